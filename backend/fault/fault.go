@@ -1,0 +1,115 @@
+// Package fault is the error model: a stable code, a sentence that is safe to
+// show in either language, and a cause that only the log sees.
+package fault
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+)
+
+// Code is the class of an error, as the API reports it.
+type Code string
+
+// The codes. Programs depend on their values.
+const (
+	NoSession      Code = "A0200"
+	WrongPassword  Code = "A0210"
+	SessionExpired Code = "A0230"
+	Forgery        Code = "A0300"
+	Forbidden      Code = "A0301"
+	Invalid        Code = "A0400"
+	NotFound       Code = "A0401"
+	TooLarge       Code = "A0702"
+	Internal       Code = "B0001"
+	TooMany        Code = "B0210"
+)
+
+// Errors that any package may return.
+var (
+	ErrInternal  = Define(Internal, "internal", "系统出错", "System error")
+	ErrForbidden = Define(Forbidden, "forbidden", "您没有权限执行此操作", "You are not permitted to do this")
+	ErrRequired  = Define(Invalid, "required", "不能为空", "This is required")
+	ErrTooLong   = Define(Invalid, "too_long", "最多 {max} 个字符", "Use at most {max} characters")
+	ErrTooMany   = Define(TooMany, "too_many", "操作过于频繁，请稍后再试", "Too many attempts, please try again later")
+)
+
+// Error is an immutable value: its methods return changed copies, and
+// [errors.Is] matches a copy to its definition.
+type Error struct {
+	Code   Code
+	Reason string // a stable name, finer than Code
+	Field  string // the input at fault, if one is
+
+	text   Text
+	params map[string]any
+	cause  error
+}
+
+// Define declares an error. Its sentences may hold {placeholders} for [Error.With].
+func Define(code Code, reason, chinese, english string) *Error {
+	return &Error{Code: code, Reason: reason, text: Text{chinese, english}}
+}
+
+// From finds the Error in err's chain. Anything else is internal.
+func From(err error) *Error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	return ErrInternal.Because(err)
+}
+
+// At names the input that err is about. It returns nil for nil.
+func At(field string, err error) error {
+	if err == nil {
+		return nil
+	}
+	named := *From(err)
+	named.Field = field
+	return &named
+}
+
+// With fills a placeholder. The value is shown to the caller.
+func (e *Error) With(name string, value any) *Error {
+	filled := *e
+	filled.params = map[string]any{}
+	maps.Copy(filled.params, e.params)
+	filled.params[name] = value
+	return &filled
+}
+
+// Because attaches the private cause.
+func (e *Error) Because(cause error) *Error {
+	caused := *e
+	caused.cause = cause
+	return &caused
+}
+
+// Message is the sentence for a person.
+func (e *Error) Message(lang Language) string {
+	pairs := make([]string, 0, 2*len(e.params))
+	for name, value := range e.params {
+		pairs = append(pairs, "{"+name+"}", fmt.Sprint(value))
+	}
+	return strings.NewReplacer(pairs...).Replace(e.text.In(lang))
+}
+
+func (e *Error) Error() string {
+	message := e.Message(English)
+	if e.Field != "" {
+		message = e.Field + ": " + message
+	}
+	if e.cause != nil {
+		message += ": " + e.cause.Error()
+	}
+	return message
+}
+
+func (e *Error) Unwrap() error { return e.cause }
+
+// Is reports whether target has the same definition.
+func (e *Error) Is(target error) bool {
+	other, ok := target.(*Error)
+	return ok && other.Reason == e.Reason
+}

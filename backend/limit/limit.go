@@ -1,0 +1,59 @@
+// Package limit rations attempts by key, such as a client's address.
+package limit
+
+import (
+	"maps"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+// Keyed holds a token bucket for each key that has spent anything lately.
+type Keyed struct {
+	burst int
+	every time.Duration
+
+	mu      sync.Mutex
+	buckets map[string]*rate.Limiter
+	swept   time.Time
+}
+
+// New allows each key burst attempts at once, and one more after every interval.
+func New(burst int, every time.Duration) *Keyed {
+	return &Keyed{burst: burst, every: every, buckets: map[string]*rate.Limiter{}}
+}
+
+// Spend takes one attempt, and reports whether there was one.
+func (k *Keyed) Spend(key string, now time.Time) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.sweep(now)
+	bucket := k.buckets[key]
+	if bucket == nil {
+		bucket = rate.NewLimiter(rate.Every(k.every), k.burst)
+		k.buckets[key] = bucket
+	}
+	return bucket.AllowN(now, 1)
+}
+
+// Refund gives back an attempt that turned out to be honest. Spending first
+// and refunding later keeps parallel guesses from slipping through together.
+func (k *Keyed) Refund(key string, now time.Time) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if bucket := k.buckets[key]; bucket != nil {
+		bucket.AllowN(now, -1)
+	}
+}
+
+// sweep forgets full buckets, which behave like new ones.
+func (k *Keyed) sweep(now time.Time) {
+	if now.Sub(k.swept) < time.Minute {
+		return
+	}
+	k.swept = now
+	maps.DeleteFunc(k.buckets, func(_ string, bucket *rate.Limiter) bool {
+		return bucket.TokensAt(now) >= float64(k.burst)
+	})
+}

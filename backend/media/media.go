@@ -1,0 +1,51 @@
+// Package media is the seam between a meeting and whatever moves its sound and
+// pictures. The server decides who may do what; an engine only obeys.
+package media
+
+import (
+	"context"
+	"net/http"
+
+	"meetclub/backend/socket"
+)
+
+// Path is where the server mounts an engine's signalling.
+const Path = "/media"
+
+// RoomID names a room. It is never reused.
+type RoomID string
+
+// PeerID names a seat as an engine sees it.
+type PeerID string
+
+// Grant is what a peer may send. The zero value only receives.
+type Grant struct{ Microphone, Camera, Screen bool }
+
+// Ticket lets one client connect to an engine as one peer.
+type Ticket struct {
+	Engine string `json:"engine"`
+	URL    string `json:"url" doc:"Relative to the server's address."`
+	Token  string `json:"token"`
+}
+
+// Engine moves media, and serves its own signalling under [Path].
+type Engine interface {
+	http.Handler
+	Open(context.Context, RoomID) (Room, error)
+	// Messages lists the engine's signalling, for the API's description.
+	Messages() (fromClient, fromServer socket.Catalogue)
+	// Close releases the engine's ports. Close the rooms first.
+	Close() error
+}
+
+// Room is the media side of a running meeting. Whoever has no ticket gets no media.
+type Room interface {
+	// Admit issues a ticket, which replaces any earlier one of that peer.
+	Admit(context.Context, PeerID, Grant) (Ticket, error)
+	// Allow changes what an admitted peer may send.
+	Allow(context.Context, PeerID, Grant) error
+	// Evict disconnects a peer and voids its ticket.
+	Evict(context.Context, PeerID) error
+	// Close evicts everyone.
+	Close(context.Context) error
+}

@@ -1,0 +1,48 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+)
+
+type entry struct {
+	bucket     string
+	key, value []byte
+	taken      error // set for an entry of a unique index
+}
+
+// A batch orders its writes by key. bbolt splits a page only on commit, so
+// unsorted inserts into one transaction take quadratic time.
+type batch struct{ deletes, puts []entry }
+
+func (b batch) apply(tx *Tx) error {
+	for _, e := range b.deletes {
+		bucket, err := tx.writable(e.bucket)
+		if err != nil {
+			return err
+		}
+		if err := bucket.Delete(e.key); err != nil {
+			return err
+		}
+	}
+	slices.SortFunc(b.puts, func(x, y entry) int {
+		return cmp.Or(cmp.Compare(x.bucket, y.bucket), bytes.Compare(x.key, y.key))
+	})
+	for _, e := range b.puts {
+		bucket, err := tx.writable(e.bucket)
+		if err != nil {
+			return err
+		}
+		if e.taken != nil {
+			prefix := e.key[:len(e.key)-idSize]
+			if next, _ := bucket.Cursor().Seek(prefix); bytes.HasPrefix(next, prefix) {
+				return e.taken
+			}
+		}
+		if err := bucket.Put(e.key, e.value); err != nil {
+			return err
+		}
+	}
+	return nil
+}

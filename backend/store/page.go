@@ -1,0 +1,117 @@
+package store
+
+import (
+	"bytes"
+	"iter"
+	"strings"
+)
+
+// countLimit is where a filtered page stops counting, so that its cost is bounded.
+const countLimit = 10_000
+
+// Digest is what lists filter a record by. Digests lie side by side in a
+// bucket of their own, so a search reads little and decodes nothing.
+type Digest struct {
+	Tags []string // matched whole
+	Text []string // matched in part, in any case
+}
+
+const (
+	tagMark  = "\x1f"
+	textMark = "\x1e"
+)
+
+func (d Digest) encode() []byte {
+	text := strings.ToLower(strings.Join(d.Text, "\n"))
+	return []byte(tagMark + strings.Join(d.Tags, tagMark) + tagMark + textMark + text)
+}
+
+// Filter selects the records whose digest has every tag and every keyword.
+type Filter struct {
+	Tags     []string
+	Keywords string // separated by spaces
+}
+
+// matcher returns nil for a filter that selects everything.
+func (f Filter) matcher() func(digest []byte) bool {
+	words := bytes.Fields([]byte(strings.ToLower(f.Keywords)))
+	if len(words)+len(f.Tags) == 0 {
+		return nil
+	}
+	tags := make([][]byte, len(f.Tags))
+	for i, tag := range f.Tags {
+		tags[i] = []byte(tagMark + tag + tagMark)
+	}
+	return func(digest []byte) bool {
+		head, text, _ := bytes.Cut(digest, []byte(textMark))
+		return containsAll(head, tags) && containsAll(text, words)
+	}
+}
+
+func containsAll(whole []byte, parts [][]byte) bool {
+	for _, part := range parts {
+		if !bytes.Contains(whole, part) {
+			return false
+		}
+	}
+	return true
+}
+
+// Window is the part of a list to read.
+type Window struct{ Offset, Limit int }
+
+// Page is that part, and the length of the whole list.
+type Page[T any] struct {
+	Records []*T
+	Total   int
+	Capped  bool // there are more than Total
+}
+
+func (t *Table[T]) digests() string { return t.Name + ".digest" }
+
+// Select yields the records that pass filter, newest first. Do not write while ranging.
+func (t *Table[T]) Select(tx *Tx, filter Filter) iter.Seq[ID] {
+	matches, bucket := filter.matcher(), t.Name
+	if t.Digest != nil {
+		bucket = t.digests()
+	}
+	return func(yield func(ID) bool) {
+		cursor, ok := tx.cursor(bucket)
+		if !ok {
+			return
+		}
+		for k, digest := cursor.Last(); k != nil; k, digest = cursor.Prev() {
+			if (matches == nil || matches(digest)) && !yield(idAtEnd(k)) {
+				return
+			}
+		}
+	}
+}
+
+// Page reads a window of [Table.Select].
+func (t *Table[T]) Page(tx *Tx, filter Filter, window Window) (page Page[T], err error) {
+	filtered := filter.matcher() != nil
+	end := window.Offset + window.Limit
+	stop := end
+	if filtered {
+		stop = max(end, countLimit)
+	}
+	var ids []ID
+	for id := range t.Select(tx, filter) {
+		if page.Total == stop {
+			page.Capped = filtered
+			break
+		}
+		if page.Total >= window.Offset && page.Total < end {
+			ids = append(ids, id)
+		}
+		page.Total++
+	}
+	if !filtered {
+		if page.Total, err = t.Count(tx); err != nil {
+			return page, err
+		}
+	}
+	page.Records, err = t.GetAll(tx, ids)
+	return page, err
+}

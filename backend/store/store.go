@@ -1,0 +1,133 @@
+// Package store owns the database: one bbolt file with a format version, and
+// typed tables over its buckets.
+package store
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+)
+
+// FileName is the database's name inside the data folder.
+const FileName = "meetclub.db"
+
+// lockWait lets a restart overlap the old process's last moment, and no more.
+const lockWait = time.Second
+
+// Why a data folder cannot be opened.
+var (
+	ErrInUse       = errors.New("another MeetClub process is using it")
+	ErrNewerFormat = errors.New("a newer MeetClub wrote it; upgrade this program")
+)
+
+// A Migration takes the database from one format to the next.
+type Migration func(*Tx) error
+
+// DB is an open database.
+type DB struct{ bolt *bbolt.DB }
+
+// Tx is a transaction. Nothing read through it aliases bbolt's memory.
+type Tx struct{ bolt *bbolt.Tx }
+
+var format = Value[int]{Name: "format"}
+
+// Open opens or creates the database in folder. Formats count from 1, and
+// migrations[i] upgrades format i+1. Either all that are due apply, or none.
+func Open(folder string, migrations []Migration) (*DB, error) {
+	db, err := open(folder, migrations)
+	if err != nil {
+		return nil, fmt.Errorf("data folder %s: %w", folder, err)
+	}
+	return db, nil
+}
+
+func open(folder string, migrations []Migration) (*DB, error) {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return nil, err
+	}
+	options := &bbolt.Options{Timeout: lockWait, FreelistType: bbolt.FreelistMapType}
+	bolt, err := bbolt.Open(filepath.Join(folder, FileName), 0o600, options)
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return nil, ErrInUse
+	} else if err != nil {
+		return nil, err
+	}
+	db := &DB{bolt}
+	if err := db.Update(func(tx *Tx) error { return migrate(tx, migrations) }); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+func migrate(tx *Tx, migrations []Migration) error {
+	current := len(migrations) + 1
+	found, err := format.Get(tx)
+	if err != nil {
+		return err
+	}
+	if found > current {
+		return fmt.Errorf("format %d is past %d: %w", found, current, ErrNewerFormat)
+	}
+	for ; found > 0 && found < current; found++ {
+		if err := migrations[found-1](tx); err != nil {
+			return fmt.Errorf("migrating format %d: %w", found, err)
+		}
+	}
+	return format.Put(tx, current)
+}
+
+// Close waits for open transactions and releases the folder.
+func (db *DB) Close() error { return db.bolt.Close() }
+
+// View runs fn in a read-only transaction.
+func (db *DB) View(fn func(*Tx) error) error {
+	return db.bolt.View(func(tx *bbolt.Tx) error { return fn(&Tx{tx}) })
+}
+
+// Update runs fn in a transaction that is on disk when Update returns nil.
+func (db *DB) Update(fn func(*Tx) error) error {
+	return db.bolt.Update(func(tx *bbolt.Tx) error { return fn(&Tx{tx}) })
+}
+
+// Read is [DB.View] with a result.
+func Read[T any](db *DB, fn func(*Tx) (T, error)) (result T, err error) {
+	err = db.View(func(tx *Tx) error {
+		result, err = fn(tx)
+		return err
+	})
+	return result, err
+}
+
+// Write is [DB.Update] with a result.
+func Write[T any](db *DB, fn func(*Tx) (T, error)) (result T, err error) {
+	err = db.Update(func(tx *Tx) error {
+		result, err = fn(tx)
+		return err
+	})
+	return result, err
+}
+
+// Buckets come into being on their first write; until then they read as empty.
+
+func (tx *Tx) get(bucket string, key []byte) []byte {
+	if b := tx.bolt.Bucket([]byte(bucket)); b != nil {
+		return b.Get(key)
+	}
+	return nil
+}
+
+func (tx *Tx) cursor(bucket string) (*bbolt.Cursor, bool) {
+	if b := tx.bolt.Bucket([]byte(bucket)); b != nil {
+		return b.Cursor(), true
+	}
+	return nil, false
+}
+
+func (tx *Tx) writable(bucket string) (*bbolt.Bucket, error) {
+	return tx.bolt.CreateBucketIfNotExists([]byte(bucket))
+}

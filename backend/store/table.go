@@ -1,0 +1,143 @@
+package store
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"strconv"
+)
+
+// ID identifies a record in its table. IDs rise and are never reused; 0 means none.
+type ID uint64
+
+const idSize = 8
+
+func (id ID) String() string { return strconv.FormatUint(uint64(id), 10) }
+func (id ID) key() []byte    { return binary.BigEndian.AppendUint64(nil, uint64(id)) }
+func idAtEnd(key []byte) ID  { return ID(binary.BigEndian.Uint64(key[len(key)-idSize:])) }
+
+// Table holds records of one type as JSON, and keeps their indexes in step.
+// Adding an index or a digest to a table that has records needs a [Migration].
+type Table[T any] struct {
+	Name    string
+	ID      func(*T) *ID
+	Missing error // what a failed look-up returns
+	Indexes []Index[T]
+	Digest  func(*T) Digest // needed for filtered pages
+}
+
+// Get reads one record.
+func (t *Table[T]) Get(tx *Tx, id ID) (*T, error) {
+	raw := tx.get(t.Name, id.key())
+	if raw == nil {
+		return nil, t.Missing
+	}
+	record := new(T)
+	if err := json.Unmarshal(raw, record); err != nil {
+		return nil, fmt.Errorf("decoding %s %d: %w", t.Name, id, err)
+	}
+	return record, nil
+}
+
+// GetAll reads records in the order given.
+func (t *Table[T]) GetAll(tx *Tx, ids []ID) ([]*T, error) {
+	records := make([]*T, len(ids))
+	for i, id := range ids {
+		var err error
+		if records[i], err = t.Get(tx, id); err != nil {
+			return nil, err
+		}
+	}
+	return records, nil
+}
+
+// Find reads the record that has key in a unique index.
+func (t *Table[T]) Find(tx *Tx, index Index[T], key string) (*T, error) {
+	for id := range index.IDs(tx, key) {
+		return t.Get(tx, id)
+	}
+	return nil, t.Missing
+}
+
+// Count is the number of records. It does not scan.
+func (t *Table[T]) Count(tx *Tx) (int, error) { return t.counter().Get(tx) }
+
+func (t *Table[T]) counter() Value[int] { return Value[int]{Name: t.Name + ".count"} }
+
+// Put stores distinct records, and gives an ID to each that has none.
+// One call for many records takes time in proportion to their number.
+func (t *Table[T]) Put(tx *Tx, records ...*T) error {
+	bucket, err := tx.writable(t.Name)
+	if err != nil {
+		return err
+	}
+	var changes batch
+	added := 0
+	for _, record := range records {
+		id := t.ID(record)
+		if *id == 0 {
+			next, err := bucket.NextSequence()
+			if err != nil {
+				return err
+			}
+			*id = ID(next)
+			added++
+		} else if err := t.retract(tx, &changes, *id); err != nil {
+			return err
+		}
+		raw, err := json.Marshal(record)
+		if err != nil {
+			return err
+		}
+		changes.puts = append(changes.puts, entry{bucket: t.Name, key: id.key(), value: raw})
+		changes.puts = append(changes.puts, t.derived(record)...)
+	}
+	return t.commit(tx, changes, added)
+}
+
+// Delete removes distinct records.
+func (t *Table[T]) Delete(tx *Tx, ids ...ID) error {
+	var changes batch
+	for _, id := range ids {
+		if err := t.retract(tx, &changes, id); err != nil {
+			return err
+		}
+		changes.deletes = append(changes.deletes, entry{bucket: t.Name, key: id.key()})
+	}
+	return t.commit(tx, changes, -len(ids))
+}
+
+// derived lists the entries that describe record in other buckets.
+func (t *Table[T]) derived(record *T) []entry {
+	id := *t.ID(record)
+	var entries []entry
+	for _, index := range t.Indexes {
+		if key := index.Key(record); key != "" {
+			entries = append(entries, entry{bucket: index.Name, key: indexKey(key, id), taken: index.Taken})
+		}
+	}
+	if t.Digest != nil {
+		entries = append(entries, entry{bucket: t.digests(), key: id.key(), value: t.Digest(record).encode()})
+	}
+	return entries
+}
+
+func (t *Table[T]) retract(tx *Tx, changes *batch, id ID) error {
+	old, err := t.Get(tx, id)
+	if err != nil {
+		return err
+	}
+	changes.deletes = append(changes.deletes, t.derived(old)...)
+	return nil
+}
+
+func (t *Table[T]) commit(tx *Tx, changes batch, added int) error {
+	if err := changes.apply(tx); err != nil || added == 0 {
+		return err
+	}
+	count, err := t.Count(tx)
+	if err != nil {
+		return err
+	}
+	return t.counter().Put(tx, count+added)
+}

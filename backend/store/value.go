@@ -1,0 +1,42 @@
+package store
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+const valuesBucket = "values"
+
+// Value is a single named record.
+type Value[T any] struct {
+	Name string
+	// Default, if set, gives the value before the first Put, and the fields
+	// that an older release did not store.
+	Default func() T
+}
+
+// Get reads the value.
+func (v Value[T]) Get(tx *Tx) (value T, err error) {
+	if v.Default != nil {
+		value = v.Default()
+	}
+	if raw := tx.get(valuesBucket, []byte(v.Name)); raw != nil {
+		if err := json.Unmarshal(raw, &value); err != nil {
+			return value, fmt.Errorf("decoding %s: %w", v.Name, err)
+		}
+	}
+	return value, nil
+}
+
+// Put replaces the value.
+func (v Value[T]) Put(tx *Tx, value T) error {
+	raw, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	bucket, err := tx.writable(valuesBucket)
+	if err != nil {
+		return err
+	}
+	return bucket.Put([]byte(v.Name), raw)
+}

@@ -1,0 +1,79 @@
+package typed
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"pgregory.net/rapid"
+
+	"meetclub/backend/fault"
+)
+
+func TestAddress(t *testing.T) {
+	for text, want := range map[string]string{
+		" Ann@Example.COM\u200b": "ann@example.com",
+		"a＠b。cn":                 "a@b.cn",
+		"１３８００１３８０００":            "+8613800138000",
+		"138-0013 8000\u202c":    "+8613800138000",
+		"8613800138000":          "+8613800138000",
+		"(+86) 138 0013 8000":    "+8613800138000",
+		"+1 (415) 555-2671":      "+14155552671",
+		"010-6552 9988":          "+861065529988",
+	} {
+		got, err := Address(text)
+		assert.NoError(t, err, text)
+		assert.Equal(t, want, got)
+	}
+	for text, want := range map[string]error{
+		"Ann <a@b.cn>":                     ErrEmail,
+		"a@b.cn\r\nBcc: c@d.cn":            ErrEmail,
+		"a@":                               ErrEmail,
+		"1380013800":                       ErrPhone,
+		"1.38E+10":                         ErrPhone,
+		"1800FLOWERS":                      ErrPhone,
+		"":                                 ErrPhone,
+		strings.Repeat("a", 124) + "@b.cn": fault.ErrTooLong,
+	} {
+		_, err := Address(text)
+		assert.ErrorIs(t, err, want, text)
+	}
+}
+
+func TestLengthsCountCharacters(t *testing.T) {
+	_, err := Required(strings.Repeat("会", 64), MaxName)
+	assert.NoError(t, err)
+	_, err = Required(strings.Repeat("会", 65), MaxName)
+	assert.ErrorIs(t, err, fault.ErrTooLong)
+	_, err = Required("\u3000\u200b\u200d", MaxName)
+	assert.ErrorIs(t, err, fault.ErrRequired)
+}
+
+func TestLineKeepsWhatIsVisible(t *testing.T) {
+	assert.Equal(t, "张三（IT） 👩\u200d💻", Line("\ufeff张三（IT）\n\u202e👩\u200d💻 "))
+}
+
+func TestLineIsOneTrimmedLine(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		line := Line(rapid.String().Draw(t, "text"))
+		assert.False(t, strings.ContainsAny(line, "\x00\r\n\t\x1e\x1f"))
+		assert.Equal(t, strings.TrimSpace(line), line)
+	})
+}
+
+func TestOrigin(t *testing.T) {
+	for text, want := range map[string]string{
+		"Meet.Example.com":              "https://meet.example.com",
+		"https://meet.example.com:443/": "https://meet.example.com",
+		"http://[::1]:8080":             "http://[::1]:8080",
+		"":                              "",
+	} {
+		got, err := Origin(text)
+		assert.NoError(t, err, text)
+		assert.Equal(t, want, got)
+	}
+	for _, text := range []string{"ftp://a.cn", "https://a.cn/meet", "https://", "https://u:p@a.cn", "a.cn?x=1"} {
+		_, err := Origin(text)
+		assert.ErrorIs(t, err, ErrOrigin, text)
+	}
+}
