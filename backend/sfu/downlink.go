@@ -1,0 +1,183 @@
+package sfu
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"github.com/pion/webrtc/v4"
+
+	"meetclub/backend/media"
+)
+
+const (
+	// allSound is the size that a down track of sound asks for: it has one layer, and is never paused.
+	allSound = 1
+	// maxHeight is the most that VP8 can code.
+	maxHeight = 1 << 14
+)
+
+// An owner is whose picture and sound a lane carries. The zero value is nobody.
+type owner struct {
+	peer    media.PeerID
+	picture Source
+}
+
+// A lane is two transceivers in one media stream, which a browser plays in
+// step. A lane that falls free is used again without renegotiating.
+type lane struct {
+	owner        owner
+	audio, video *downTrack
+	transceivers []*webrtc.RTPTransceiver // audio, video
+}
+
+// downlink sends one client everything that it receives.
+type downlink struct {
+	session   *session
+	pc        *webrtc.PeerConnection
+	connected atomic.Bool
+	readers   sync.WaitGroup
+
+	lanes []*lane
+	sizes map[owner]int
+	told  []Lane
+
+	offered  int  // how many lanes the last offer had
+	awaiting bool // that offer has no answer yet
+}
+
+func newDownlink(s *session) *downlink { return &downlink{session: s} }
+
+// open reports whether a packet written now would reach the client.
+func (d *downlink) open() bool { return d.connected.Load() && !d.session.gone.Load() }
+
+// carry makes the lanes match feeds.
+func (d *downlink) carry(feeds []*feed) error {
+	type pair struct{ audio, video *feed }
+	pairs := map[owner]pair{}
+	for _, f := range feeds {
+		who := owner{f.peer.id, f.source.picture()}
+		p := pairs[who]
+		if f.source.isVideo() {
+			p.video = f
+		} else {
+			p.audio = f
+		}
+		pairs[who] = p
+	}
+
+	for _, l := range d.lanes {
+		if _, stays := pairs[l.owner]; !stays {
+			l.owner = owner{}
+		}
+	}
+	for who := range pairs {
+		if err := d.assign(who); err != nil {
+			return err
+		}
+	}
+	for _, l := range d.lanes {
+		l.audio.carry(pairs[l.owner].audio, allSound)
+		l.video.carry(pairs[l.owner].video, d.sizes[l.owner])
+	}
+	return d.negotiate()
+}
+
+func (d *downlink) assign(who owner) error {
+	for _, wanted := range []owner{who, {}} {
+		if i := slices.IndexFunc(d.lanes, func(l *lane) bool { return l.owner == wanted }); i >= 0 {
+			d.lanes[i].owner = who
+			return nil
+		}
+	}
+	return d.addLane(who)
+}
+
+func (d *downlink) addLane(who owner) (err error) {
+	if d.pc == nil {
+		if d.pc, err = connect(d.session.peer.room.engine.network.down, d.session.cut); err != nil {
+			return err
+		}
+		d.pc.OnConnectionStateChange(func(state webrtc.PeerConnectionState) {
+			if state == webrtc.PeerConnectionStateConnected {
+				d.connected.Store(true)
+			}
+		})
+	}
+	name := "lane" + strconv.Itoa(len(d.lanes))
+	l := &lane{owner: who, audio: newDownTrack(d, name, webrtc.RTPCodecTypeAudio), video: newDownTrack(d, name, webrtc.RTPCodecTypeVideo)}
+	for _, track := range []*downTrack{l.audio, l.video} {
+		transceiver, err := d.pc.AddTransceiverFromTrack(track, webrtc.RTPTransceiverInit{Direction: webrtc.RTPTransceiverDirectionSendonly})
+		if err != nil {
+			return err
+		}
+		l.transceivers = append(l.transceivers, transceiver)
+		sender := transceiver.Sender()
+		d.readers.Go(func() { track.readFeedback(sender) })
+	}
+	d.lanes = append(d.lanes, l)
+	return nil
+}
+
+// negotiate offers any new lanes, one offer at a time, and says who is on which.
+func (d *downlink) negotiate() error {
+	if !d.awaiting && d.offered < len(d.lanes) {
+		offer, err := d.pc.CreateOffer(nil)
+		if err != nil {
+			return err
+		}
+		description, err := describe(d.pc, offer)
+		if err != nil {
+			return err
+		}
+		d.offered, d.awaiting = len(d.lanes), true
+		d.session.conn.Send(DownOffer{description})
+	}
+
+	lanes := []Lane{}
+	for _, l := range d.lanes[:d.offered] {
+		if l.owner != (owner{}) {
+			lanes = append(lanes, Lane{l.owner.peer, l.owner.picture, l.transceivers[0].Mid(), l.transceivers[1].Mid()})
+		}
+	}
+	if !slices.Equal(lanes, d.told) {
+		d.told = lanes
+		d.session.conn.Send(Lanes{lanes})
+	}
+	return nil
+}
+
+func (d *downlink) answered(description string) error {
+	if !d.awaiting {
+		return errors.New("an answer to no offer")
+	}
+	if err := accept(d.pc, webrtc.SDPTypeAnswer, description); err != nil {
+		return err
+	}
+	d.awaiting = false
+	return d.negotiate()
+}
+
+func (d *downlink) view(wants []Want) {
+	d.sizes = map[owner]int{}
+	for _, want := range wants {
+		who := owner{want.Peer, want.Source}
+		d.sizes[who] = max(d.sizes[who], min(want.Height, maxHeight))
+	}
+	for _, l := range d.lanes {
+		l.video.carry(l.video.feed.Load(), d.sizes[l.owner])
+	}
+}
+
+func (d *downlink) close() {
+	for _, l := range d.lanes {
+		l.audio.carry(nil, 0)
+		l.video.carry(nil, 0)
+	}
+	if d.pc != nil {
+		_ = d.pc.GracefulClose() // the client is gone either way
+	}
+	d.readers.Wait()
+}

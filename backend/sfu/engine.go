@@ -1,0 +1,76 @@
+// Package sfu is the embedded media engine: a selective forwarding unit on one
+// UDP port. "Up" is from a client to the server, and "down" the way back.
+//
+// Locks are taken in the order Engine, room, feed, downTrack. Packets pass
+// only the last two, so one busy sender never holds up another.
+package sfu
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"log/slog"
+	"net/http"
+	"sync"
+
+	"meetclub/backend/media"
+	"meetclub/backend/socket"
+)
+
+// Engine implements [media.Engine].
+type Engine struct {
+	network *network
+	log     *slog.Logger
+	tickets sync.Map // token → *peer
+}
+
+// New listens for media on address. A loopback address offers loopback
+// candidates only; an empty host offers every other interface.
+func New(address string, log *slog.Logger) (*Engine, error) {
+	network, err := listen(address)
+	if err != nil {
+		return nil, err
+	}
+	return &Engine{network: network, log: log}, nil
+}
+
+// Close implements [media.Engine].
+func (e *Engine) Close() error { return e.network.close() }
+
+// Messages implements [media.Engine].
+func (*Engine) Messages() (fromClient, fromServer socket.Catalogue) {
+	return FromClient.Incoming, FromServer.Incoming
+}
+
+// Open implements [media.Engine].
+func (e *Engine) Open(_ context.Context, id media.RoomID) (media.Room, error) {
+	return openRoom(e, e.log.With("room", id)), nil
+}
+
+func (e *Engine) issue(p *peer) media.Ticket {
+	e.tickets.Delete(p.token)
+	p.token = rand.Text()
+	e.tickets.Store(p.token, p)
+	return media.Ticket{Engine: "sfu", URL: media.Path, Token: p.token}
+}
+
+// ServeHTTP runs one client's signalling socket.
+func (e *Engine) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	conn, err := socket.Accept(w, r, FromClient)
+	if err != nil {
+		return
+	}
+	defer conn.Close()
+	hello, err := socket.First[Hello](conn)
+	if err != nil {
+		return
+	}
+	holder, _ := e.tickets.Load(hello.Token)
+	p, ok := holder.(*peer)
+	if !ok {
+		return
+	}
+	if err := newSession(p, conn).run(hello.Token); errors.Is(err, errNegotiation) {
+		p.room.log.Warn("media session failed", "peer", p.id, "error", err)
+	}
+}

@@ -1,0 +1,200 @@
+package sfu
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/pion/rtcp"
+
+	"meetclub/backend/sfu/layer"
+	"meetclub/backend/sfu/packet"
+	"meetclub/backend/sfu/speaker"
+)
+
+// rtcpWriter is the part of a peer connection that feedback goes through.
+type rtcpWriter interface{ WriteRTCP([]rtcp.Packet) error }
+
+// An upLayer is one incoming stream of a feed. Its feed's lock guards all but the first two fields.
+type upLayer struct {
+	ssrc   uint32
+	stream *packet.Stream
+
+	status    layer.Status
+	keyframes layer.Keyframes
+	clock     clock
+}
+
+// A viewer is a down track that is attached to a feed.
+type viewer struct {
+	track  *downTrack
+	size   int      // wanted, in pixels; 0 pauses
+	target *upLayer // where it switches to at the next entry; nil pauses
+}
+
+// A feed is one source of one peer, and everyone who receives it.
+type feed struct {
+	peer   *peer
+	source Source
+	sender rtcpWriter
+
+	mu      sync.Mutex
+	open    bool // permitted and not muted
+	layers  [len(rids)]*upLayer
+	viewers []*viewer
+	meter   speaker.Meter
+}
+
+func newFeed(p *peer, source Source, sender rtcpWriter) *feed {
+	return &feed{peer: p, source: source, sender: sender}
+}
+
+func (f *feed) addLayer(index int, ssrc uint32) *upLayer {
+	in := &upLayer{ssrc: ssrc, stream: packet.NewAudio()}
+	if f.source.isVideo() {
+		in.stream = packet.NewVideo()
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.layers[index] = in
+	return in
+}
+
+// forward is the hot path: it runs for every packet that comes up.
+func (f *feed) forward(in *upLayer, p *packet.Packet, now time.Time) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	first := in.status.HeardAt.IsZero()
+	in.status.HeardAt = now
+	if p.Entry {
+		in.status.Size = p.Size
+	}
+	if first {
+		f.chooseAll()
+	}
+	if p.Entry {
+		in.keyframes.Got()
+	}
+	for _, v := range f.viewers {
+		if v.target != nil {
+			v.track.forward(in, p, v.target == in, now)
+		}
+	}
+}
+
+// watch attaches track, or changes the size that it wants.
+func (f *feed) watch(track *downTrack, size int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	v := f.viewer(track)
+	if v == nil {
+		v = &viewer{track: track}
+		f.viewers = append(f.viewers, v)
+	}
+	v.size = size
+	f.choose(v)
+	f.askForKeyframes(time.Now())
+}
+
+func (f *feed) unwatch(track *downTrack) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.viewers = slices.DeleteFunc(f.viewers, func(v *viewer) bool { return v.track == track })
+	track.pause()
+}
+
+func (f *feed) viewer(track *downTrack) *viewer {
+	if i := slices.IndexFunc(f.viewers, func(v *viewer) bool { return v.track == track }); i >= 0 {
+		return f.viewers[i]
+	}
+	return nil
+}
+
+func (f *feed) setOpen(open bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.open = open
+	f.chooseAll()
+}
+
+// refresh serves a viewer whose decoder has lost the thread.
+func (f *feed) refresh(track *downTrack) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if v := f.viewer(track); v != nil && v.target != nil {
+		v.target.keyframes.Want()
+		f.askForKeyframes(time.Now())
+	}
+}
+
+func (f *feed) tick(now time.Time) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.chooseAll()
+	for _, v := range f.viewers {
+		if v.target != nil && v.track.awaits(v.target) {
+			v.target.keyframes.Want()
+		}
+		v.track.report(now)
+	}
+	f.askForKeyframes(now)
+}
+
+func (f *feed) chooseAll() {
+	for _, v := range f.viewers {
+		f.choose(v)
+	}
+}
+
+func (f *feed) choose(v *viewer) {
+	var statuses [len(rids)]layer.Status
+	for i, in := range f.layers {
+		if in != nil {
+			statuses[i] = in.status
+		}
+	}
+	choice := layer.Choose(statuses[:], v.size)
+	if !f.open || choice == layer.None {
+		v.target = nil
+		v.track.pause()
+		return
+	}
+	if v.target != f.layers[choice] {
+		v.target = f.layers[choice]
+		if v.track.awaits(v.target) {
+			v.target.keyframes.Want()
+		}
+	}
+}
+
+func (f *feed) askForKeyframes(now time.Time) {
+	if !f.source.isVideo() {
+		return
+	}
+	for _, in := range f.layers {
+		if in != nil && f.open && in.keyframes.Due(now) {
+			_ = f.sender.WriteRTCP([]rtcp.Packet{&rtcp.PictureLossIndication{MediaSSRC: in.ssrc}}) // asked again if lost
+		}
+	}
+}
+
+func (f *feed) setClock(in *upLayer, c clock) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	in.clock = c
+}
+
+func (f *feed) hear(level uint8, now time.Time) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.meter.Observe(level, now)
+}
+
+func (f *feed) loudness(now time.Time) float64 {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !f.open {
+		return 0
+	}
+	return f.meter.Loudness(now)
+}

@@ -1,0 +1,71 @@
+package packet
+
+import (
+	"encoding/binary"
+
+	"github.com/pion/rtp/codecs"
+)
+
+// Bits of the VP8 payload descriptor (RFC 7741, section 4.2).
+const (
+	vp8Extended      = 0x80
+	vp8HasPicture    = 0x80
+	vp8HasBaseFrame  = 0x40
+	vp8HasLayerByte  = 0x30
+	vp8LongPicture   = 0x80
+	shortPictureBits = 7
+)
+
+// readVP8 splits payload into p, and reports whether it was well formed.
+func (s *Stream) readVP8(p *Packet, payload []byte) bool {
+	var vp8 codecs.VP8Packet
+	body, err := vp8.Unmarshal(payload)
+	if err != nil || len(body) == 0 {
+		return false
+	}
+	p.descriptor, p.body = payload[:len(payload)-len(body)], body
+	if vp8.I == 1 {
+		bits := uint(shortPictureBits)
+		if p.descriptor[2]&vp8LongPicture != 0 {
+			bits = PictureBits
+		}
+		p.Picture = s.picture.unwrap(uint32(vp8.PictureID), bits)
+	}
+	if vp8.L == 1 {
+		p.BaseFrame = s.baseFrame.unwrap(uint32(vp8.TL0PICIDX), BaseFrameBits)
+	}
+	if vp8.S == 1 && vp8.PID == 0 {
+		p.Size, p.Entry = keyframeSize(body)
+	}
+	return true
+}
+
+// keyframeSize reads the start of a frame (RFC 6386, section 9.1).
+func keyframeSize(frame []byte) (shorterSide int, isKeyframe bool) {
+	const headerSize, interFrame, sizeMask = 10, 0x01, 0x3fff
+	if len(frame) < headerSize || frame[0]&interFrame != 0 {
+		return 0, false
+	}
+	width, height := binary.LittleEndian.Uint16(frame[6:]), binary.LittleEndian.Uint16(frame[8:])
+	return int(min(width&sizeMask, height&sizeMask)), true
+}
+
+// appendDescriptor writes a well-formed descriptor again with other counters.
+// The picture id always goes out long, so that it wraps alike for every source.
+func appendDescriptor(dst, descriptor []byte, as Counters) []byte {
+	if len(descriptor) == 0 || descriptor[0]&vp8Extended == 0 {
+		return append(dst, descriptor...)
+	}
+	has := descriptor[1]
+	dst = append(dst, descriptor[:2]...)
+	if has&vp8HasPicture != 0 {
+		dst = append(dst, byte(as.Picture>>8)|vp8LongPicture, byte(as.Picture))
+	}
+	if has&vp8HasBaseFrame != 0 {
+		dst = append(dst, byte(as.BaseFrame))
+	}
+	if has&vp8HasLayerByte != 0 {
+		dst = append(dst, descriptor[len(descriptor)-1])
+	}
+	return dst
+}

@@ -1,0 +1,120 @@
+package sfutest
+
+import (
+	"encoding/binary"
+	"math/rand/v2"
+	"sync/atomic"
+	"time"
+
+	"github.com/pion/rtcp"
+	"github.com/pion/rtp"
+	"github.com/pion/rtp/codecs"
+	"github.com/pion/webrtc/v4"
+
+	"meetclub/backend/sfu"
+)
+
+// FrameInterval is the time between a layer's packets.
+const FrameInterval = 20 * time.Millisecond
+
+const speechLevel = 30 // -dBov
+
+// Layer sends made-up frames of one packet each. They have real headers and
+// say where they came from, but no decoder could show them.
+type Layer struct {
+	Stopped  atomic.Bool  // set it to fall silent
+	Requests atomic.Int32 // for a keyframe
+
+	track      *webrtc.TrackLocalStaticRTP
+	size       uint16 // 0 for sound
+	ssrc       uint32
+	extensions map[uint8][]byte
+	start      uint32 // every counter begins at a random place
+	frame      uint32
+	keyframe   atomic.Bool
+}
+
+func newLayers(source sfu.Source) []*Layer {
+	layer := func(codec webrtc.RTPCodecCapability, rid string, size uint16) *Layer {
+		track, _ := webrtc.NewTrackLocalStaticRTP(codec, string(source), "test", webrtc.WithRTPStreamID(rid)) // never fails
+		l := &Layer{track: track, size: size, start: rand.Uint32()}
+		l.keyframe.Store(true)
+		return l
+	}
+	video := webrtc.RTPCodecCapability{MimeType: webrtc.MimeTypeVP8, ClockRate: 90_000}
+	switch source {
+	case sfu.Camera:
+		return []*Layer{layer(video, "q", 180), layer(video, "h", 360), layer(video, "f", 720)}
+	case sfu.Screen:
+		return []*Layer{layer(video, "", 1080)}
+	default:
+		return []*Layer{layer(webrtc.RTPCodecCapability{MimeType: webrtc.MimeTypeOpus, ClockRate: 48_000}, "", 0)}
+	}
+}
+
+func (l *Layer) timestamp() uint32 {
+	return l.start + l.frame*(l.track.Codec().ClockRate/uint32(time.Second/FrameInterval))
+}
+
+func (l *Layer) next() *rtp.Packet {
+	l.frame++
+	counter := uint16(l.start + l.frame)
+	p := &rtp.Packet{Header: rtp.Header{Version: 2, SequenceNumber: counter, Timestamp: l.timestamp(), Marker: l.size > 0}}
+	for id, value := range l.extensions {
+		_ = p.SetExtension(id, value) // the ids were negotiated
+	}
+	if l.size > 0 {
+		kind := byte(1)
+		if l.keyframe.Swap(false) {
+			kind = 0
+		}
+		p.Payload = []byte{0x90, 0xc0, byte(counter>>8) | 0x80, byte(counter), byte(counter), kind, 0, 0, 0x9d, 0x01, 0x2a}
+		p.Payload = binary.LittleEndian.AppendUint16(p.Payload, l.size/9*16)
+		p.Payload = binary.LittleEndian.AppendUint16(p.Payload, l.size)
+	}
+	p.Payload = binary.BigEndian.AppendUint32(p.Payload, l.frame)
+	return p
+}
+
+// report states the sender's wall clock as the time since frame 0.
+func (l *Layer) report() *rtcp.SenderReport {
+	seconds := (time.Duration(l.frame) * FrameInterval).Seconds()
+	return &rtcp.SenderReport{SSRC: l.ssrc, NTPTime: uint64(seconds * (1 << 32)), RTPTime: l.timestamp()}
+}
+
+func (l *Layer) readRequests(sender *webrtc.RTPSender) {
+	for {
+		packets, _, err := sender.ReadSimulcastRTCP(l.track.RID())
+		if err != nil {
+			return
+		}
+		for _, p := range packets {
+			if _, ok := p.(*rtcp.PictureLossIndication); ok {
+				l.Requests.Add(1)
+				l.keyframe.Store(true)
+			}
+		}
+	}
+}
+
+// Frame is what a made-up picture says about itself.
+type Frame struct {
+	Number    uint32 // counted by its layer
+	Size      int
+	Key       bool
+	Picture   uint16
+	BaseFrame uint8
+}
+
+// ReadFrame reads a video packet that a [Layer] made.
+func ReadFrame(p *rtp.Packet) Frame {
+	var vp8 codecs.VP8Packet
+	body, err := vp8.Unmarshal(p.Payload)
+	if err != nil || len(body) < 14 {
+		return Frame{}
+	}
+	return Frame{
+		Number: binary.BigEndian.Uint32(body[10:]), Size: int(binary.LittleEndian.Uint16(body[8:])),
+		Key: body[0] == 0, Picture: vp8.PictureID, BaseFrame: vp8.TL0PICIDX,
+	}
+}
