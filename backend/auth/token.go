@@ -1,0 +1,82 @@
+package auth
+
+import (
+	"errors"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+
+	"meetclub/backend/account"
+	"meetclub/backend/fault"
+	"meetclub/backend/store"
+)
+
+const (
+	// shortSession covers a working day.
+	shortSession = 12 * time.Hour
+	longSession  = 30 * 24 * time.Hour
+)
+
+// ErrNoSession is what a missing or forged token gets.
+var ErrNoSession = fault.Define(fault.NoSession, "no_session", "请先登录", "Please sign in")
+
+// Identity is who a token belongs to, as the database has them now.
+type Identity struct {
+	User    *account.User
+	Session *account.Session
+}
+
+// A token only points at its session, so revoking it or changing the user takes effect at once.
+type claims struct {
+	jwt.RegisteredClaims
+	Session store.ID `json:"sid"`
+}
+
+// open starts a session, clears out the user's expired ones, and returns its token.
+func (s *Service) open(tx *store.Tx, user *account.User, how account.LoginType, remember bool, from Device) (string, error) {
+	now := time.Now()
+	session := &account.Session{UserID: user.ID, LoginType: how, Client: from.Client, Address: from.Address, CreatedAt: now, ExpiresAt: now.Add(shortSession)}
+	if remember {
+		session.ExpiresAt = now.Add(longSession)
+	}
+	if err := account.RevokeSessions(tx, user.ID, func(old *account.Session) bool { return old.ExpiresAt.Before(now) }); err != nil {
+		return "", err
+	}
+	if err := account.Sessions.Put(tx, session); err != nil {
+		return "", err
+	}
+	return jwt.NewWithClaims(jwt.SigningMethodHS256, claims{
+		RegisteredClaims: jwt.RegisteredClaims{Subject: user.ID.String(), IssuedAt: jwt.NewNumericDate(now), ExpiresAt: jwt.NewNumericDate(session.ExpiresAt)},
+		Session:          session.ID,
+	}).SignedString(s.key)
+}
+
+// Identify checks a token.
+func (s *Service) Identify(token string, now time.Time) (Identity, error) {
+	var c claims
+	_, err := jwt.ParseWithClaims(token, &c, func(*jwt.Token) (any, error) { return s.key, nil },
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithExpirationRequired(),
+		jwt.WithTimeFunc(func() time.Time { return now }))
+	if errors.Is(err, jwt.ErrTokenExpired) {
+		return Identity{}, account.ErrSessionOver
+	} else if err != nil {
+		return Identity{}, ErrNoSession.Because(err)
+	}
+	return store.Read(s.db, func(tx *store.Tx) (Identity, error) {
+		session, err := account.Sessions.Get(tx, c.Session)
+		if err != nil {
+			return Identity{}, err
+		}
+		// A restored database hands out session IDs again.
+		if session.UserID.String() != c.Subject {
+			return Identity{}, account.ErrSessionOver
+		}
+		user, err := account.Users.Get(tx, session.UserID)
+		return Identity{user, session}, err
+	})
+}
+
+// SignOut revokes a session.
+func (s *Service) SignOut(session store.ID) error {
+	return s.db.Update(func(tx *store.Tx) error { return account.Sessions.Delete(tx, session) })
+}

@@ -1,0 +1,86 @@
+// Package meeting owns the stored meetings: their numbers, times and options.
+package meeting
+
+import (
+	"regexp"
+	"time"
+
+	"meetclub/backend/fault"
+	"meetclub/backend/store"
+	"meetclub/backend/typed"
+)
+
+const maxTopic = 200
+
+// What a meeting can be refused with.
+var (
+	ErrNoMeeting = fault.Define(fault.NotFound, "meeting_not_found", "会议不存在，请核对后重试", "The meeting does not exist, please check and try again")
+	ErrPasscode  = fault.Define(fault.Invalid, "bad_passcode", "入会密码最多 10 位，可用字母、数字和 @ - _ *", "A passcode has up to 10 letters, digits and @ - _ *")
+)
+
+// Kind tells a meeting from a webinar.
+type Kind string
+
+// The kinds.
+const (
+	KindMeeting Kind = "meeting"
+	KindWebinar Kind = "webinar"
+)
+
+// Options are the rules that a meeting's room starts with.
+type Options struct {
+	WaitingRoom       bool   `json:"waitingRoom,omitempty"`
+	JoinBeforeHost    bool   `json:"joinBeforeHost,omitempty"`
+	MuteOnEntry       bool   `json:"muteOnEntry,omitempty"`
+	AuthenticatedOnly bool   `json:"authenticatedOnly,omitempty"`
+	Watermark         bool   `json:"watermark,omitempty"`
+	AutoRecord        string `json:"autoRecord,omitempty"`
+}
+
+// Meeting is the stored record; a room is a meeting while it runs.
+type Meeting struct {
+	ID       store.ID `json:"id"`
+	HostID   store.ID `json:"hostId"`
+	Kind     Kind     `json:"kind"`
+	Topic    string   `json:"topic"`
+	Number   string   `json:"number,omitempty"`
+	Passcode string   `json:"passcode,omitempty"`
+	Options  Options  `json:"options"`
+	Schedule
+	CreatedAt time.Time `json:"createdAt"`
+}
+
+var byNumber = store.Index[Meeting]{Name: "meetings.number", Key: func(m *Meeting) string { return m.Number }, Taken: ErrNumberTaken}
+
+// Meetings is the table of meetings. Write through [Save].
+var Meetings = store.Table[Meeting]{
+	Name:    "meetings",
+	ID:      func(m *Meeting) *store.ID { return &m.ID },
+	Missing: ErrNoMeeting,
+	Indexes: []store.Index[Meeting]{byNumber},
+}
+
+var passcodeShape = regexp.MustCompile(`^[a-zA-Z0-9@_*-]{0,10}$`)
+
+// Save checks m and stores it. A new meeting gets an ID and a number.
+func Save(tx *store.Tx, m *Meeting) (err error) {
+	if m.Topic, err = typed.Required(m.Topic, maxTopic); err != nil {
+		return fault.At("topic", err)
+	}
+	if m.Passcode = typed.Code(m.Passcode); !passcodeShape.MatchString(m.Passcode) {
+		return fault.At("passcode", ErrPasscode)
+	}
+	if m.Number == "" {
+		m.Number = freeNumber(tx)
+	}
+	return Meetings.Put(tx, m)
+}
+
+// ByNumber finds a meeting by a number as a person typed or pasted it.
+func ByNumber(tx *store.Tx, text string) (*Meeting, error) {
+	number, err := ParseNumber(text)
+	if err != nil {
+		return nil, fault.At("number", err)
+	}
+	return Meetings.Find(tx, byNumber, number)
+}
