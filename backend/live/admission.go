@@ -1,0 +1,62 @@
+package live
+
+import "meetclub/backend/media"
+
+// admission is a seat's standing with the media engine.
+type admission struct {
+	held      bool
+	serial    int // counts admissions, so that a late ticket for an earlier one is known
+	grant     media.Grant
+	ticket    media.Ticket
+	delivered bool // the seat's connection has the ticket
+}
+
+func (x *seat) grant() media.Grant {
+	return media.Grant{Microphone: true, Camera: true, Screen: x.Sharing}
+}
+
+// reconcile brings the engine into line with the seats. It is the only source
+// of engine effects, so a seat that is not inside cannot get a ticket.
+func (s *step) reconcile() {
+	for _, x := range s.departed {
+		if x.admission.held {
+			s.do(evictPeer{x.ID})
+		}
+	}
+	for _, x := range s.Seats {
+		a, inside, grant := &x.admission, x.Place == Inside, x.grant()
+		switch {
+		case a.held && !inside:
+			*a = admission{serial: a.serial}
+			s.do(evictPeer{x.ID})
+		case !a.held && inside:
+			*a = admission{held: true, serial: a.serial + 1, grant: grant}
+			s.do(admitPeer{x.ID, grant, a.serial})
+		case a.held && a.grant != grant:
+			a.grant = grant
+			s.do(allowPeer{x.ID, grant})
+		}
+		if a.ticket != (media.Ticket{}) && !a.delivered && x.link != 0 {
+			a.delivered = true
+			s.tell(x, Admitted{a.ticket})
+		}
+	}
+}
+
+// ticketed is the engine's answer to an [admitPeer].
+type ticketed struct {
+	request admitPeer
+	ticket  media.Ticket
+	err     error
+}
+
+func (t ticketed) happen(s *step) {
+	x := s.byID(t.request.seat)
+	switch {
+	case x == nil || !x.admission.held || x.admission.serial != t.request.serial:
+	case t.err != nil:
+		s.dismiss(x, Failed)
+	default:
+		x.admission.ticket = t.ticket
+	}
+}

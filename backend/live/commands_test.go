@@ -1,0 +1,36 @@
+package live
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"meetclub/backend/meeting"
+)
+
+func TestOnePersonSharesAndTheHostMayTakeOver(t *testing.T) {
+	s := newStage(t, meeting.Options{})
+	host, ann, bob := s.owner(), s.guest("Ann"), s.guest("Bob")
+	assert.False(t, s.grants[ann.Self].Screen)
+
+	assert.Empty(t, ann.say(Share{On: true}))
+	assert.True(t, s.grants[ann.Self].Screen)
+	assert.Equal(t, "other_sharing", bob.say(Share{On: true}))
+	assert.Empty(t, bob.say(Share{On: false}))
+	assert.True(t, ann.seat().Sharing)
+
+	assert.Empty(t, host.say(Share{On: true}))
+	assert.Contains(t, ann.heard, Stopped{Screen})
+	assert.False(t, s.grants[ann.Self].Screen)
+}
+
+func TestOnlyTheHostEndsTheMeeting(t *testing.T) {
+	s := newStage(t, meeting.Options{})
+	host, ann := s.owner(), s.guest("Ann")
+
+	assert.Equal(t, "forbidden", ann.say(End{}))
+	assert.Empty(t, host.say(End{}))
+	assert.Contains(t, ann.heard, Goodbye{Ended})
+	assert.Empty(t, s.Seats)
+	assert.Empty(t, s.grants)
+}

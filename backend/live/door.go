@@ -1,0 +1,101 @@
+package live
+
+import (
+	"crypto/subtle"
+	"errors"
+	"time"
+
+	"meetclub/backend/account"
+	"meetclub/backend/fault"
+	"meetclub/backend/meeting"
+	"meetclub/backend/store"
+	"meetclub/backend/typed"
+)
+
+// Wrong passcodes are rationed for each address and meeting.
+const (
+	guessBurst    = 10
+	guessInterval = time.Minute
+)
+
+// Why somebody may not come in.
+var (
+	ErrPasscodeNeeded = fault.Define(fault.Invalid, "passcode_needed", "请输入入会密码", "Please enter the passcode")
+	ErrWrongPasscode  = fault.Define(fault.Invalid, "wrong_passcode", "入会密码错误", "The passcode is wrong")
+	ErrSignInNeeded   = fault.Define(fault.Forbidden, "sign_in_needed", "此会议仅限已登录的用户加入", "Only signed-in users may join this meeting")
+	ErrWebinar        = fault.Define(fault.Invalid, "webinar_unsupported", "此版本还不能举办网络研讨会", "This version cannot run webinars yet")
+)
+
+// A door is a meeting as one visitor finds it.
+type door struct {
+	plan   plan
+	barred error // why they cannot take a new seat; they may still return to one
+}
+
+func (r *Rooms) knock(number, passcode string, visitor Visitor) (door, error) {
+	return store.Read(r.DB, func(tx *store.Tx) (door, error) {
+		m, err := meeting.ByNumber(tx, number)
+		if err != nil {
+			return door{}, err
+		}
+		if m.Kind == meeting.KindWebinar {
+			return door{}, ErrWebinar
+		}
+		host, err := account.Users.Get(tx, m.HostID)
+		if err != nil {
+			return door{}, err
+		}
+		return door{barred: r.check(m, passcode, visitor), plan: plan{
+			Room: Room{
+				Number: m.Number, Topic: m.Topic, HostName: host.DisplayName, Passcode: m.Passcode,
+				JoinURL: m.JoinURL(visitor.Origin), StartedAt: time.Now(),
+			},
+			MeetingID: m.ID, HostID: m.HostID, Options: m.Options, Capacity: host.Type.Capacity().Meeting,
+		}}, nil
+	})
+}
+
+func (r *Rooms) check(m *meeting.Meeting, passcode string, visitor Visitor) error {
+	switch {
+	case visitor.User == nil && m.Options.AuthenticatedOnly:
+		return ErrSignInNeeded
+	case m.Passcode == "", visitor.User != nil && visitor.User.ID == m.HostID:
+		return nil
+	case passcode == "":
+		return ErrPasscodeNeeded
+	}
+	guesser, now := visitor.Address+" "+m.Number, time.Now()
+	if !r.guesses.Spend(guesser, now) {
+		return fault.ErrTooMany
+	}
+	if subtle.ConstantTimeCompare([]byte(typed.Code(passcode)), []byte(m.Passcode)) != 1 {
+		return fault.At("passcode", ErrWrongPasscode)
+	}
+	r.guesses.Refund(guesser, now)
+	return nil
+}
+
+// Preview is what the join screen shows.
+type Preview struct {
+	Number         string `json:"number"`
+	PasscodeNeeded bool   `json:"passcodeNeeded" doc:"Until it is given, the other fields are empty."`
+	Topic          string `json:"topic"`
+	HostName       string `json:"hostName"`
+	MuteOnEntry    bool   `json:"muteOnEntry"`
+}
+
+// Preview checks a number and a passcode without taking a seat.
+func (r *Rooms) Preview(number, passcode string, visitor Visitor) (Preview, error) {
+	door, err := r.knock(number, passcode, visitor)
+	p := door.plan
+	switch {
+	case err != nil:
+		return Preview{}, err
+	case errors.Is(door.barred, ErrPasscodeNeeded):
+		return Preview{Number: p.Number, PasscodeNeeded: true}, nil
+	case door.barred != nil:
+		return Preview{}, door.barred
+	}
+	hosts := visitor.User != nil && visitor.User.ID == p.HostID
+	return Preview{Number: p.Number, Topic: p.Topic, HostName: p.HostName, MuteOnEntry: p.Options.MuteOnEntry && !hosts}, nil
+}

@@ -1,0 +1,146 @@
+package live
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"meetclub/backend/media"
+	"meetclub/backend/meeting"
+	"meetclub/backend/socket"
+	"meetclub/backend/store"
+)
+
+const ownerID store.ID = 1
+
+// A stage plays the room's goroutine, its engine and its clients around the pure state.
+type stage struct {
+	*state
+	t       require.TestingT
+	now     time.Time
+	clients []*client // by link - 1
+	grants  map[SeatID]media.Grant
+}
+
+// A client knows only what it was sent.
+type client struct {
+	stage  *stage
+	link   linkID
+	closed bool
+	heard  []socket.Message
+	Snapshot
+}
+
+func newStage(t require.TestingT, options meeting.Options) *stage {
+	return &stage{
+		state: &state{plan: plan{HostID: ownerID, Options: options, Capacity: 5}, grace: defaultGrace},
+		t:     t, now: time.Unix(1e9, 0), grants: map[SeatID]media.Grant{},
+	}
+}
+
+func (s *stage) feed(in input) {
+	var answers []input
+	for _, e := range s.apply(in, s.now) {
+		switch e := e.(type) {
+		case send:
+			s.clients[e.to-1].hear(e.event)
+		case hangUp:
+			s.clients[e.link-1].closed = true
+		case admitPeer:
+			s.grants[e.seat] = e.grant
+			answers = append(answers, ticketed{request: e, ticket: media.Ticket{Token: fmt.Sprint(e.seat, e.serial)}})
+		case allowPeer:
+			require.Contains(s.t, s.grants, e.seat)
+			s.grants[e.seat] = e.grant
+		case evictPeer:
+			delete(s.grants, e.seat)
+		}
+	}
+	for _, answer := range answers {
+		s.feed(answer)
+	}
+}
+
+func (s *stage) arrive(a arrival) *client {
+	c := &client{stage: s, link: linkID(len(s.clients) + 1)}
+	s.clients = append(s.clients, c)
+	a.link, a.newID, a.newKey = c.link, SeatID(fmt.Sprint("seat", c.link)), fmt.Sprint("key", c.link)
+	s.feed(a)
+	return c
+}
+
+func (s *stage) owner() *client {
+	return s.arrive(arrival{Join: Join{Name: "Owner", Microphone: true}, userID: ownerID})
+}
+
+func (s *stage) guest(name string) *client {
+	return s.arrive(arrival{Join: Join{Name: name, Microphone: true}})
+}
+
+func (s *stage) wait(d time.Duration) {
+	s.now = s.now.Add(d)
+	s.feed(tick{})
+}
+
+func (c *client) hear(event socket.Message) {
+	require.False(c.stage.t, c.closed, "sent to a closed socket")
+	c.heard = append(c.heard, event)
+	switch e := event.(type) {
+	case Snapshot:
+		c.Snapshot = e
+	case SeatChanged:
+		if i := slices.IndexFunc(c.Seats, func(x Seat) bool { return x.ID == e.Seat.ID }); i >= 0 {
+			c.Seats[i] = e.Seat
+		} else {
+			c.Seats = append(c.Seats, e.Seat)
+		}
+	case SeatLeft:
+		c.Seats = slices.DeleteFunc(c.Seats, func(x Seat) bool { return x.ID == e.ID })
+	}
+}
+
+// say sends a command, and returns the reason it was refused for, if it was.
+func (c *client) say(cmd command) string {
+	before := len(c.heard)
+	c.stage.feed(order{c.link, cmd})
+	refused, _ := last[Refused](c.heard[before:])
+	return refused.Reason
+}
+
+func (c *client) drop() {
+	c.closed = true
+	c.stage.feed(drop{c.link})
+}
+
+// comeBack returns with the seat's key, and with nothing else that would let it in.
+func (c *client) comeBack() *client {
+	return c.stage.arrive(arrival{Join: Join{Key: c.Key}, barred: ErrPasscodeNeeded})
+}
+
+func (c *client) sees(other *client) (Seat, bool) {
+	if i := slices.IndexFunc(c.Seats, func(x Seat) bool { return x.ID == other.Self }); i >= 0 {
+		return c.Seats[i], true
+	}
+	return Seat{}, false
+}
+
+func (c *client) seat() Seat {
+	seat, _ := c.sees(c)
+	return seat
+}
+
+func (c *client) hasTicket() bool {
+	_, ok := last[Admitted](c.heard)
+	return ok
+}
+
+func last[M socket.Message](heard []socket.Message) (found M, ok bool) {
+	for _, message := range slices.Backward(heard) {
+		if found, ok = message.(M); ok {
+			break
+		}
+	}
+	return found, ok
+}

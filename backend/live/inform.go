@@ -1,0 +1,60 @@
+package live
+
+// An outlook is all that decides what a seat can see. The zero value has seen nothing yet.
+type outlook struct {
+	self      SeatID
+	inside    bool
+	moderates bool
+}
+
+func (x *seat) outlook() outlook {
+	return outlook{self: x.ID, inside: x.Place == Inside, moderates: x.Role == Host}
+}
+
+func (o outlook) sees(other Seat) bool {
+	if other.ID == "" { // before it arrived, or after it left
+		return false
+	}
+	return other.ID == o.self || o.moderates || o.inside && other.Place == Inside
+}
+
+// inform tells each seat the difference between what it last heard and what it may see now.
+func (s *step) inform() {
+	type change struct{ was, is Seat }
+	var changes []change
+	for _, x := range s.departed {
+		changes = append(changes, change{was: x.told})
+	}
+	for _, x := range s.Seats {
+		if x.Seat != x.told {
+			changes = append(changes, change{x.told, x.Seat})
+			x.told = x.Seat
+		}
+	}
+
+	for _, x := range s.Seats {
+		view := x.outlook()
+		if x.link != 0 && view != x.saw {
+			x.saw = view
+			s.tell(x, s.snapshot(x))
+			continue
+		}
+		for _, c := range changes {
+			if view.sees(c.is) {
+				s.tell(x, SeatChanged{c.is})
+			} else if view.sees(c.was) {
+				s.tell(x, SeatLeft{c.was.ID})
+			}
+		}
+	}
+}
+
+func (st *state) snapshot(to *seat) Snapshot {
+	snapshot, view := Snapshot{Self: to.ID, Key: to.Key, Room: st.Room}, to.outlook()
+	for _, x := range st.Seats {
+		if view.sees(x.Seat) {
+			snapshot.Seats = append(snapshot.Seats, x.Seat)
+		}
+	}
+	return snapshot
+}

@@ -1,0 +1,53 @@
+package live
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"meetclub/backend/meeting"
+)
+
+func TestWhateverHappensTheRoomStaysSound(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := newStage(t, meeting.Options{WaitingRoom: rapid.Bool().Draw(t, "waitingRoom"), JoinBeforeHost: rapid.Bool().Draw(t, "joinBeforeHost")})
+		s.guest("First")
+		anyone := func(t *rapid.T) *client { return s.clients[rapid.IntRange(0, len(s.clients)-1).Draw(t, "who")] }
+		t.Repeat(map[string]func(*rapid.T){
+			"guest":    func(*rapid.T) { s.guest("Guest") },
+			"owner":    func(*rapid.T) { s.owner() },
+			"drop":     func(t *rapid.T) { anyone(t).drop() },
+			"comeBack": func(t *rapid.T) { anyone(t).comeBack() },
+			"wait":     func(*rapid.T) { s.wait(20 * time.Second) },
+			"say": func(t *rapid.T) {
+				on := rapid.Bool().Draw(t, "on")
+				anyone(t).say(rapid.SampledFrom([]command{Share{on}, SetDevices{on, on}, Admit{anyone(t).Self}, Leave{}, End{}}).Draw(t, "command"))
+			},
+			"": func(t *rapid.T) { requireSound(t, s) },
+		})
+	})
+}
+
+func requireSound(t *rapid.T, s *stage) {
+	hosts, sharers, inside := 0, 0, 0
+	for _, x := range s.Seats {
+		if x.Role == Host {
+			hosts++
+		}
+		if x.Sharing {
+			sharers++
+		}
+		if x.Place == Inside {
+			inside++
+			require.Equal(t, x.grant(), s.grants[x.ID])
+		}
+		if x.link != 0 {
+			require.ElementsMatch(t, s.snapshot(x).Seats, s.clients[x.link-1].Seats, "a client's picture drifted")
+		}
+	}
+	require.LessOrEqual(t, hosts, 1)
+	require.LessOrEqual(t, sharers, 1)
+	require.Len(t, s.grants, inside, "somebody has a ticket who is not inside")
+}

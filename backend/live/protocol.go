@@ -1,0 +1,158 @@
+package live
+
+import (
+	"time"
+
+	"meetclub/backend/fault"
+	"meetclub/backend/media"
+	"meetclub/backend/socket"
+)
+
+// maxMessage is far above any honest command.
+const maxMessage = 64 << 10
+
+// The two directions of the room socket.
+var (
+	FromClient = socket.Protocol{MaxBytes: maxMessage, Incoming: socket.Catalogue{
+		Join{}, Leave{}, SetDevices{}, Share{}, Admit{}, End{},
+	}}
+	FromServer = socket.Protocol{MaxBytes: 8 << 20, Incoming: socket.Catalogue{
+		Snapshot{}, SeatChanged{}, SeatLeft{}, Admitted{}, Stopped{}, Refused{}, Goodbye{},
+	}}
+)
+
+// SeatID names a seat. It is also the seat's peer in the media engine.
+type SeatID = media.PeerID
+
+// Role is what a seat may do in its room.
+type Role string
+
+// The roles.
+const (
+	Host        Role = "host"
+	Participant Role = "participant"
+)
+
+// Place is where a seat is.
+type Place string
+
+// The places. Only inside is there media.
+const (
+	Lobby       Place = "lobby"   // until the host comes
+	WaitingRoom Place = "waiting" // until a host admits them
+	Inside      Place = "inside"
+)
+
+// Seat is a person as the others see them.
+type Seat struct {
+	ID         SeatID `json:"id"`
+	Name       string `json:"name"`
+	Avatar     string `json:"avatar"`
+	Guest      bool   `json:"guest"`
+	Role       Role   `json:"role" enum:"host,participant"`
+	Place      Place  `json:"place" enum:"lobby,waiting,inside"`
+	Away       bool   `json:"away" doc:"Their connection dropped, and the seat is being kept."`
+	Microphone bool   `json:"microphone"`
+	Camera     bool   `json:"camera"`
+	Sharing    bool   `json:"sharing"`
+}
+
+// Room is what a seat is told about its meeting.
+type Room struct {
+	Number    string    `json:"number"`
+	Topic     string    `json:"topic"`
+	HostName  string    `json:"hostName"`
+	Passcode  string    `json:"passcode"`
+	JoinURL   string    `json:"joinUrl"`
+	StartedAt time.Time `json:"startedAt"`
+}
+
+// Join opens the room socket.
+type Join struct {
+	Number     string `json:"number"`
+	Passcode   string `json:"passcode,omitempty"`
+	Name       string `json:"name,omitempty" doc:"A signed-in user may leave it out."`
+	Token      string `json:"token,omitempty" doc:"The access token, if signed in."`
+	Key        string `json:"key,omitempty" doc:"From an earlier snapshot, to take that seat again."`
+	Language   string `json:"language,omitempty" doc:"Of refusals, as in Accept-Language."`
+	Microphone bool   `json:"microphone,omitempty"`
+	Camera     bool   `json:"camera,omitempty"`
+}
+
+// Snapshot is everything that a seat can see. It comes first, and again
+// whenever the seat gets to see more or less.
+type Snapshot struct {
+	Self  SeatID `json:"self"`
+	Key   string `json:"key" doc:"The secret that takes this seat again after a dropped connection."`
+	Room  Room   `json:"room"`
+	Seats []Seat `json:"seats" doc:"In order of arrival."`
+}
+
+// SeatChanged adds or replaces a seat.
+type SeatChanged struct {
+	Seat Seat `json:"seat"`
+}
+
+// SeatLeft removes a seat from sight.
+type SeatLeft struct {
+	ID SeatID `json:"id"`
+}
+
+// Admitted carries the ticket to the media engine.
+type Admitted struct {
+	Ticket media.Ticket `json:"ticket"`
+}
+
+// Source is something that a person sends.
+type Source string
+
+// The sources.
+const (
+	Microphone Source = "microphone"
+	Camera     Source = "camera"
+	Screen     Source = "screen"
+)
+
+// Stopped says that the room, not the person, turned one of their sources off.
+type Stopped struct {
+	Source Source `json:"source" enum:"microphone,camera,screen"`
+}
+
+// Refused answers a message that was not carried out. After a refused join the socket closes.
+type Refused struct {
+	Command string     `json:"command"`
+	Code    fault.Code `json:"code"`
+	Reason  string     `json:"reason"`
+	Msg     string     `json:"msg"`
+}
+
+// Farewell is why a seat's socket closes for good.
+type Farewell string
+
+// The farewells.
+const (
+	Left     Farewell = "left"
+	Ended    Farewell = "ended"
+	Replaced Farewell = "replaced" // the seat was taken again from another window
+	Failed   Farewell = "failed"   // the media engine would not have it
+)
+
+// Goodbye is the last message. A socket that closes without one should be opened again.
+type Goodbye struct {
+	Why Farewell `json:"why" enum:"left,ended,replaced,failed"`
+}
+
+func (Join) Type() string        { return "join" }
+func (Snapshot) Type() string    { return "snapshot" }
+func (SeatChanged) Type() string { return "seatChanged" }
+func (SeatLeft) Type() string    { return "seatLeft" }
+func (Admitted) Type() string    { return "admitted" }
+func (Stopped) Type() string     { return "stopped" }
+func (Refused) Type() string     { return "refused" }
+func (Goodbye) Type() string     { return "goodbye" }
+
+// Refusal words err for a client.
+func Refusal(of socket.Message, err error, lang fault.Language) Refused {
+	known := fault.From(err)
+	return Refused{Command: of.Type(), Code: known.Code, Reason: known.Reason, Msg: known.Message(lang)}
+}

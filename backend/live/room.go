@@ -1,0 +1,82 @@
+package live
+
+import (
+	"context"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"meetclub/backend/socket"
+)
+
+const tickInterval = 500 * time.Millisecond
+
+// An event is an input for a room, with its connection if it is an arrival.
+type event struct {
+	input input
+	conn  *socket.Conn
+}
+
+// A room is the goroutine that owns one state and carries out its effects.
+type room struct {
+	log    *slog.Logger
+	inbox  chan event
+	closed chan struct{} // closed when the inbox is no longer read
+	seats  atomic.Int32  // for anyone to read
+
+	state  *state
+	links  map[linkID]*socket.Conn
+	errand *errands
+}
+
+// post hands the room an event, and reports whether it was still open.
+func (r *room) post(e event) bool {
+	select {
+	case r.inbox <- e:
+		return true
+	case <-r.closed:
+		return false
+	}
+}
+
+// run returns when the last seat has gone, or ctx ends.
+func (r *room) run(ctx context.Context) {
+	ticker := time.NewTicker(tickInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			for _, conn := range r.links {
+				conn.Drop() // with no goodbye, so that clients come back
+			}
+			return
+		case <-ticker.C:
+			r.handle(event{input: tick{}})
+		case e := <-r.inbox:
+			r.handle(e)
+		}
+		if len(r.state.Seats) == 0 {
+			return
+		}
+	}
+}
+
+func (r *room) handle(e event) {
+	switch in := e.input.(type) {
+	case arrival:
+		r.links[in.link] = e.conn
+	case drop:
+		delete(r.links, in.link)
+	}
+	for _, effect := range r.state.apply(e.input, time.Now()) {
+		switch effect := effect.(type) {
+		case send:
+			r.links[effect.to].Send(effect.event)
+		case hangUp:
+			r.links[effect.link].HangUp()
+		default:
+			r.errand.add(effect)
+		}
+	}
+	r.seats.Store(int32(len(r.state.Seats)))
+}

@@ -1,0 +1,164 @@
+// Package live runs meetings. One goroutine owns each room: it applies an input
+// to plain state in a pure step, and carries out the effects that come back.
+package live
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"meetclub/backend/account"
+	"meetclub/backend/fault"
+	"meetclub/backend/limit"
+	"meetclub/backend/media"
+	"meetclub/backend/socket"
+	"meetclub/backend/store"
+	"meetclub/backend/typed"
+)
+
+// defaultGrace covers a reload or a change of network.
+const defaultGrace = 30 * time.Second
+
+// Config is what rooms need.
+type Config struct {
+	DB     *store.DB
+	Engine media.Engine
+	Log    *slog.Logger
+	Grace  time.Duration // how long a seat outlives its connection; 0 is the default
+}
+
+// Rooms is every running room.
+type Rooms struct {
+	Config
+	guesses *limit.Keyed
+	links   atomic.Uint64
+	ctx     context.Context
+	stop    context.CancelFunc
+	running sync.WaitGroup
+
+	mu   sync.Mutex
+	open map[store.ID]*room // by meeting
+}
+
+// New returns an empty set of rooms.
+func New(config Config) *Rooms {
+	config.Grace = cmp.Or(config.Grace, defaultGrace)
+	r := &Rooms{Config: config, guesses: limit.New(guessBurst, guessInterval), open: map[store.ID]*room{}}
+	r.ctx, r.stop = context.WithCancel(context.Background())
+	return r
+}
+
+// Close stops every room and waits for them.
+func (r *Rooms) Close() {
+	r.mu.Lock()
+	r.stop()
+	r.mu.Unlock()
+	r.running.Wait()
+}
+
+// Visitor is who knocks.
+type Visitor struct {
+	User    *account.User // nil for a guest
+	Address string
+	Origin  string // the server's address as links should name it
+}
+
+// Serve runs one person's room socket until it closes. It returns an error
+// only if they were turned away before reaching the room.
+func (r *Rooms) Serve(conn *socket.Conn, join Join, visitor Visitor) error {
+	door, err := r.knock(join.Number, join.Passcode, visitor)
+	if err != nil {
+		return err
+	}
+	a := arrival{
+		Join: join, link: linkID(r.links.Add(1)), language: fault.Negotiate(join.Language), barred: door.barred,
+		newID: SeatID(rand.Text()[:12]), newKey: rand.Text(),
+	}
+	if user := visitor.User; user != nil {
+		a.userID, a.avatar, a.Name = user.ID, user.Avatar, cmp.Or(typed.Line(a.Name), user.DisplayName)
+	}
+	if a.Name, err = typed.Required(a.Name, typed.MaxName); err != nil {
+		return fault.At("name", err)
+	}
+
+	room := r.enter(door.plan, event{a, conn})
+	if room == nil {
+		return nil
+	}
+	defer room.post(event{input: drop{a.link}})
+	for {
+		message, err := conn.Receive()
+		if c, ok := message.(command); err == nil && ok {
+			room.post(event{input: order{a.link, c}})
+		} else {
+			return nil
+		}
+	}
+}
+
+// enter posts an arrival to the meeting's room, opening one if need be. It returns nil at shutdown.
+func (r *Rooms) enter(p plan, arrival event) *room {
+	for {
+		// A room that closes this instant has already left the map.
+		if room := r.roomFor(p); room == nil || room.post(arrival) {
+			return room
+		}
+	}
+}
+
+func (r *Rooms) roomFor(p plan) *room {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.ctx.Err() != nil {
+		return nil
+	}
+	if r.open[p.MeetingID] == nil {
+		r.open[p.MeetingID] = r.start(&state{plan: p, grace: r.Grace})
+	}
+	return r.open[p.MeetingID]
+}
+
+func (r *Rooms) start(st *state) *room {
+	room := &room{
+		log: r.Log.With("meeting", st.MeetingID), inbox: make(chan event), closed: make(chan struct{}),
+		state: st, links: map[linkID]*socket.Conn{},
+	}
+	room.errand = &errands{engine: r.Engine, log: room.log, wake: make(chan struct{}, 1), report: func(in input) { room.post(event{input: in}) }}
+	r.running.Go(room.errand.run)
+	r.running.Go(func() {
+		room.log.Info("room opened")
+		room.run(r.ctx)
+		r.mu.Lock()
+		delete(r.open, st.MeetingID)
+		r.mu.Unlock()
+		close(room.closed)
+		room.errand.finish()
+		room.log.Info("room closed")
+	})
+	return room
+}
+
+func (r *Rooms) find(meeting store.ID) *room {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.open[meeting]
+}
+
+// End ends a meeting's room for everyone, if it has one.
+func (r *Rooms) End(meeting store.ID) {
+	if room := r.find(meeting); room != nil {
+		room.post(event{input: closure{}})
+	}
+}
+
+// Seats counts the people in a meeting's room, waiting ones included.
+func (r *Rooms) Seats(meeting store.ID) int {
+	if room := r.find(meeting); room != nil {
+		return int(room.seats.Load())
+	}
+	return 0
+}

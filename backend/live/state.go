@@ -1,0 +1,138 @@
+package live
+
+import (
+	"slices"
+	"time"
+
+	"meetclub/backend/fault"
+	"meetclub/backend/media"
+	"meetclub/backend/meeting"
+	"meetclub/backend/socket"
+	"meetclub/backend/store"
+)
+
+// plan is what a room takes from its meeting when it opens.
+type plan struct {
+	Room
+	MeetingID store.ID
+	HostID    store.ID
+	Options   meeting.Options
+	Capacity  int
+}
+
+// state is one room. It is plain data, and only [state.apply] changes it.
+type state struct {
+	plan
+	Seats  []*seat // in order of arrival
+	Hosted bool    // a host has been in
+
+	grace time.Duration // how long a seat outlives its connection
+}
+
+// linkID names one connection; 0 is none.
+type linkID uint64
+
+type seat struct {
+	Seat
+	Key    string
+	UserID store.ID // 0 for a guest
+
+	link      linkID
+	language  fault.Language
+	droppedAt time.Time
+
+	told      Seat      // what the others last heard of this seat
+	saw       outlook   // what its last snapshot was made for
+	admission admission // what the engine last heard
+}
+
+// An input is anything that happens to a room.
+type input interface{ happen(*step) }
+
+// An effect is something for the room's goroutine to do.
+type effect any
+
+type (
+	send struct {
+		to    linkID
+		event socket.Message
+	}
+	hangUp    struct{ link linkID }
+	admitPeer struct {
+		seat   SeatID
+		grant  media.Grant
+		serial int
+	}
+	allowPeer struct {
+		seat  SeatID
+		grant media.Grant
+	}
+	evictPeer struct{ seat SeatID }
+)
+
+// A step is the handling of one input. It reads no clock and does no I/O.
+type step struct {
+	*state
+	now      time.Time
+	departed []*seat
+	effects  []effect
+}
+
+// apply lets the input change the state as it likes, and then works out who must be told what.
+func (st *state) apply(in input, now time.Time) []effect {
+	s := &step{state: st, now: now}
+	in.happen(s)
+	s.openLobby()
+	s.inform()
+	s.reconcile()
+	return s.effects
+}
+
+func (s *step) do(e effect) { s.effects = append(s.effects, e) }
+
+func (s *step) tell(to *seat, event socket.Message) {
+	if to.link != 0 {
+		s.do(send{to.link, event})
+	}
+}
+
+func (st *state) find(match func(*seat) bool) *seat {
+	if i := slices.IndexFunc(st.Seats, match); i >= 0 {
+		return st.Seats[i]
+	}
+	return nil
+}
+
+func (st *state) byID(id SeatID) *seat { return st.find(func(x *seat) bool { return x.ID == id }) }
+
+func (st *state) byLink(link linkID) *seat {
+	return st.find(func(x *seat) bool { return x.link == link })
+}
+
+func (st *state) host() *seat { return st.find(func(x *seat) bool { return x.Role == Host }) }
+
+func (st *state) sharer() *seat { return st.find(func(x *seat) bool { return x.Sharing }) }
+
+// disconnect says goodbye on a seat's connection, if it has one.
+func (s *step) disconnect(x *seat, why Farewell) {
+	if x.link != 0 {
+		s.tell(x, Goodbye{why})
+		s.do(hangUp{x.link})
+		x.link = 0
+	}
+}
+
+// dismiss takes a seat out of the room.
+func (s *step) dismiss(x *seat, why Farewell) {
+	s.disconnect(x, why)
+	s.Seats = slices.DeleteFunc(s.Seats, func(other *seat) bool { return other == x })
+	s.departed = append(s.departed, x)
+}
+
+func (s *step) dismissAll(why Farewell, pick func(*seat) bool) {
+	for _, x := range slices.Clone(s.Seats) {
+		if pick(x) {
+			s.dismiss(x, why)
+		}
+	}
+}
