@@ -1,0 +1,58 @@
+// Package api is the HTTP interface: routes, the reply envelope and role
+// checks, with one file for each resource. Its types are the source of the
+// OpenAPI description, and so of the console's types.
+package api
+
+import (
+	"log/slog"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+	"github.com/go-chi/chi/v5"
+
+	"meetclub/backend/auth"
+	"meetclub/backend/live"
+	"meetclub/backend/media"
+	"meetclub/backend/store"
+)
+
+// prefix is where most routes live.
+const prefix = "/rest/v1"
+
+// Config is what the routes work with.
+type Config struct {
+	DB      *store.DB
+	Auth    *auth.Service
+	Rooms   *live.Rooms
+	Engine  media.Engine
+	Log     *slog.Logger
+	Reach   Reach
+	Console http.Handler // for every path that is no route
+}
+
+// API serves everything.
+type API struct {
+	Config
+	router chi.Router
+	huma   huma.API
+}
+
+// New registers the routes.
+func New(config Config) *API {
+	a := &API{Config: config, router: chi.NewRouter()}
+	a.router.Use(a.observe, protect, a.checkXSRF)
+	a.huma = humachi.New(a.router, humaConfig())
+
+	a.siteRoutes()
+	a.authRoutes()
+	a.userRoutes()
+	a.meetingRoutes()
+	a.roomRoutes()
+
+	a.router.NotFound(a.fallback)
+	a.router.MethodNotAllowed(a.fallback)
+	return a
+}
+
+func (a *API) ServeHTTP(w http.ResponseWriter, r *http.Request) { a.router.ServeHTTP(w, r) }

@@ -1,0 +1,105 @@
+package api_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
+
+	"meetclub/backend/apitest"
+	"meetclub/backend/live"
+	"meetclub/backend/server"
+	"meetclub/backend/sfu"
+)
+
+func TestThePasscodeGuardsThePreviewAndTheRoom(t *testing.T) {
+	s := apitest.Start(t)
+	number := s.Owner.Call("POST /meetings", fields{"topic": "secret", "passcode": "123456"}).Text("number")
+	preview := func(c *apitest.Client, passcode string) apitest.Reply {
+		return c.Call("POST /rooms/preview", fields{"number": number[:3] + " " + number[3:], "passcode": passcode})
+	}
+
+	assert.Subset(t, preview(s.Guest, "").OK(), fields{"passcodeNeeded": true, "topic": "", "hostName": ""})
+	assert.Equal(t, "secret", preview(s.Owner, "").Text("topic"))
+	for range 20 {
+		assert.Equal(t, "secret", preview(s.Guest, "１２３４５６").Text("topic"), "the right one costs nothing")
+	}
+	assert.Equal(t, "passcode_needed", apitest.Next[live.Refused](s.Guest.Knock(live.Join{Number: number, Name: "Eve"})).Reason)
+
+	for range 9 {
+		preview(s.Guest, "000000").Invalid("passcode")
+	}
+	assert.Equal(t, "wrong_passcode", apitest.Next[live.Refused](s.Guest.Knock(live.Join{Number: number, Name: "Eve", Passcode: "1"})).Reason)
+	preview(s.Guest, "123456").Refused(429, "B0210")
+}
+
+func TestWhoIsTurnedAwayAtTheDoor(t *testing.T) {
+	s := apitest.Start(t)
+	number := s.Owner.Call("POST /meetings", fields{"topic": "x", "options": fields{"authenticatedOnly": true}}).Text("number")
+	for reason, join := range map[string]live.Join{
+		"bad_number":        {Number: "12", Name: "Eve"},
+		"meeting_not_found": {Number: "10000000000", Name: "Eve"},
+		"required":          {Number: number, Name: "\u200b"},
+		"sign_in_needed":    {Number: number, Name: "Eve"},
+	} {
+		eve := s.Guest.Knock(join)
+		assert.Equal(t, reason, apitest.Next[live.Refused](eve).Reason)
+		<-eve.Done()
+	}
+}
+
+func TestAGuestHearsTheHostUntilTheMeetingIsDeleted(t *testing.T) {
+	s := apitest.Start(t)
+	created := s.Owner.Call("POST /meetings", fields{"topic": "x"})
+	guest, _ := s.Guest.Join(live.Join{Number: created.Text("number"), Name: "Ann"})
+	host, seen := s.Owner.Join(live.Join{Number: created.Text("number")})
+
+	_, err := host.Media().Publish(sfu.Microphone)
+	require.NoError(t, err)
+	ears := guest.Media()
+	apitest.Until(t, "sound arrives", func() bool { return len(ears.Inbox(seen.Self, sfu.Microphone).Packets()) > 0 })
+
+	s.Owner.Call("DELETE /meetings/" + created.Text("id")).OK()
+	assert.Equal(t, live.Ended, apitest.Next[live.Goodbye](guest).Why)
+	<-ears.Done()
+}
+
+func TestAHundredJoinsAndDropsLeaveNoSeatAndNoGoroutine(t *testing.T) {
+	s := apitest.Start(t, func(c *server.Config) { c.SeatGrace = 100 * time.Millisecond })
+	created := s.Owner.Call("POST /meetings", fields{"topic": "x"})
+	people := func() string { return s.Owner.Call("GET /meetings/" + created.Text("id")).Text("people") }
+	before := goleak.IgnoreCurrent()
+
+	host, seen := s.Owner.Join(live.Join{Number: created.Text("number")})
+	voice := host.Media()
+	_, err := voice.Publish(sfu.Microphone)
+	require.NoError(t, err)
+
+	// Each drops at another stage: before its seat, before its ticket, while connecting, with media flowing.
+	for i := range 100 {
+		guest := s.Guest.Knock(live.Join{Number: created.Text("number"), Name: fmt.Sprint("Guest ", i)})
+		if i%4 >= 1 {
+			apitest.Next[live.Snapshot](guest)
+		}
+		if i%4 >= 2 {
+			client := guest.Media()
+			_, err := client.Publish(sfu.Camera)
+			require.NoError(t, err)
+			if i%4 == 3 {
+				apitest.Until(t, "sound arrives", func() bool { return len(client.Inbox(seen.Self, sfu.Microphone).Packets()) > 0 })
+			}
+			client.Close()
+		}
+		guest.Vanish()
+	}
+	apitest.Until(t, "only the host is left", func() bool { return people() == "1" })
+
+	host.Send(live.Leave{})
+	<-host.Done()
+	voice.Close()
+	apitest.Until(t, "the room is empty", func() bool { return people() == "0" })
+	goleak.VerifyNone(t, before)
+}

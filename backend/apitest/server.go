@@ -1,0 +1,64 @@
+package apitest
+
+import (
+	"log/slog"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"meetclub/backend/media"
+	"meetclub/backend/server"
+	"meetclub/backend/sfu"
+)
+
+// The owner of every test server, and the password of every account on it.
+const (
+	OwnerEmail = "owner@example.com"
+	Password   = "Lantern-river-42"
+)
+
+// Server is a whole backend on loopback, with a real database and the real SFU.
+type Server struct {
+	*server.Server
+	Config server.Config
+	Guest  *Client
+	Owner  *Client // nil if adjust took the owner away
+	t      *testing.T
+}
+
+// Start runs a server until the test ends.
+func Start(t *testing.T, adjust ...func(*server.Config)) *Server {
+	log := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
+	s := &Server{t: t, Config: server.Config{
+		Data: t.TempDir(), HTTP: "127.0.0.1:0", HTTPS: server.Off, OwnerEmail: OwnerEmail, OwnerPassword: Password,
+		Console:    fstest.MapFS{"index.html": {Data: []byte("<html>console")}, "assets/app-1.js": {Data: []byte("app")}},
+		OpenEngine: func() (media.Engine, error) { return sfu.New("127.0.0.1:0", log) },
+		Log:        log,
+	}}
+	for _, change := range adjust {
+		change(&s.Config)
+	}
+	s.start()
+	t.Cleanup(func() { assert.NoError(t, s.Close()) })
+	s.Guest = &Client{T: t, URL: s.URL}
+	if s.SetupToken == "" {
+		s.Owner = s.Guest.SignIn(OwnerEmail)
+	}
+	return s
+}
+
+func (s *Server) start() {
+	var err error
+	s.Server, err = server.Start(s.Config)
+	require.NoError(s.t, err)
+}
+
+// Restart stops the server and starts it again at the same address.
+func (s *Server) Restart() {
+	s.Config.HTTP = strings.TrimPrefix(s.URL, "http://")
+	require.NoError(s.t, s.Close())
+	s.start()
+}

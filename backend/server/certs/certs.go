@@ -1,0 +1,56 @@
+// Package certs supplies the HTTPS certificate: from files, or from a private
+// authority that can vouch for this server and nothing else.
+package certs
+
+import (
+	"crypto/tls"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+)
+
+// Source hands out the current certificate.
+type Source interface {
+	Certificate(*tls.ClientHelloInfo) (*tls.Certificate, error)
+	// Root is the certificate that browsers must be told to trust, in PEM, or nil.
+	Root() []byte
+}
+
+type files struct {
+	certFile, keyFile string
+
+	mu       sync.Mutex
+	current  *tls.Certificate
+	modified time.Time
+}
+
+// FromFiles serves a PEM certificate and key, and picks up their renewal without a restart.
+func FromFiles(certFile, keyFile string) (Source, error) {
+	f := &files{certFile: certFile, keyFile: keyFile}
+	if err := f.reload(); err != nil {
+		return nil, fmt.Errorf("certificate %q with key %q: %w", certFile, keyFile, err)
+	}
+	return f, nil
+}
+
+func (f *files) reload() error {
+	info, err := os.Stat(f.certFile)
+	if err != nil || info.ModTime().Equal(f.modified) {
+		return err
+	}
+	pair, err := tls.LoadX509KeyPair(f.certFile, f.keyFile)
+	if err == nil {
+		f.current, f.modified = &pair, info.ModTime()
+	}
+	return err
+}
+
+func (f *files) Certificate(*tls.ClientHelloInfo) (*tls.Certificate, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	_ = f.reload() // half-way through a renewal, the old pair still serves
+	return f.current, nil
+}
+
+func (*files) Root() []byte { return nil }

@@ -1,0 +1,76 @@
+package certs
+
+import (
+	"crypto/x509"
+	"net"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Names are the host names and IP addresses that a server goes by. The first
+// is the one that people are given.
+type Names []string
+
+var hostShape = regexp.MustCompile(`^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$`)
+
+// ThisMachine lists domain, if there is one, and this machine's own names.
+func ThisMachine(domain string) Names {
+	var names Names
+	if domain != "" {
+		names = append(names, domain)
+	}
+	for _, ip := range LANAddresses() {
+		names = append(names, ip.String())
+	}
+	names = append(names, "localhost", "127.0.0.1", "::1")
+	// A name constraint covers everything under a name, and a bare host name may also be a top-level domain.
+	if host, err := os.Hostname(); err == nil {
+		if host = strings.ToLower(host); !strings.Contains(host, ".") {
+			host += ".local"
+		}
+		if hostShape.MatchString(host) {
+			names = append(names, host)
+		}
+	}
+	return names
+}
+
+// LANAddresses lists this machine's addresses that others can reach, IPv4 first.
+func LANAddresses() []net.IP {
+	addresses, _ := net.InterfaceAddrs() // without them, only loopback works
+	var v4, v6 []net.IP
+	for _, address := range addresses {
+		switch network, ok := address.(*net.IPNet); {
+		case !ok || !network.IP.IsGlobalUnicast():
+		case network.IP.To4() != nil:
+			v4 = append(v4, network.IP)
+		default:
+			v6 = append(v6, network.IP)
+		}
+	}
+	return append(v4, v6...)
+}
+
+func (n Names) split() (hosts []string, ips []net.IP) {
+	for _, name := range n {
+		if ip := net.ParseIP(name); ip == nil {
+			hosts = append(hosts, name)
+		} else if v4 := ip.To4(); v4 != nil {
+			ips = append(ips, v4)
+		} else {
+			ips = append(ips, ip)
+		}
+	}
+	return hosts, ips
+}
+
+// within keeps the names that root was made for.
+func (n Names) within(root *x509.Certificate) Names {
+	return slices.DeleteFunc(slices.Clone(n), func(name string) bool {
+		ip := net.ParseIP(name)
+		return !slices.Contains(root.PermittedDNSDomains, name) &&
+			!slices.ContainsFunc(root.PermittedIPRanges, func(r *net.IPNet) bool { return r.Contains(ip) })
+	})
+}

@@ -1,0 +1,162 @@
+package certs
+
+import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	rootFile = "ca.pem"
+	leafFile = "server.pem"
+
+	day      = 24 * time.Hour
+	rootLife = 3650 * day
+	// leafLife stays under the 398 days that Apple's systems accept.
+	leafLife    = 397 * day
+	renewWithin = 30 * day
+)
+
+type private struct {
+	folder string
+	names  Names
+	root   *tls.Certificate
+
+	mu   sync.Mutex
+	leaf *tls.Certificate
+}
+
+// Private keeps an authority in folder. Everyone who trusted its root would
+// have to do so again for a new one, so it is replaced only when it cannot
+// vouch for the first of names; other new names go without.
+func Private(folder string, names Names, log *slog.Logger) (Source, error) {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return nil, err
+	}
+	p := &private{folder: folder}
+	var err error
+	if p.root, err = p.load(rootFile); err != nil {
+		return nil, err
+	}
+	if p.root != nil && (expiring(p.root) || !slices.Contains(names.within(p.root.Leaf), names[0])) {
+		log.Warn("replacing the private certificate authority; browsers must trust its new root", "name", names[0])
+		p.root = nil
+	}
+	if p.root == nil {
+		if p.root, err = p.issue(rootFile, rootTemplate(names), nil); err != nil {
+			return nil, err
+		}
+	}
+	p.names = names.within(p.root.Leaf)
+	if p.leaf, err = p.load(leafFile); err != nil {
+		return nil, err
+	}
+	if p.leaf != nil && !p.fits(p.leaf.Leaf) {
+		p.leaf = nil
+	}
+	_, err = p.Certificate(nil)
+	return p, err
+}
+
+func (p *private) fits(leaf *x509.Certificate) bool {
+	return leaf.CheckSignatureFrom(p.root.Leaf) == nil &&
+		!slices.ContainsFunc(p.names, func(name string) bool { return leaf.VerifyHostname(name) != nil })
+}
+
+func expiring(c *tls.Certificate) bool { return time.Until(c.Leaf.NotAfter) < renewWithin }
+
+func (p *private) Certificate(*tls.ClientHelloInfo) (*tls.Certificate, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.leaf == nil || expiring(p.leaf) {
+		leaf, err := p.issue(leafFile, leafTemplate(p.names), p.root)
+		if err != nil {
+			return nil, err
+		}
+		p.leaf = leaf
+	}
+	return p.leaf, nil
+}
+
+func (p *private) Root() []byte { return encode("CERTIFICATE", p.root.Leaf.Raw) }
+
+func rootTemplate(names Names) *x509.Certificate {
+	hosts, ips := names.split()
+	template := &x509.Certificate{
+		Subject:  pkix.Name{CommonName: "MeetClub private CA " + rand.Text()[:6]},
+		NotAfter: time.Now().Add(rootLife),
+		IsCA:     true, BasicConstraintsValid: true, MaxPathLenZero: true,
+		KeyUsage:            x509.KeyUsageCertSign,
+		PermittedDNSDomains: hosts, PermittedDNSDomainsCritical: true,
+	}
+	for _, ip := range ips {
+		template.PermittedIPRanges = append(template.PermittedIPRanges, &net.IPNet{IP: ip, Mask: net.CIDRMask(8*len(ip), 8*len(ip))})
+	}
+	return template
+}
+
+func leafTemplate(names Names) *x509.Certificate {
+	hosts, ips := names.split()
+	return &x509.Certificate{
+		Subject:  pkix.Name{CommonName: "MeetClub server"},
+		NotAfter: time.Now().Add(leafLife),
+		KeyUsage: x509.KeyUsageDigitalSignature,
+		DNSNames: hosts, IPAddresses: ips,
+	}
+}
+
+// issue signs template with a new key, by itself if parent is nil, and saves both in one file.
+func (p *private) issue(file string, template *x509.Certificate, parent *tls.Certificate) (*tls.Certificate, error) {
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		return nil, err
+	}
+	if parent == nil {
+		parent = &tls.Certificate{Leaf: template, PrivateKey: key}
+	}
+	template.NotBefore = time.Now().Add(-time.Hour) // clients' clocks differ
+	template.ExtKeyUsage = []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}
+	certDER, certErr := x509.CreateCertificate(rand.Reader, template, parent.Leaf, key.Public(), parent.PrivateKey)
+	keyDER, keyErr := x509.MarshalPKCS8PrivateKey(key)
+	if err := errors.Join(certErr, keyErr); err != nil {
+		return nil, fmt.Errorf("issuing %s: %w", file, err)
+	}
+	path := filepath.Join(p.folder, file)
+	if err := os.WriteFile(path+".new", append(encode("CERTIFICATE", certDER), encode("PRIVATE KEY", keyDER)...), 0o600); err != nil {
+		return nil, err
+	}
+	if err := os.Rename(path+".new", path); err != nil {
+		return nil, err
+	}
+	return p.load(file)
+}
+
+// load returns nil for a file that does not exist.
+func (p *private) load(file string) (*tls.Certificate, error) {
+	path := filepath.Join(p.folder, file)
+	pair, err := tls.LoadX509KeyPair(path, path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return &pair, nil
+}
+
+func encode(kind string, der []byte) []byte {
+	return pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})
+}

@@ -1,0 +1,128 @@
+// Package server assembles the backend, runs its listeners and shuts it down in order.
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"slices"
+	"time"
+
+	"meetclub/backend/api"
+	"meetclub/backend/auth"
+	"meetclub/backend/live"
+	"meetclub/backend/media"
+	"meetclub/backend/store"
+	"meetclub/backend/typed"
+)
+
+// migrations upgrade the database; see [store.Open]. Append only.
+var migrations []store.Migration
+
+// Off turns the HTTPS listener off.
+const Off = "off"
+
+// Config is everything that a server is started with.
+type Config struct {
+	Data              string // the one folder that holds all state
+	HTTP, HTTPS       string // addresses to listen on
+	Domain            string // the public address, if there is one
+	CertFile, KeyFile string // without them a private CA issues the certificate
+
+	OwnerEmail, OwnerPassword string // create the owner in an empty data folder
+
+	Console fs.FS
+	// OpenEngine is called once the data folder is ours, so that a second
+	// process complains of the folder and not of a port.
+	OpenEngine func() (media.Engine, error)
+	SeatGrace  time.Duration // see [live.Config]
+	Log        *slog.Logger
+}
+
+// Server is a running backend.
+type Server struct {
+	URL        string // for this machine
+	SecureURL  string // for everyone else; "" if there is none
+	SetupToken string // "" once there is an owner
+
+	web     *web
+	closers []func() error // run in reverse
+}
+
+// Start returns once the server answers.
+func Start(config Config) (*Server, error) {
+	s := &Server{}
+	if err := s.assemble(config); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func (s *Server) assemble(config Config) (err error) {
+	if config.Domain, err = typed.Origin(config.Domain); err != nil {
+		return fmt.Errorf("--domain: %w", err)
+	}
+	db, err := store.Open(config.Data, migrations)
+	if err != nil {
+		return err
+	}
+	s.onClose(db.Close)
+
+	signIn, err := auth.New(db)
+	if err != nil {
+		return err
+	}
+	if token := signIn.SetupToken(); token != "" && config.OwnerEmail+config.OwnerPassword != "" {
+		if err := signIn.SetUp(token, auth.NewOwner{Email: config.OwnerEmail, Password: config.OwnerPassword}); err != nil {
+			return fmt.Errorf("creating the owner: %w", err)
+		}
+	}
+
+	engine, err := config.OpenEngine()
+	if err != nil {
+		return err
+	}
+	s.onClose(engine.Close)
+
+	rooms := live.New(live.Config{DB: db, Engine: engine, Log: config.Log, Grace: config.SeatGrace})
+	s.web = newWeb(config.Log)
+	s.onClose(func() error {
+		err := s.web.drain()
+		rooms.Close() // before its sockets, or the rooms would take everyone for dropped
+		s.web.closeSockets()
+		return err
+	})
+	reach, err := s.web.listen(config)
+	if err != nil {
+		return err
+	}
+	s.web.serve(api.New(api.Config{
+		DB: db, Auth: signIn, Rooms: rooms, Engine: engine, Log: config.Log, Reach: reach, Console: console(config.Console),
+	}))
+	s.URL, s.SecureURL, s.SetupToken = s.web.localURL(), cmp.Or(reach.Domain, reach.LANURL), signIn.SetupToken()
+	return nil
+}
+
+func (s *Server) onClose(closer func() error) { s.closers = append(s.closers, closer) }
+
+// Wait blocks until ctx ends or a listener fails.
+func (s *Server) Wait(ctx context.Context) error {
+	select {
+	case <-ctx.Done():
+		return nil
+	case err := <-s.web.failed:
+		return err
+	}
+}
+
+// Close lets running requests finish, and then stops everything.
+func (s *Server) Close() (err error) {
+	for _, closer := range slices.Backward(s.closers) {
+		err = errors.Join(err, closer())
+	}
+	s.closers = nil
+	return err
+}

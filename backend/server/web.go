@@ -1,0 +1,131 @@
+package server
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"strconv"
+	"sync"
+	"time"
+
+	"meetclub/backend/api"
+	"meetclub/backend/server/certs"
+)
+
+// drainTimeout is how long running requests get at shutdown.
+const drainTimeout = 10 * time.Second
+
+// web is the HTTP and HTTPS listeners, and every request on them.
+type web struct {
+	server    *http.Server
+	listeners []net.Listener // plain HTTP first
+	failed    chan error
+	cancel    context.CancelFunc
+	running   sync.WaitGroup // net/http forgets a request once it becomes a socket
+}
+
+func newWeb(log *slog.Logger) *web {
+	ctx, cancel := context.WithCancel(context.Background())
+	return &web{cancel: cancel, failed: make(chan error, 2), server: &http.Server{
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    32 << 10,
+		// Mostly browsers that do not trust the private CA yet.
+		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelDebug),
+	}}
+}
+
+func (w *web) listen(config Config) (api.Reach, error) {
+	reach := api.Reach{Domain: config.Domain}
+	plain, err := net.Listen("tcp", config.HTTP)
+	if err != nil {
+		return reach, fmt.Errorf("--http: %w", err)
+	}
+	w.listeners = append(w.listeners, plain)
+	if config.HTTPS == Off {
+		return reach, nil
+	}
+
+	source, err := certificates(config)
+	if err != nil {
+		return reach, err
+	}
+	secure, err := tls.Listen("tcp", config.HTTPS, &tls.Config{
+		GetCertificate: source.Certificate, MinVersion: tls.VersionTLS12, NextProtos: []string{"h2", "http/1.1"},
+	})
+	if err != nil {
+		return reach, fmt.Errorf("--https: %w", err)
+	}
+	w.listeners = append(w.listeners, secure)
+
+	address := secure.Addr().(*net.TCPAddr)
+	reach.Root, reach.HTTPSPort = source.Root(), strconv.Itoa(address.Port)
+	host := address.IP
+	if lan := certs.LANAddresses(); host.IsUnspecified() && len(lan) > 0 {
+		host = lan[0]
+	}
+	if !host.IsUnspecified() {
+		reach.LANURL = "https://" + net.JoinHostPort(host.String(), reach.HTTPSPort)
+	}
+	return reach, nil
+}
+
+func certificates(config Config) (certs.Source, error) {
+	if config.CertFile+config.KeyFile != "" {
+		return certs.FromFiles(config.CertFile, config.KeyFile)
+	}
+	domain, err := url.Parse(config.Domain)
+	if err != nil {
+		return nil, err
+	}
+	return certs.Private(filepath.Join(config.Data, "tls"), certs.ThisMachine(domain.Hostname()), config.Log)
+}
+
+func (w *web) serve(handler http.Handler) {
+	w.server.Handler = http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
+		w.running.Add(1)
+		defer w.running.Done()
+		handler.ServeHTTP(rw, r)
+	})
+	for _, listener := range w.listeners {
+		w.running.Go(func() {
+			if err := w.server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+				w.failed <- err
+			}
+		})
+	}
+}
+
+func (w *web) localURL() string {
+	address := *w.listeners[0].Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return "http://" + address.String()
+}
+
+// drain stops listening and waits for ordinary requests.
+func (w *web) drain() error {
+	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
+	defer cancel()
+	err := w.server.Shutdown(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = w.server.Close()
+	}
+	for _, listener := range w.listeners {
+		_ = listener.Close() // already closed, unless the start failed
+	}
+	return err
+}
+
+func (w *web) closeSockets() {
+	w.cancel()
+	w.running.Wait()
+}
