@@ -1,0 +1,61 @@
+import { common } from '@/i18n/common'
+import { currentLanguage } from '@/i18n/language'
+import { token } from './token'
+import type { Schemas } from './types'
+
+const timeoutMs = 50_000
+
+type Envelope = Partial<Schemas['Problem']> & { result?: unknown }
+
+/** Every failed call rejects with one. `status` is 0 when no answer came. */
+export class ApiError extends Error {
+  readonly code: string
+  readonly reason: string
+  readonly field: string
+  /** The message without the field's name, to show under that field. */
+  readonly detail: string
+
+  constructor(
+    message: string,
+    readonly status = 0,
+    envelope: Envelope = {},
+  ) {
+    super(message)
+    this.code = envelope.code ?? ''
+    this.reason = envelope.reason ?? ''
+    this.field = envelope.field ?? ''
+    this.detail = envelope.errorMessage || message
+  }
+}
+
+/** `fetch` with our headers and timeout. It resolves only for a success. */
+export async function send(request: Request): Promise<Response> {
+  const xsrf = document.cookie.match(/(?:^|; )XSRF-TOKEN=([^;]*)/)?.[1]
+  if (xsrf) request.headers.set('X-XSRF-TOKEN', xsrf)
+  if (token.get()) request.headers.set('sid', token.get())
+  request.headers.set('Accept-Language', currentLanguage())
+
+  const controller = new AbortController()
+  const abort = (message: string) => controller.abort(new ApiError(message))
+  const timer = setTimeout(abort, timeoutMs, common('timeout', { ms: timeoutMs }))
+  request.signal.addEventListener('abort', () => abort(common('aborted')))
+  try {
+    return await check(await fetch(request, { signal: controller.signal }))
+  } catch (error) {
+    if (controller.signal.aborted) throw controller.signal.reason
+    throw error instanceof ApiError ? error : new ApiError(common('networkError'))
+  } finally {
+    clearTimeout(timer)
+  }
+}
+
+async function check(response: Response): Promise<Response> {
+  const { ok, status } = response
+  if (!response.headers.get('Content-Type')?.includes('json')) {
+    if (ok) return response // a file
+    throw new ApiError(common('failedWithStatus', { status }), status)
+  }
+  const envelope: Envelope = await response.clone().json()
+  if (ok && (envelope.code === '00000' || envelope.result)) return response
+  throw new ApiError(envelope.msg || envelope.errorMessage || common('systemError'), status, envelope)
+}

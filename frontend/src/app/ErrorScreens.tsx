@@ -1,0 +1,39 @@
+import { Button, Flex } from '@mantine/core'
+import { IconCloudOff, IconLock, IconMapOff } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import { Link, useRouteError } from 'react-router'
+import { useCommon } from '@/i18n/common'
+import { PublicPage } from '@/session/PublicPage'
+import { Notice } from '@/ui/Notice'
+import { useText } from './text'
+
+function DeadEnd({ status }: { status: 401 | 404 }): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  return (
+    <PublicPage>
+      <Notice icon={status === 401 ? IconLock : IconMapOff} title={t(`title_${status}`)} text={t(`advice_${status}`)}>
+        <Button component={Link} to="/">
+          {c('home')}
+        </Button>
+      </Notice>
+    </PublicPage>
+  )
+}
+
+export const Unauthorised = (): ReactNode => <DeadEnd status={401} />
+export const NotFound = (): ReactNode => <DeadEnd status={404} />
+
+/** Stands alone: it is also what shows when the server does not answer. */
+export function Broken(): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const error = useRouteError()
+  return (
+    <Flex component="main" mih="100dvh">
+      <Notice icon={IconCloudOff} title={t('broken')} text={error instanceof Error && error.message}>
+        <Button onClick={() => location.reload()}>{c('retry')}</Button>
+      </Notice>
+    </Flex>
+  )
+}

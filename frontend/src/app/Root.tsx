@@ -1,0 +1,26 @@
+import { type ReactNode, useEffect } from 'react'
+import { Outlet, useLocation } from 'react-router'
+import { useProductTitle } from '@/session/site'
+import { Dialogs } from '@/ui/dialogs'
+import { remember } from './guards'
+import { RouteProgress } from './RouteProgress'
+import { screens } from './screens'
+import { useText } from './text'
+
+export function Root(): ReactNode {
+  const t = useText()
+  const product = useProductTitle()
+  const { pathname, search } = useLocation()
+  const screen = screens.find(({ path }) => path === pathname)
+  useEffect(() => {
+    document.title = screen ? `${t(screen.label)} - ${product}` : product
+    if (screen) remember(pathname + search)
+  }, [screen, pathname, search, product, t])
+  return (
+    <>
+      <RouteProgress />
+      <Outlet />
+      <Dialogs />
+    </>
+  )
+}

@@ -1,0 +1,47 @@
+import { type LoaderFunction, type LoaderFunctionArgs, replace } from 'react-router'
+import { token } from '@/api/token'
+import { currentUser, type Me } from '@/session/me'
+import { mayOpen, type Screen } from './screens'
+
+let previous: string | undefined
+
+/** Notes the screen that is showing, for an unknown path to return to. */
+export function remember(path: string): void {
+  previous = path
+}
+
+async function signedIn(request: Request): Promise<Me> {
+  const me = await currentUser()
+  if (me) return me
+  const { pathname, search } = new URL(request.url)
+  throw replace(`/login?redirect=${encodeURIComponent(pathname + search).replaceAll('%2F', '/')}`)
+}
+
+export function guard(screen: Pick<Screen, 'roles' | 'when'>): LoaderFunction {
+  return async ({ request }) => (mayOpen(await signedIn(request), screen) ? null : replace('/401'))
+}
+
+export async function home({ request }: LoaderFunctionArgs): Promise<Response> {
+  await signedIn(request)
+  return replace('/meeting')
+}
+
+export async function unmatched({ request }: LoaderFunctionArgs): Promise<Response> {
+  await signedIn(request)
+  return replace(previous ?? '/404')
+}
+
+export function signedOutOnly(): Response | null {
+  return token.get() ? replace('/') : null
+}
+
+/** For screens that guests and users share. */
+export async function optionalUser(): Promise<null> {
+  await currentUser()
+  return null
+}
+
+/** /redirect/{path} opens {path} afresh. It never leaves this site. */
+export function forward({ params, request }: LoaderFunctionArgs): Response {
+  return replace(`/${params['*']?.replace(/^[\s/\\]+/, '') ?? ''}${new URL(request.url).search}`)
+}

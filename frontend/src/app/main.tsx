@@ -1,0 +1,29 @@
+import '@mantine/core/styles.css'
+import '@mantine/notifications/styles.css'
+import './global.css'
+import { QueryClientProvider } from '@tanstack/react-query'
+import { StrictMode } from 'react'
+import { createRoot } from 'react-dom/client'
+import { createBrowserRouter } from 'react-router'
+import { RouterProvider } from 'react-router/dom'
+import { chooseLanguage, speak } from '@/i18n/language'
+import { queryClient } from '@/session/queries'
+import { Appearance } from '@/ui/Appearance'
+import { type Preferences, usePreferences } from '@/ui/preferences'
+import { toast } from '@/ui/toast'
+import { routes } from './routes'
+
+const follow = ({ language }: Preferences) => speak(chooseLanguage(language, navigator.languages))
+follow(usePreferences.getState())
+usePreferences.subscribe(follow)
+toast.showPending()
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <StrictMode>
+    <QueryClientProvider client={queryClient}>
+      <Appearance>
+        <RouterProvider router={createBrowserRouter(routes)} />
+      </Appearance>
+    </QueryClientProvider>
+  </StrictMode>,
+)

@@ -1,0 +1,73 @@
+import { Drawer } from '@mantine/core'
+import { useMediaQuery } from '@mantine/hooks'
+import { type ReactNode, useEffect, useState } from 'react'
+import { Outlet, useLocation } from 'react-router'
+import { mayOpen, screens } from '@/app/screens'
+import { useCommon } from '@/i18n/common'
+import { Brand } from '@/session/Brand'
+import { useSession } from '@/session/me'
+import { useProductTitle } from '@/session/site'
+import { prefer, usePreferences } from '@/ui/preferences'
+import { Watermark } from '@/ui/Watermark'
+import { Header } from './Header'
+import { OpenPages } from './OpenPages'
+import classes from './Shell.module.css'
+import { Sidebar } from './Sidebar'
+
+/** The frame of every signed-in screen. */
+export default function Shell(): ReactNode {
+  const c = useCommon()
+  const { me } = useSession()
+  const title = useProductTitle()
+  const { pathname } = useLocation()
+  const { device, layout, sidebarStatus, sidebarLogo, fixedHeader, tagsView } = usePreferences()
+  const [drawerOpen, setDrawerOpen] = useState(false)
+
+  const narrow = useMediaQuery('(max-width: 48em)', undefined, { getInitialValueInEffect: false })
+  useEffect(() => prefer({ device: narrow ? 'mobile' : 'desktop' }), [narrow])
+  useEffect(
+    () => prefer({ activeTop: screens.find(({ path, top }) => top && path === pathname)?.path ?? '' }),
+    [pathname],
+  )
+
+  if (!me) return null
+  const menu = screens.filter((screen) => mayOpen(me, screen))
+  const mobile = device === 'mobile'
+  const hasSidebar = !mobile && layout === 'left'
+  const opened = sidebarStatus === 'opened'
+  const toggle = () => (mobile ? setDrawerOpen(true) : prefer({ sidebarStatus: opened ? 'closed' : 'opened' }))
+
+  return (
+    <div className={classes.shell}>
+      {hasSidebar && (
+        <aside className={classes.side} data-opened={opened || undefined}>
+          {sidebarLogo && (
+            <div className={classes.logo}>
+              <Brand compact={!opened} />
+            </div>
+          )}
+          <Sidebar screens={menu.filter(({ side }) => side)} compact={!opened} />
+        </aside>
+      )}
+      <Drawer
+        opened={mobile && drawerOpen}
+        onClose={() => setDrawerOpen(false)}
+        size={270}
+        title={<Brand />}
+        closeButtonProps={{ 'aria-label': c('close') }}
+      >
+        <Sidebar screens={menu.filter(({ side, top }) => side || top)} onPick={() => setDrawerOpen(false)} />
+      </Drawer>
+      <div className={classes.column}>
+        <div className={classes.top} data-fixed={fixedHeader || undefined}>
+          <Header screens={menu} onToggle={mobile || hasSidebar ? toggle : undefined} />
+          {tagsView && <OpenPages screens={menu} />}
+        </div>
+        <main className={classes.main}>
+          <Outlet />
+        </main>
+      </div>
+      <Watermark text={title} />
+    </div>
+  )
+}

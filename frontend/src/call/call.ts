@@ -1,0 +1,139 @@
+import { createStore } from 'zustand/vanilla'
+import { token } from '@/api/token'
+import type { Message } from '@/api/types'
+import { currentLanguage } from '@/i18n/language'
+import type { Devices } from '@/media/devices'
+import { captureScreen, type ScreenCapture } from '@/media/screen'
+import { Link } from './link'
+import { CallMedia } from './media'
+import { forget, memorise, recall } from './memory'
+import { type Commands, type Events, emptyRoom, ownSeat, type RoomState, reduce, type Seat } from './state'
+
+export interface Entry {
+  number: string
+  name: string
+  passcode: string
+}
+
+/** One person's stay in a room: it keeps the server, the devices and the media engine in step. */
+export class Call {
+  readonly room = createStore<RoomState>(() => emptyRoom)
+  readonly screen = createStore<ScreenCapture | undefined>(() => undefined)
+  readonly media = new CallMedia()
+  private readonly link: Link
+  private readonly listeners = new Set<(message: Message<Events>) => void>()
+  private readonly unsubscribe: () => void
+  private key: string
+  /** What the server last heard of our devices. */
+  private told = { microphone: false, camera: false }
+
+  constructor(
+    private readonly entry: Entry,
+    readonly devices: Devices,
+  ) {
+    this.key = recall(entry.number)?.key ?? ''
+    this.link = new Link({
+      join: () => {
+        this.told = this.switches()
+        return { ...entry, ...this.told, key: this.key, token: token.get(), language: currentLanguage() }
+      },
+      message: (message) => this.receive(message),
+      offline: () => this.room.setState({ online: false }),
+    })
+    this.unsubscribe = devices.store.subscribe(() => this.sync())
+  }
+
+  send<Type extends keyof Commands>(type: Type, data: Commands[Type]): void {
+    this.link.send(type, data)
+  }
+
+  /** For events that are moments rather than state. Returns how to stop listening. */
+  listen(listener: (message: Message<Events>) => void): () => void {
+    this.listeners.add(listener)
+    return () => this.listeners.delete(listener)
+  }
+
+  /** Rejects if the person cancels the browser's picker. */
+  async share(): Promise<void> {
+    const capture = await captureScreen()
+    this.setScreen(capture)
+    if (this.room.getState().over) return this.setScreen(undefined)
+    capture.video.onended = () => this.stopSharing()
+    this.send('share', { on: true })
+  }
+
+  stopSharing(): void {
+    this.setScreen(undefined)
+    this.send('share', { on: false })
+  }
+
+  leave(): void {
+    if (this.room.getState().over) return
+    this.send('leave', {})
+    this.receive({ type: 'goodbye', data: { why: 'left' } })
+  }
+
+  private receive(message: Message<Events>): void {
+    const before = this.room.getState()
+    const after = reduce(before, message)
+    this.room.setState(after, true)
+    for (const listener of this.listeners) listener(message)
+    if (after.over) {
+      this.finish()
+      return
+    }
+
+    const seat = ownSeat(after)
+    if (message.type === 'snapshot') this.key = message.data.key
+    if (message.type === 'admitted') this.media.connect(message.data.ticket)
+    if (message.type === 'stopped') this.obey(message.data.source)
+    if (message.type === 'refused' && message.data.command === 'share') this.obey('screen')
+    if (seat?.place !== 'inside') this.media.disconnect()
+    if (seat && !before.online && after.online) this.resume(seat)
+    this.sync()
+  }
+
+  /** After a gap, our own state is the newer. */
+  private resume(seat: Seat): void {
+    this.told = { microphone: seat.microphone, camera: seat.camera }
+    if (seat.sharing !== Boolean(this.screen.getState())) this.send('share', { on: !seat.sharing })
+  }
+
+  /** The server can turn things off, and never on. */
+  private obey(source: Events['stopped']['source']): void {
+    if (source === 'screen') this.setScreen(undefined)
+    else this.devices.set(source, false)
+  }
+
+  private switches(): { microphone: boolean; camera: boolean } {
+    const { microphone, camera } = this.devices.store.getState()
+    return { microphone: microphone.on, camera: camera.on }
+  }
+
+  private sync(): void {
+    const now = this.switches()
+    if (this.room.getState().online && (now.microphone !== this.told.microphone || now.camera !== this.told.camera)) {
+      this.told = now
+      this.send('setDevices', now)
+    }
+    if (this.key) memorise(this.entry.number, { ...this.entry, ...now, key: this.key })
+    this.media.publish(this.devices.store.getState(), this.screen.getState())
+  }
+
+  private setScreen(capture: ScreenCapture | undefined): void {
+    const old = this.screen.getState()
+    old?.video.stop()
+    old?.audio?.stop()
+    this.screen.setState(capture, true)
+    this.media.publish(this.devices.store.getState(), capture)
+  }
+
+  private finish(): void {
+    this.unsubscribe()
+    this.link.close()
+    this.media.disconnect()
+    this.setScreen(undefined)
+    this.devices.stop()
+    forget(this.entry.number)
+  }
+}

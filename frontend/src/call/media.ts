@@ -1,0 +1,63 @@
+import { createStore } from 'zustand/vanilla'
+import { connect } from '@/media/connect'
+import type { DevicesState } from '@/media/devices'
+import type { ScreenCapture } from '@/media/screen'
+import { type MediaSession, type MediaState, noMedia, type Source, type Ticket, type Want } from '@/media/session'
+
+/** Gathers the tiles of one change of layout into one message. */
+const viewDelayMs = 30
+
+/** A call's media, across the sessions that its tickets open. */
+export class CallMedia {
+  readonly store = createStore<MediaState>(() => noMedia)
+  private session?: MediaSession
+  private token = ''
+  private readonly wants = new Set<Want>()
+  private timer?: ReturnType<typeof setTimeout>
+
+  /** The same ticket again leaves media that still flows alone. */
+  connect(ticket: Ticket): void {
+    if (ticket.token === this.token) return
+    this.disconnect()
+    const session = connect(ticket)
+    session.subscribe(() => session === this.session && this.store.setState(session.snapshot()))
+    session.view([...this.wants])
+    this.session = session
+    this.token = ticket.token
+  }
+
+  disconnect(): void {
+    this.session?.close()
+    this.session = undefined
+    this.token = ''
+    this.store.setState(noMedia, true)
+  }
+
+  publish({ microphone, camera }: DevicesState, screen?: ScreenCapture): void {
+    const put = (source: Source, track?: MediaStreamTrack, on = true) => {
+      this.session?.mute(source, !(track && on))
+      this.session?.send(source, track ?? null)
+    }
+    put('microphone', microphone.track, microphone.on)
+    put('camera', camera.track)
+    put('screen', screen?.video)
+    put('screenAudio', screen?.audio)
+  }
+
+  /** Asks for a video until the returned function is called. */
+  want(want: Want): () => void {
+    this.wants.add(want)
+    this.viewSoon()
+    return () => {
+      this.wants.delete(want)
+      this.viewSoon()
+    }
+  }
+
+  private viewSoon(): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined
+      this.session?.view([...this.wants])
+    }, viewDelayMs)
+  }
+}

@@ -1,0 +1,22 @@
+/** What a tab needs to take its seat again after a reload. */
+export interface Memory {
+  key: string
+  name: string
+  passcode: string
+  microphone: boolean
+  camera: boolean
+}
+
+const item = (number: string) => `seat:${number}`
+
+export function recall(number: string): Memory | undefined {
+  return JSON.parse(sessionStorage.getItem(item(number)) ?? 'null') ?? undefined
+}
+
+export function memorise(number: string, memory: Memory): void {
+  sessionStorage.setItem(item(number), JSON.stringify(memory))
+}
+
+export function forget(number: string): void {
+  sessionStorage.removeItem(item(number))
+}

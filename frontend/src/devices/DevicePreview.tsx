@@ -1,0 +1,66 @@
+import { ActionIcon, Alert, Box, Center, Group, SimpleGrid, Stack, Text } from '@mantine/core'
+import { IconAlertTriangle, IconMicrophone, IconMicrophoneOff, IconVideo, IconVideoOff } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import { useStore } from 'zustand'
+import type { Devices, InputKind } from '@/media/devices'
+import { DeviceSelect } from './DeviceSelect'
+import { LevelMeter } from './LevelMeter'
+import { useText } from './text'
+import { Video } from './Video'
+
+const icons = { microphone: [IconMicrophoneOff, IconMicrophone], camera: [IconVideoOff, IconVideo] } as const
+const inputs: InputKind[] = ['microphone', 'camera']
+
+/** The camera's picture, the microphone's level, and the choice of both. */
+export function DevicePreview({ devices }: { devices: Devices }): ReactNode {
+  const t = useText()
+  const state = useStore(devices.store)
+  const { camera, microphone } = state
+  return (
+    <Stack flex={1} miw={0} gap="sm">
+      <Box pos="relative" bg="#15151a" bdrs="lg" style={{ aspectRatio: '16 / 9', overflow: 'hidden' }}>
+        {camera.track ? (
+          <Video track={camera.track} mirrored />
+        ) : (
+          <Center h="100%" pb="xl">
+            <Text c="gray.4">{t(camera.on ? 'cameraStarting' : 'cameraIsOff')}</Text>
+          </Center>
+        )}
+        <Group pos="absolute" bottom={14} w="100%" justify="center">
+          {inputs.map((kind) => {
+            const { on } = state[kind]
+            const Glyph = icons[kind][on ? 1 : 0]
+            return (
+              <ActionIcon
+                key={kind}
+                size={46}
+                radius="xl"
+                color={on ? 'rgb(20 20 26 / 0.7)' : 'danger'}
+                aria-label={t(`turn_${kind}_${on ? 'off' : 'on'}`)}
+                onClick={() => devices.set(kind, !on)}
+              >
+                <Glyph size={22} stroke={1.7} />
+              </ActionIcon>
+            )
+          })}
+        </Group>
+      </Box>
+      <LevelMeter track={microphone.track} />
+      {inputs.map((kind) => {
+        const { problem } = state[kind]
+        return (
+          problem && (
+            <Alert key={kind} color="orange" p="sm" icon={<IconAlertTriangle size={18} />}>
+              {t(`problem_${problem}`, { device: t(`lower_${kind}`) })}
+            </Alert>
+          )
+        )
+      })}
+      <SimpleGrid cols={{ base: 1, xs: 3 }} spacing="xs">
+        <DeviceSelect devices={devices} kind="microphone" />
+        <DeviceSelect devices={devices} kind="speaker" />
+        <DeviceSelect devices={devices} kind="camera" />
+      </SimpleGrid>
+    </Stack>
+  )
+}

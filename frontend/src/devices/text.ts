@@ -1,0 +1,34 @@
+import { defineText } from '@/i18n/define'
+
+export const { useText, text } = defineText('devices', {
+  device_microphone: ['麦克风', 'Microphone'],
+  device_camera: ['摄像头', 'Camera'],
+  device_speaker: ['扬声器', 'Speaker'],
+  lower_microphone: ['麦克风', 'microphone'],
+  lower_camera: ['摄像头', 'camera'],
+  turn_microphone_on: ['解除静音', 'Unmute'],
+  turn_microphone_off: ['静音', 'Mute'],
+  turn_camera_on: ['开启视频', 'Start video'],
+  turn_camera_off: ['停止视频', 'Stop video'],
+  cameraIsOff: ['摄像头已关闭', 'Your camera is off'],
+  cameraStarting: ['正在开启摄像头，请在浏览器中允许使用', 'Starting your camera; allow it if the browser asks'],
+  level: ['输入音量', 'Input level'],
+  systemDefault: ['系统默认', 'System default'],
+  noDevice: ['不可用', 'Not available'],
+  problem_denied: [
+    '浏览器禁止了{{device}}。请点击地址栏左侧的图标允许使用，然后重新开启。',
+    'The browser has blocked your {{device}}. Allow it from the icon beside the address, then turn it on again.',
+  ],
+  problem_missing: [
+    '未检测到{{device}}。连接后请重新开启，也可以不用它直接入会。',
+    'No {{device}} was found. Plug one in and turn it on again, or go on without it.',
+  ],
+  problem_busy: [
+    '{{device}}正被其他程序占用。请关闭该程序后重新开启。',
+    'Another program is using your {{device}}. Close it, then turn it on again.',
+  ],
+  problem_unsupported: [
+    '此页面无法使用{{device}}，您仍可收看和收听。如需发言，请用 Chrome、Edge、Firefox 或 Safari 通过 HTTPS 打开。',
+    'This page cannot use a {{device}}; you can still watch and listen. To take part, open it over HTTPS in Chrome, Edge, Firefox or Safari.',
+  ],
+})

@@ -1,0 +1,20 @@
+import { UnstyledButton } from '@mantine/core'
+import type { Icon } from '@tabler/icons-react'
+import type { ComponentProps, ReactNode } from 'react'
+import classes from './ControlBar.module.css'
+
+interface Props extends ComponentProps<'button'> {
+  icon: Icon
+  label: string
+  tone?: 'off' | 'active'
+}
+
+/** One button of the control bar. */
+export function Control({ icon: Glyph, label, tone, ...button }: Props): ReactNode {
+  return (
+    <UnstyledButton {...button} className={classes.control} data-tone={tone}>
+      <Glyph size={24} stroke={1.6} />
+      {label}
+    </UnstyledButton>
+  )
+}

@@ -1,0 +1,80 @@
+import { Anchor, Button } from '@mantine/core'
+import { IconCalendarOff, IconCloudOff, IconLock, IconShieldLock } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import { Link, useLocation, useNavigate } from 'react-router'
+import { ApiError } from '@/api/client'
+import { useCommon } from '@/i18n/common'
+import { useSite } from '@/session/site'
+import { askForMeeting } from '@/ui/meetingNumber'
+import { Notice } from '@/ui/Notice'
+import { useText } from './text'
+
+export function TurnedAway({ error, onRetry }: { error: Error; onRetry(): void }): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const navigate = useNavigate()
+  const { pathname, search } = useLocation()
+  const reason = error instanceof ApiError ? error.reason : ''
+
+  if (reason === 'sign_in_needed') {
+    return (
+      <Notice icon={IconLock} title={t('signInNeeded')}>
+        <Button component={Link} to={`/login?redirect=${encodeURIComponent(pathname + search)}`}>
+          {t('signIn')}
+        </Button>
+      </Notice>
+    )
+  }
+  if (reason === 'meeting_not_found' || reason === 'bad_number') {
+    const another = async () => {
+      const path = await askForMeeting()
+      if (path) navigate(path)
+    }
+    return (
+      <Notice
+        icon={IconCalendarOff}
+        title={reason === 'bad_number' ? c('numberWrong') : t('noMeeting')}
+        text={t('askTheHost')}
+      >
+        <Button onClick={another}>{t('anotherNumber')}</Button>
+        <Button variant="default" component={Link} to="/">
+          {c('home')}
+        </Button>
+      </Notice>
+    )
+  }
+  return (
+    <Notice icon={IconCloudOff} title={t('cannotJoin')} text={error.message}>
+      <Button onClick={onRetry}>{c('retry')}</Button>
+    </Notice>
+  )
+}
+
+/** Browsers give no camera or microphone to plain HTTP, except on the same machine. */
+export function NeedsHttps({ onWatch }: { onWatch(): void }): ReactNode {
+  const t = useText()
+  const { secureUrl, rootUrl } = useSite()
+  const { pathname, search } = useLocation()
+  const advice = (
+    <>
+      {t(secureUrl ? 'useHttps' : 'noHttps')}{' '}
+      {rootUrl && (
+        <Anchor href={rootUrl} size="sm" underline="always">
+          {t('installRoot')}
+        </Anchor>
+      )}
+    </>
+  )
+  return (
+    <Notice icon={IconShieldLock} title={t('needsHttps')} text={advice}>
+      {secureUrl && (
+        <Button component="a" href={secureUrl + pathname + search}>
+          {t('openHttps')}
+        </Button>
+      )}
+      <Button variant="default" onClick={onWatch}>
+        {t('watchOnly')}
+      </Button>
+    </Notice>
+  )
+}

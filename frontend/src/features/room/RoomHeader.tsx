@@ -1,0 +1,80 @@
+import { Button, Group, Popover, Stack, Text, Title, UnstyledButton } from '@mantine/core'
+import { useInterval } from '@mantine/hooks'
+import { IconInfoCircle, IconLayoutGrid, IconLayoutNavbar } from '@tabler/icons-react'
+import { type ReactNode, useState } from 'react'
+import { shareable, useSite } from '@/session/site'
+import { copy } from '@/ui/clipboard'
+import { groupNumber } from '@/ui/meetingNumber'
+import { useRoom } from './context'
+import type { View } from './Stage'
+import { useText } from './text'
+
+export function RoomHeader({ view, onView }: { view: View; onView(view: View): void }): ReactNode {
+  const t = useText()
+  const site = useSite()
+  const room = useRoom(({ room }) => room)
+  if (!room) return null
+  const link = shareable(room.joinUrl, site)
+  const other = view === 'gallery' ? 'speaker' : 'gallery'
+  const Glyph = other === 'gallery' ? IconLayoutGrid : IconLayoutNavbar
+  return (
+    <Group component="header" h={48} px="md" gap="sm" wrap="nowrap" flex="none">
+      <Popover position="bottom-start" width={330} shadow="md">
+        <Popover.Target>
+          <UnstyledButton miw={0} aria-label={t('meetingInfo')}>
+            <Group gap={6} wrap="nowrap">
+              <IconInfoCircle size={18} style={{ flex: 'none' }} />
+              <Title fz="sm" fw={500} lineClamp={1}>
+                {room.topic}
+              </Title>
+            </Group>
+          </UnstyledButton>
+        </Popover.Target>
+        <Popover.Dropdown>
+          <Stack gap={6} fz="sm">
+            <Text fw={600}>{room.topic}</Text>
+            <div>{t('numberIs', { number: groupNumber(room.number) })}</div>
+            {room.passcode && <div>{t('passcodeIs', { passcode: room.passcode })}</div>}
+            <div>{t('hostIs', { name: room.hostName })}</div>
+            <Text size="sm" c="dimmed">
+              {link}
+            </Text>
+            <Button variant="light" size="xs" mt={4} onClick={() => copy(link)}>
+              {t('copyLink')}
+            </Button>
+          </Stack>
+        </Popover.Dropdown>
+      </Popover>
+      <Text size="sm" c="dimmed" visibleFrom="sm" flex="none">
+        {groupNumber(room.number)}
+      </Text>
+      <Elapsed since={room.startedAt} />
+      <Button
+        ml="auto"
+        flex="none"
+        size="xs"
+        variant="subtle"
+        color="gray"
+        leftSection={<Glyph size={16} />}
+        onClick={() => onView(other)}
+      >
+        {t(`view_${other}`)}
+      </Button>
+    </Group>
+  )
+}
+
+function Elapsed({ since }: { since: string }): ReactNode {
+  const [now, setNow] = useState(Date.now)
+  useInterval(() => setNow(Date.now()), 1000, { autoInvoke: true })
+  const seconds = Math.max(0, Math.floor((now - Date.parse(since)) / 1000))
+  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60]
+  return (
+    <Text size="sm" c="dimmed" flex="none" style={{ fontVariantNumeric: 'tabular-nums' }}>
+      {parts
+        .slice(parts[0] ? 0 : 1)
+        .map((part) => String(part).padStart(2, '0'))
+        .join(':')}
+    </Text>
+  )
+}

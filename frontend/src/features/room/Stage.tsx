@@ -1,0 +1,95 @@
+import { ActionIcon } from '@mantine/core'
+import { useElementSize } from '@mantine/hooks'
+import { IconChevronLeft, IconChevronRight } from '@tabler/icons-react'
+import { type ReactNode, useState } from 'react'
+import { gap, gridTile, pageSize, paginate, type Size } from '@/call/layout'
+import type { Seat } from '@/call/state'
+import { useRoom } from './context'
+import classes from './Stage.module.css'
+import { ScreenTile, Tile } from './Tile'
+import { useText } from './text'
+import { useFloor } from './useFloor'
+
+export type View = 'gallery' | 'speaker'
+
+/** A shared screen or the speaker over a strip of the others, or else everyone alike. */
+export function Stage({ view }: { view: View }): ReactNode {
+  const { ref, width, height } = useElementSize()
+  const self = useRoom(({ self }) => self)
+  const seats = useRoom(({ seats }) => seats).filter(({ place }) => place === 'inside')
+  const holder = useFloor()
+
+  const sharer = seats.find(({ sharing }) => sharing)
+  const speaker = seats.find(({ id }) => id === holder) ?? seats.find(({ id }) => id !== self)
+  const featured = !sharer && view === 'speaker' ? speaker : undefined
+  const thumbnail = { width: width < 600 ? 112 : 176, height: width < 600 ? 84 : 99 }
+  const main = { width, height: height - thumbnail.height - gap }
+
+  return (
+    <div ref={ref} className={classes.stage}>
+      {sharer || featured ? (
+        <>
+          <Pages
+            seats={seats.filter((seat) => seat !== featured)}
+            perPage={Math.max(1, Math.floor((width + gap) / (thumbnail.width + gap)))}
+            tile={() => thumbnail}
+          />
+          {sharer && <ScreenTile key={sharer.id} seat={sharer} size={main} />}
+          {featured && <Tile key={featured.id} seat={featured} size={gridTile(1, main)} />}
+        </>
+      ) : (
+        <Pages
+          seats={seats}
+          perPage={pageSize({ width, height })}
+          tile={(count) => gridTile(count, { width, height })}
+        />
+      )}
+    </div>
+  )
+}
+
+interface PagesProps {
+  seats: Seat[]
+  perPage: number
+  tile(count: number): Size
+}
+
+function Pages({ seats, perPage, tile }: PagesProps): ReactNode {
+  const t = useText()
+  const [wanted, setPage] = useState(0)
+  const { items, page, pages } = paginate(seats, perPage, wanted)
+  const size = tile(Math.min(seats.length, perPage)) // the same on every page
+  return (
+    <div className={classes.tiles}>
+      {items.map((seat) => (
+        <Tile key={seat.id} seat={seat} size={size} />
+      ))}
+      {page > 0 && (
+        <ActionIcon
+          className={classes.turn}
+          left={4}
+          variant="default"
+          size="lg"
+          radius="xl"
+          aria-label={t('previousPage')}
+          onClick={() => setPage(page - 1)}
+        >
+          <IconChevronLeft size={20} />
+        </ActionIcon>
+      )}
+      {page < pages - 1 && (
+        <ActionIcon
+          className={classes.turn}
+          right={4}
+          variant="default"
+          size="lg"
+          radius="xl"
+          aria-label={t('nextPage')}
+          onClick={() => setPage(page + 1)}
+        >
+          <IconChevronRight size={20} />
+        </ActionIcon>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,68 @@
+import { Button, Loader } from '@mantine/core'
+import { IconArmchair, IconClockHour4, IconDoorExit } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import { Link } from 'react-router'
+import type { RoomState } from '@/call/state'
+import { useCommon } from '@/i18n/common'
+import { useSession } from '@/session/me'
+import { PublicPage } from '@/session/PublicPage'
+import { Notice } from '@/ui/Notice'
+import { useCall, useOwnSeat, useRoom } from './context'
+import { Room } from './Room'
+import { useText } from './text'
+
+/** Shows where the seat is: on its way, waiting, inside, or gone. */
+export function Stay(): ReactNode {
+  const over = useRoom(({ over }) => over)
+  const place = useOwnSeat()?.place
+  if (!over && place === 'inside') return <Room />
+  return <PublicPage>{over ? <Goodbye over={over} /> : <Waiting place={place} />}</PublicPage>
+}
+
+function Waiting({ place }: { place?: string }): ReactNode {
+  const t = useText()
+  const call = useCall()
+  const topic = useRoom(({ room }) => room?.topic)
+  const leave = (
+    <Button variant="default" onClick={() => call.leave()}>
+      {t('leave')}
+    </Button>
+  )
+  if (!place) {
+    return (
+      <Notice icon={IconClockHour4} title={t('entering')} text={<Loader type="dots" size="sm" />}>
+        {leave}
+      </Notice>
+    )
+  }
+  const early = place === 'lobby'
+  return (
+    <Notice
+      icon={early ? IconClockHour4 : IconArmchair}
+      title={t(early ? 'waitingForHost' : 'inWaitingRoom')}
+      text={t('entersByItself', { topic: topic ?? '' })}
+    >
+      {leave}
+    </Notice>
+  )
+}
+
+function Goodbye({ over }: { over: NonNullable<RoomState['over']> }): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const { me } = useSession()
+  return (
+    <Notice icon={IconDoorExit} title={t(`over_${over.why}`)} text={over.why === 'refused' && over.message}>
+      {over.why !== 'ended' && (
+        <Button variant="default" onClick={() => location.reload()}>
+          {t('rejoin')}
+        </Button>
+      )}
+      {me && (
+        <Button component={Link} to="/">
+          {c('home')}
+        </Button>
+      )}
+    </Notice>
+  )
+}

@@ -1,0 +1,104 @@
+import { Avatar, Button, Loader } from '@mantine/core'
+import { IconMicrophoneOff, IconScreenShare } from '@tabler/icons-react'
+import { type ReactNode, useEffect } from 'react'
+import { useStore } from 'zustand'
+import type { Size } from '@/call/layout'
+import type { Seat } from '@/call/state'
+import { Video } from '@/devices/Video'
+import type { VideoSource } from '@/media/session'
+import { Notice } from '@/ui/Notice'
+import { avatarUrl } from '@/ui/UserAvatar'
+import { useCall, useMedia, useRoom } from './context'
+import classes from './Stage.module.css'
+import { useText } from './text'
+
+interface Props {
+  seat: Seat
+  size: Size
+}
+
+/** Another seat's picture, which the engine sends for as long as it is asked for at this height. */
+function useRemote(peer: string, source: VideoSource, height: number): MediaStreamTrack | undefined {
+  const { media } = useCall()
+  const pixels = Math.round(height * Math.min(devicePixelRatio, 2))
+  useEffect(
+    () => (pixels > 0 ? media.want({ peer, source, height: pixels }) : undefined),
+    [media, peer, source, pixels],
+  )
+  return useMedia(({ tracks }) => tracks[peer]?.[source])
+}
+
+export function Tile({ seat, size }: Props): ReactNode {
+  const t = useText()
+  const own = useRoom(({ self }) => self === seat.id)
+  const speaking = useMedia(({ speakers }) => speakers.includes(seat.id))
+  const local = useStore(useCall().devices.store, ({ camera }) => camera.track)
+  const remote = useRemote(seat.id, 'camera', seat.camera && !own ? size.height : 0)
+  const track = own ? local : seat.camera && !seat.away && remote
+  const notes = [own && t('me'), seat.role === 'host' && t('role_host'), seat.away && t('away')].filter(Boolean)
+  return (
+    <figure
+      className={classes.tile}
+      style={size}
+      aria-label={seat.name}
+      data-seat={seat.id}
+      data-speaking={speaking || undefined}
+    >
+      <Face seat={seat} size={Math.min(120, size.height / 2.4)} />
+      {track && <Video track={track} mirrored={own} />}
+      <figcaption className={classes.caption}>
+        {!seat.microphone && (
+          <IconMicrophoneOff size={14} color="var(--mantine-color-danger-4)" role="img" aria-label={t('muted')} />
+        )}
+        <span>{[seat.name, ...notes].join(' · ')}</span>
+      </figcaption>
+    </figure>
+  )
+}
+
+/** A Chinese name is known by its last two characters, others by their initials. */
+export function Face({ seat: { name, avatar }, size }: { seat: Seat; size: number }): ReactNode {
+  const words = name.split(' ').map((word) => [...word])
+  const short = /^\p{Script=Han}+$/u.test(name) ? [...name].slice(-2) : words.slice(0, 2).map(([first]) => first)
+  return (
+    <Avatar
+      src={avatar && avatarUrl(avatar)}
+      alt=""
+      size={size}
+      variant="filled"
+      color="var(--mantine-primary-color-8)"
+      aria-hidden
+    >
+      <span style={{ fontSize: size / 2.9, fontWeight: 500 }}>{short.join('')}</span>
+    </Avatar>
+  )
+}
+
+export function ScreenTile({ seat, size }: Props): ReactNode {
+  const t = useText()
+  const call = useCall()
+  const own = useRoom(({ self }) => self === seat.id)
+  const track = useRemote(seat.id, 'screen', own ? 0 : size.height)
+  if (own) {
+    // Showing it to the sharer would make a hall of mirrors.
+    return (
+      <div className={classes.tile} style={size}>
+        <Notice icon={IconScreenShare} title={t('youAreSharing')}>
+          <Button color="danger" onClick={() => call.stopSharing()}>
+            {t('stopSharingScreen')}
+          </Button>
+        </Notice>
+      </div>
+    )
+  }
+  const label = t('screenOf', { name: seat.name })
+  return (
+    <figure className={classes.tile} style={size} aria-label={label} data-screen>
+      <Loader type="dots" color="gray" />
+      {track && <Video track={track} whole />}
+      <figcaption className={classes.caption}>
+        <span>{label}</span>
+      </figcaption>
+    </figure>
+  )
+}

@@ -1,0 +1,48 @@
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
+import { useLocation, useNavigate } from 'react-router'
+import { Call, type Entry } from '@/call/call'
+import { recall } from '@/call/memory'
+import type { Start } from '@/call/start'
+import { Devices, type InputKind } from '@/media/devices'
+import { useSession } from '@/session/me'
+import { CallContext } from './context'
+import { Doorstep } from './Doorstep'
+import type { Preview } from './preview'
+import { Stay } from './Stay'
+
+/** Owns the devices and the call, from the preview to the goodbye. */
+export function Visit({ found, passcode }: { found: Preview; passcode: string }): ReactNode {
+  const { me } = useSession()
+  const navigate = useNavigate()
+  const location = useLocation()
+  const [devices] = useState(() => new Devices())
+  const [call, setCall] = useState<Call>()
+
+  const enter = (entry: Entry) => setCall(new Call(entry, devices))
+
+  /** A host who pressed Start, and anyone who reloads, goes straight in. */
+  const arrive = useEffectEvent(() => {
+    const start: Start | null = location.state
+    const memory = recall(found.number)
+    const wanted = memory ?? { microphone: !found.muteOnEntry, camera: start?.camera ?? true }
+    devices.start((['microphone', 'camera'] satisfies InputKind[]).filter((kind) => wanted[kind]))
+    if (start) navigate(location.pathname + location.search, { replace: true }) // so that a later reload asks
+    if (start || memory) enter({ number: found.number, name: memory?.name ?? me?.displayName ?? '', passcode })
+  })
+  useEffect(() => {
+    // A task later, so that React's rehearsal of effects does not join and leave.
+    const timer = setTimeout(arrive)
+    return () => {
+      clearTimeout(timer)
+      devices.stop()
+    }
+  }, [devices])
+  useEffect(() => () => call?.leave(), [call])
+
+  if (!call) return <Doorstep found={found} passcode={passcode} devices={devices} onJoin={enter} />
+  return (
+    <CallContext value={call}>
+      <Stay />
+    </CallContext>
+  )
+}

@@ -1,0 +1,31 @@
+import { useTranslation } from 'react-i18next'
+import { i18next } from './language'
+
+/** One phrase. Keeping its languages side by side means that neither can go missing. */
+export type Phrase = readonly [chinese: string, english: string, englishForOne?: string]
+
+export type Translate<Key> = (key: Key, values?: Record<string, string | number>) => string
+
+export interface Text<Key> {
+  /** For components, which then follow a change of language. */
+  useText: () => Translate<Key>
+  /** For everything else. */
+  text: Translate<Key>
+}
+
+/** Registers a folder's phrases with i18next. They load with the code that uses them. */
+export function defineText<Key extends string>(namespace: string, phrases: Record<Key, Phrase>): Text<Key> {
+  const chinese: Record<string, string> = {}
+  const english: Record<string, string> = {}
+  for (const [key, [zh, en, one]] of Object.entries<Phrase>(phrases)) {
+    chinese[key] = zh
+    english[key] = en
+    if (one) english[`${key}_one`] = one
+  }
+  i18next.addResourceBundle('zh-cn', namespace, chinese)
+  i18next.addResourceBundle('en', namespace, english)
+  return {
+    useText: () => useTranslation(namespace).t as Translate<Key>,
+    text: (key, values) => i18next.t(key, { ...values, ns: namespace }),
+  }
+}

@@ -1,0 +1,23 @@
+export interface ScreenCapture {
+  video: MediaStreamTrack
+  audio?: MediaStreamTrack
+}
+
+/** Phones cannot. */
+export function canShareScreen(): boolean {
+  return typeof navigator.mediaDevices?.getDisplayMedia === 'function'
+}
+
+/** Asks what to share. Its sound is left as it is: speech processing would ruin music. */
+export async function captureScreen(): Promise<ScreenCapture> {
+  const options = {
+    video: { width: { max: 2560 }, height: { max: 1600 }, frameRate: { ideal: 15 } },
+    audio: { echoCancellation: false, noiseSuppression: false, autoGainControl: false, restrictOwnAudio: true },
+    selfBrowserSurface: 'exclude',
+    systemAudio: 'include',
+  }
+  const stream = await navigator.mediaDevices.getDisplayMedia(options)
+  const video = stream.getVideoTracks()[0] as MediaStreamTrack
+  video.contentHint = 'detail'
+  return { video, audio: stream.getAudioTracks()[0] }
+}

@@ -1,0 +1,16 @@
+import { expect, test } from 'vitest'
+import { encodings, withDtx } from './encodings'
+
+test.each([
+  [1280, [4, 2, 1]],
+  [640, [2, 1]],
+  [320, [1]],
+])('a camera %i pixels wide sends its full picture as the last of the layers %j', (width, scales) => {
+  const active = encodings('camera', width).filter(({ active }) => active)
+  expect(active.map((layer) => layer.scaleResolutionDownBy)).toEqual(scales)
+})
+
+test('DTX is asked for once', () => {
+  const asked = 'a=fmtp:111 minptime=10;useinbandfec=1;usedtx=1\r\n'
+  expect([withDtx('a=fmtp:111 minptime=10;useinbandfec=1\r\n'), withDtx(asked)]).toEqual([asked, asked])
+})

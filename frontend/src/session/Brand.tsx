@@ -1,0 +1,17 @@
+import { Group, Text } from '@mantine/core'
+import type { ReactNode } from 'react'
+import { useProductTitle } from './site'
+
+export function Brand({ compact = false }: { compact?: boolean }): ReactNode {
+  const title = useProductTitle()
+  return (
+    <Group gap={10} wrap="nowrap" miw={0}>
+      <img src="/logo.svg" alt={compact ? title : ''} width={30} height={30} />
+      {!compact && (
+        <Text fw={600} truncate>
+          {title}
+        </Text>
+      )}
+    </Group>
+  )
+}

@@ -1,0 +1,12 @@
+import type { ReactNode } from 'react'
+import { type Me, useMe } from './me'
+
+export function permits({ roles, perms }: Pick<Me, 'roles' | 'perms'>, anyOf: string[]): boolean {
+  if (anyOf.length === 0) throw new Error('a permission check needs at least one code')
+  return roles.includes('ROOT') || anyOf.some((code) => perms.includes(code))
+}
+
+/** Removes a button from those who have none of the codes. The server checks for itself. */
+export function Permitted({ anyOf, children }: { anyOf: string[]; children: ReactNode }): ReactNode {
+  return permits(useMe(), anyOf) ? children : null
+}

@@ -1,0 +1,31 @@
+import { expect, test, vi } from 'vitest'
+import { avatarUrl } from '@/ui/UserAvatar'
+import { loadMe } from './me'
+import { permits } from './Permitted'
+import { shareable } from './site'
+
+test('ROOT passes every permission check, others need one of the codes', () => {
+  expect(permits({ roles: ['0', 'ROOT'], perms: [] }, ['sys:user:add'])).toBe(true)
+  expect(permits({ roles: ['10'], perms: ['sys:user:edit'] }, ['sys:user:add', 'sys:user:edit'])).toBe(true)
+  expect(permits({ roles: ['2'], perms: [] }, ['sys:user:add'])).toBe(false)
+  expect(() => permits({ roles: ['ROOT'], perms: [] }, [])).toThrow()
+})
+
+test.each([
+  [null, 'Verification failed, please Login again.'],
+  [{ roles: [] }, 'getUserInfo: roles must be a non-null array!'],
+])('the user %j is refused', async (data, message) => {
+  vi.stubGlobal('fetch', async () => Response.json({ code: '00000', data }))
+  await expect(loadMe()).rejects.toThrow(message)
+})
+
+test('an avatar is the default image, or a path under the base URL', () => {
+  vi.stubEnv('VITE_AVATAR_BASE_URL', 'https://files.example.com')
+  expect([avatarUrl(''), avatarUrl('/a.png')]).toEqual(['/avatar.svg', 'https://files.example.com/a.png'])
+})
+
+test('a link to this computer is shared by its LAN address', () => {
+  const site = { secureUrl: 'https://192.0.2.7:8443' }
+  expect(shareable('http://127.0.0.1:8080/j/1?pwd=2', site)).toBe('https://192.0.2.7:8443/j/1?pwd=2')
+  expect(shareable('https://meet.example.com/j/1', site)).toBe('https://meet.example.com/j/1')
+})

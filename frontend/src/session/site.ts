@@ -1,0 +1,28 @@
+import { queryOptions, useSuspenseQuery } from '@tanstack/react-query'
+import { api, call, inline } from '@/api/client'
+import type { Schemas } from '@/api/types'
+import { useCommon } from '@/i18n/common'
+
+export type Site = Schemas['Site']
+
+export const siteQuery = queryOptions({
+  queryKey: ['site'],
+  queryFn: () => call(api.GET('/site'), inline),
+  staleTime: 60_000,
+})
+
+/** What the server says of itself. The router loads it before any screen. */
+export function useSite(): Site {
+  return useSuspenseQuery(siteQuery).data
+}
+
+export function useProductTitle(): string {
+  return useCommon()('product')
+}
+
+/** A link to this server as somebody on another computer must write it. */
+export function shareable(link: string, site: Site): string {
+  const url = new URL(link, location.origin)
+  const local = ['localhost', '127.0.0.1', '[::1]'].includes(url.hostname)
+  return local && site.secureUrl ? site.secureUrl + url.pathname + url.search : url.href
+}

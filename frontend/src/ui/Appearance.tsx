@@ -1,0 +1,32 @@
+import { MantineProvider } from '@mantine/core'
+import { useColorScheme } from '@mantine/hooks'
+import { Notifications } from '@mantine/notifications'
+import { type ReactNode, useLayoutEffect, useMemo } from 'react'
+import { create } from 'zustand'
+import { usePreferences } from './preferences'
+import { buildTheme, cssVariables, layers } from './theme'
+
+const useDarkened = create(() => false)
+
+/** Keeps everything dark, dialogs and menus included, while the caller is mounted. */
+export function useDarkRoom(): void {
+  useLayoutEffect(() => {
+    useDarkened.setState(true)
+    return () => useDarkened.setState(false)
+  }, [])
+}
+
+/** Applies the preferences to everything inside. */
+export function Appearance({ children }: { children: ReactNode }): ReactNode {
+  const { theme: name, themeColor, size } = usePreferences()
+  const theme = useMemo(() => buildTheme({ theme: name, themeColor, size }), [name, themeColor, size])
+  const system = useColorScheme('light', { getInitialValueInEffect: false })
+  const darkened = useDarkened()
+  const light = !darkened && (name === 'system' ? system : name) === 'light'
+  return (
+    <MantineProvider theme={theme} forceColorScheme={light ? 'light' : 'dark'} cssVariablesResolver={cssVariables}>
+      <Notifications position="top-center" autoClose={3000} zIndex={layers.toast} containerWidth={380} />
+      {children}
+    </MantineProvider>
+  )
+}

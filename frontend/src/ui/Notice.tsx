@@ -1,0 +1,35 @@
+import { Center, Group, Stack, Text, ThemeIcon, Title } from '@mantine/core'
+import type { Icon } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+
+interface Props {
+  icon: Icon
+  title: string
+  text?: ReactNode
+  /** What to do next. */
+  children?: ReactNode
+}
+
+/** Says why there is nothing else to see here. */
+export function Notice({ icon: Glyph, title, text, children }: Props): ReactNode {
+  return (
+    <Center flex={1} p="xl">
+      <Stack align="center" ta="center" gap="xs" maw={440}>
+        <ThemeIcon variant="light" size={56} radius="xl" mb={4}>
+          <Glyph size={28} stroke={1.6} />
+        </ThemeIcon>
+        <Title order={2}>{title}</Title>
+        {text && (
+          <Text component="div" c="dimmed" size="sm">
+            {text}
+          </Text>
+        )}
+        {children && (
+          <Group justify="center" mt="sm">
+            {children}
+          </Group>
+        )}
+      </Stack>
+    </Center>
+  )
+}

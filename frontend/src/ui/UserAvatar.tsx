@@ -1,0 +1,11 @@
+import { Avatar, type AvatarProps } from '@mantine/core'
+import type { ReactNode } from 'react'
+
+/** An avatar is a path under a base URL, which a build can set. */
+export function avatarUrl(path: string): string {
+  return path ? (import.meta.env.VITE_AVATAR_BASE_URL ?? '') + path : '/avatar.svg'
+}
+
+export function UserAvatar({ path, ...props }: { path: string } & AvatarProps): ReactNode {
+  return <Avatar src={avatarUrl(path)} alt="" {...props} />
+}

@@ -1,0 +1,120 @@
+import { Button, Group, Stack, Text, TextInput } from '@mantine/core'
+import { type ReactNode, type SyntheticEvent, useState } from 'react'
+import { create } from 'zustand'
+import { common } from '@/i18n/common'
+import { Dialog } from './Dialog'
+import { Form } from './Form'
+
+interface Open {
+  id: number
+  title: string
+  body: ReactNode
+  dismiss(): void
+}
+
+const useDialogs = create<Open[]>(() => [])
+let lastId = 0
+
+/** Shows a dialog until its body calls `done`. Dismissing it resolves with undefined. */
+export function openDialog<Result>(
+  title: string,
+  body: (done: (result?: Result) => void) => ReactNode,
+): Promise<Result | undefined> {
+  return new Promise((resolve) => {
+    const id = ++lastId
+    const done = (result?: Result) => {
+      useDialogs.setState((open) => open.filter((dialog) => dialog.id !== id), true)
+      resolve(result)
+    }
+    useDialogs.setState((open) => [...open, { id, title, body: body(done), dismiss: () => done() }], true)
+  })
+}
+
+/** Mounted once, by the app. */
+export function Dialogs(): ReactNode {
+  return useDialogs().map(({ id, title, body, dismiss }) => (
+    <Dialog key={id} title={title} onClose={dismiss}>
+      {body}
+    </Dialog>
+  ))
+}
+
+export async function alertDialog(title: string, message: string): Promise<void> {
+  await openDialog(title, (done) => (
+    <Stack>
+      <Text>{message}</Text>
+      <Button ml="auto" data-autofocus onClick={() => done()}>
+        {common('ok')}
+      </Button>
+    </Stack>
+  ))
+}
+
+/** Asks before something that cannot be undone. The message names what will go. */
+export async function confirmDialog(title: string, message: string, action: string): Promise<boolean> {
+  const confirmed = await openDialog<true>(title, (done) => (
+    <Stack>
+      <Text>{message}</Text>
+      <Group justify="flex-end">
+        <Button variant="default" data-autofocus onClick={() => done()}>
+          {common('cancel')}
+        </Button>
+        <Button color="danger" onClick={() => done(true)}>
+          {action}
+        </Button>
+      </Group>
+    </Stack>
+  ))
+  return confirmed ?? false
+}
+
+interface Prompt {
+  title: string
+  label: string
+  value?: string
+  action?: string
+  /** A pattern, or a function that returns true for good input and may return its own message. */
+  valid?: RegExp | ((value: string) => boolean | string)
+  message?: string
+}
+
+export function promptDialog(prompt: Prompt): Promise<string | undefined> {
+  return openDialog<string>(prompt.title, (done) => <PromptForm prompt={prompt} done={done} />)
+}
+
+export function promptError({ valid, message }: Pick<Prompt, 'valid' | 'message'>, value: string): string {
+  const verdict = valid instanceof RegExp ? valid.test(value) : (valid?.(value) ?? true)
+  if (verdict === true) return ''
+  return verdict || message || common('illegalInput')
+}
+
+function PromptForm({ prompt, done }: { prompt: Prompt; done: (value?: string) => void }): ReactNode {
+  const [value, setValue] = useState(prompt.value ?? '')
+  const [error, setError] = useState('')
+  const submit = (event: SyntheticEvent) => {
+    event.preventDefault()
+    const problem = promptError(prompt, value)
+    if (problem) setError(problem)
+    else done(value)
+  }
+  return (
+    <Form onSubmit={submit}>
+      <TextInput
+        label={prompt.label}
+        value={value}
+        error={error}
+        data-autofocus
+        onChange={(event) => {
+          setValue(event.currentTarget.value)
+          setError('')
+        }}
+      />
+      <Group justify="flex-end">
+        <Button variant="default" onClick={() => done()}>
+          {common('cancel')}
+        </Button>
+        <Button type="submit">{prompt.action ?? common('ok')}</Button>
+      </Group>
+    </Form>
+  )
+}

@@ -1,0 +1,27 @@
+import { common } from '@/i18n/common'
+import { promptDialog } from './dialogs'
+
+/** 823 4567 8901, or 823 456 7890 for a personal meeting ID. */
+export function groupNumber(number: string): string {
+  return number.replace(/^(\d{3})(\d{3,4})(\d{4})$/, '$1 $2 $3')
+}
+
+/** The join screen's path for a number in any grouping, a link, or a whole pasted invitation. */
+export function joinPath(typed: string): string | undefined {
+  const text = typed.normalize('NFKC').replace(/\p{Cf}/gu, '')
+  const link = text.match(/\/[js]\/(\d{10,11})(?!\d)(\?pwd=[\w%@*-]+)?/)
+  if (link) return `/j/${link[1]}${link[2] ?? ''}`
+  const digits = text.replace(/[\s\p{Pd}]/gu, '')
+  return /^\d{10,11}$/.test(digits) ? `/j/${digits}` : undefined
+}
+
+/** Asks which meeting to join, and returns its path. */
+export async function askForMeeting(): Promise<string | undefined> {
+  const typed = await promptDialog({
+    title: common('joinMeeting'),
+    label: common('numberOrLink'),
+    action: common('next'),
+    valid: (value) => joinPath(value) !== undefined || common(value.trim() ? 'numberWrong' : 'numberRequired'),
+  })
+  return typed && joinPath(typed)
+}

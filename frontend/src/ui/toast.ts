@@ -1,0 +1,28 @@
+import { notifications } from '@mantine/notifications'
+import { common } from '@/i18n/common'
+
+type Tone = 'success' | 'info' | 'error'
+
+const colors: Record<Tone, string | undefined> = { success: 'teal', info: undefined, error: 'red' }
+const pendingKey = 'pendingToast'
+
+function show(tone: Tone, message: string): void {
+  // The id keeps a repeated message from piling up.
+  notifications.show({ id: message, message, color: colors[tone], closeButtonProps: { 'aria-label': common('close') } })
+}
+
+export const toast = {
+  success: (message: string): void => show('success', message),
+  info: (message: string): void => show('info', message),
+  error: (message: string): void => show('error', message),
+
+  /** For a message that must outlive the page. */
+  afterReload: (tone: Tone, message: string): void =>
+    sessionStorage.setItem(pendingKey, JSON.stringify([tone, message])),
+
+  showPending(): void {
+    const pending = sessionStorage.getItem(pendingKey)
+    sessionStorage.removeItem(pendingKey)
+    if (pending) show(...(JSON.parse(pending) as [Tone, string]))
+  },
+}
