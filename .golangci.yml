@@ -1,0 +1,49 @@
+version: "2"
+
+linters:
+  default: standard
+  enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, intrange, misspell, modernize, nilerr, nolintlint, revive, unconvert, unparam]
+  settings:
+    depguard:
+      rules:
+        foundations:
+          files: ["**/backend/fault/**", "**/backend/limit/**", "**/backend/media/**", "**/backend/socket/**", "**/backend/store/**", "**/backend/typed/**", "!$test"]
+          list-mode: lax
+          allow: [meetclub/backend/fault, meetclub/backend/limit, meetclub/backend/media, meetclub/backend/socket, meetclub/backend/store, meetclub/backend/typed]
+          deny: [{ pkg: meetclub, desc: "foundations import only what is below them; see docs/architecture.md" }]
+        engines:
+          files: ["**/backend/sfu/**", "!$test"]
+          list-mode: lax
+          allow: [meetclub/backend/media, meetclub/backend/socket, meetclub/backend/sfu]
+          deny: [{ pkg: meetclub, desc: "engines import only what is below them; see docs/architecture.md" }]
+        records:
+          files: ["**/backend/account/**", "**/backend/meeting/**", "!$test"]
+          list-mode: lax
+          allow: [meetclub/backend/fault, meetclub/backend/limit, meetclub/backend/media, meetclub/backend/socket, meetclub/backend/store, meetclub/backend/typed]
+          deny: [{ pkg: meetclub, desc: "records import only what is below them; see docs/architecture.md" }]
+        workflows:
+          files: ["**/backend/auth/**", "**/backend/live/**", "!$test"]
+          list-mode: lax
+          allow: [meetclub/backend/fault, meetclub/backend/limit, meetclub/backend/media, meetclub/backend/socket, meetclub/backend/store, meetclub/backend/typed, meetclub/backend/account, meetclub/backend/meeting]
+          deny: [{ pkg: meetclub, desc: "workflows import only what is below them; see docs/architecture.md" }]
+        assembly:
+          files: ["**/backend/api/**", "**/backend/server/**", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: meetclub/app, desc: "imports point down" }
+            - { pkg: meetclub/backend/sfu, desc: "only app chooses the engine" }
+        api:
+          files: ["**/backend/api/**", "!$test"]
+          list-mode: lax
+          deny: [{ pkg: meetclub/backend/server, desc: "imports point down" }]
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # Each message's Type method names it on the wire; the message has the comment.
+      - { linters: [revive], text: "exported method \\w+\\.Type should have comment" }
+
+formatters:
+  enable: [gofmt, gci]
+  settings:
+    gci:
+      sections: [standard, default, localmodule]

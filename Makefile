@@ -1,0 +1,64 @@
+# The commands are described in docs/development.md.
+
+BINARY   := build/bin/meetclub
+CONSOLE  := frontend/dist/index.html
+MODULES  := frontend/node_modules/.package-lock.json
+SCHEMA   := frontend/src/api/schema.d.ts
+LINTER   := build/tools/golangci-lint-v2.15.0
+NPM      := npm --prefix frontend --silent
+# Property tests start from this seed, so a failure repeats. 0 draws a new one.
+SEED     ?= 1
+
+CONSOLE_SOURCES := $(shell find frontend/src frontend/public) frontend/index.html frontend/vite.config.ts
+
+.PHONY: run build test test-go test-console test-browsers test-needs lint format generate clean
+
+run: build
+	$(BINARY) serve $(ARGS)
+
+build: $(CONSOLE)
+	CGO_ENABLED=0 go build -trimpath -o $(BINARY) .
+
+test: test-go test-console test-browsers
+
+test-needs:
+	@build/scripts/test-needs
+
+test-go: test-needs
+	RAPID_SEED=$(SEED) go test -race ./...
+
+test-console: $(MODULES)
+	$(NPM) test
+
+test-browsers: test-needs build
+	$(NPM) run e2e
+
+lint: $(LINTER) $(MODULES)
+	go mod tidy -diff
+	$(LINTER) run
+	$(NPM) run lint
+	@$(call write_schema,build/bin/schema.d.ts)
+	@cmp -s build/bin/schema.d.ts $(SCHEMA) || { echo "$(SCHEMA) is out of date: run make generate"; exit 1; }
+
+format: $(LINTER) $(MODULES)
+	$(LINTER) fmt
+	$(NPM) run format
+
+generate: $(MODULES)
+	@$(call write_schema,$(SCHEMA))
+
+clean:
+	rm -rf build/bin build/tools frontend/dist/* frontend/test-results
+
+write_schema = mkdir -p build/bin && CGO_ENABLED=0 go run -trimpath . openapi > build/bin/openapi.json && \
+	frontend/node_modules/.bin/openapi-typescript build/bin/openapi.json --default-non-nullable=false > $(1)
+
+$(MODULES): frontend/package-lock.json
+	npm --prefix frontend ci
+
+$(CONSOLE): $(MODULES) $(CONSOLE_SOURCES)
+	$(NPM) run build
+
+$(LINTER):
+	GOBIN=$(CURDIR)/build/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))
+	mv build/tools/golangci-lint $@

@@ -1,0 +1,50 @@
+import type { Page } from '@playwright/test'
+import { button, expect, field } from './test'
+
+export async function join(page: Page, name?: string) {
+  if (name) await field(page, 'Your name').fill(name)
+  await button(page, 'Join').click()
+  return page
+}
+
+export const tile = (page: Page, name: string) => page.getByRole('figure', { name, exact: true })
+
+/** The browser's own statistics of the track that an element plays. */
+function inbound(page: Page, selector: string) {
+  return page.evaluate(async (selector) => {
+    const id = document.querySelector<HTMLMediaElement>(selector)?.srcObject?.getTracks()[0].id
+    const receiver = window.peerConnections
+      .flatMap((pc) => pc.getReceivers())
+      .find(({ track }) => track.id === id && track.readyState === 'live')
+    return [...((await receiver?.getStats())?.values() ?? [])].find(({ type }) => type === 'inbound-rtp') ?? {}
+  }, selector)
+}
+
+async function grows(what: string, read: () => Promise<number | undefined>, by: number) {
+  let least = Number.POSITIVE_INFINITY // a new connection counts from zero again
+  const growth = async () => {
+    const now = (await read()) ?? 0
+    least = Math.min(least, now)
+    return now - least
+  }
+  await expect.poll(growth, { message: what, intervals: [100] }).toBeGreaterThan(by)
+}
+
+export const picture = (page: Page, name: string) => inbound(page, `figure[aria-label="${name}"] video`)
+
+export async function sound(page: Page, name: string) {
+  return inbound(page, `audio[data-seat="${await tile(page, name).getAttribute('data-seat')}"]`)
+}
+
+export const sees = (page: Page, name: string) =>
+  grows(`frames of ${name} are decoded`, async () => (await picture(page, name)).framesDecoded, 5)
+
+export const hears = (page: Page, name: string) =>
+  grows(`the sound of ${name} is played`, async () => (await sound(page, name)).totalAudioEnergy, 1e-4)
+
+export async function allMeet(people: Record<string, Page>) {
+  for (const [name, page] of Object.entries(people)) {
+    const others = Object.keys(people).filter((other) => other !== name)
+    await Promise.all(others.flatMap((other) => [sees(page, other), hears(page, other)]))
+  }
+}

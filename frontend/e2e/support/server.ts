@@ -1,0 +1,74 @@
+import { type ChildProcess, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { type AddressInfo, createServer } from 'node:net'
+import { fileURLToPath } from 'node:url'
+import { expect } from '@playwright/test'
+
+const binary = fileURLToPath(new URL('../../../build/bin/meetclub', import.meta.url))
+
+export const owner = { email: 'owner@example.com', password: 'Lantern-river-42' }
+
+async function freePort() {
+  const probe = createServer().listen(0, '127.0.0.1')
+  await once(probe, 'listening')
+  const { port } = probe.address() as AddressInfo
+  await once(probe.close(), 'close')
+  return port
+}
+
+/** The built binary on loopback, with a data folder of its own. */
+export class Server {
+  url = ''
+  output = ''
+  private flags: string[] = []
+  private child?: ChildProcess
+
+  constructor(private readonly data: string) {}
+
+  async start({ withOwner = true } = {}) {
+    if (!this.url) {
+      const [http, https, media] = [await freePort(), await freePort(), await freePort()].map(
+        (port) => `127.0.0.1:${port}`,
+      )
+      this.url = `http://${http}`
+      this.flags = ['--data', this.data, '--http', http, '--https', https, '--media', media]
+    }
+    const credentials = withOwner ? { MEETCLUB_OWNER_EMAIL: owner.email, MEETCLUB_OWNER_PASSWORD: owner.password } : {}
+    this.output = ''
+    this.child = spawn(binary, ['serve', ...this.flags], { env: { ...process.env, ...credentials } })
+    for (const stream of [this.child.stdout, this.child.stderr]) {
+      stream.on('data', (chunk) => {
+        this.output += chunk
+      })
+    }
+    await expect.poll(() => this.output, { intervals: [20] }).toContain(this.url)
+  }
+
+  /** Returns the exit status. */
+  async stop(signal: NodeJS.Signals = 'SIGTERM') {
+    const child = this.child
+    if (child && child.exitCode === null && child.signalCode === null) {
+      child.kill(signal)
+      await once(child, 'exit')
+    }
+    return child?.exitCode
+  }
+
+  async call(pattern: string, body?: object, token = '') {
+    const [method, path] = pattern.split(' ')
+    const headers = { 'Content-Type': 'application/json', sid: token }
+    const reply = await (
+      await fetch(`${this.url}/rest/v1${path}`, { method, headers, body: JSON.stringify(body) })
+    ).json()
+    expect(reply, pattern).toMatchObject({ code: '00000' })
+    return reply.data
+  }
+
+  async token(email = owner.email): Promise<string> {
+    return (await this.call('POST /auth/login', { email, password: owner.password })).accessToken
+  }
+
+  async asOwner(pattern: string, body?: object) {
+    return this.call(pattern, body, await this.token())
+  }
+}

@@ -1,0 +1,119 @@
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import AxeBuilder from '@axe-core/playwright'
+import { type Browser, type BrowserContextOptions, test as base, expect, type Page } from '@playwright/test'
+import { fakeDevices, launchChromium } from './browsers'
+import { Server } from './server'
+import { writePicture, writeVoice } from './signals'
+
+export { expect }
+
+interface Visitor extends BrowserContextOptions {
+  /** Signs them in. */
+  token?: string
+  browser?: Browser
+}
+
+interface Fixtures {
+  withOwner: boolean
+  server: Server
+  /** Opens a page in a browser profile of its own. An uncaught error on it fails the test. */
+  visit(url: string, visitor?: Visitor): Promise<Page>
+  /** Closes a further browser when the test ends. */
+  keep(launching: Promise<Browser>): Promise<Browser>
+}
+
+const scratch = () => mkdtempSync(join(tmpdir(), 'meetclub-'))
+
+export const test = base.extend<Fixtures, { chromium: Browser }>({
+  withOwner: [true, { option: true }],
+
+  chromium: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads the pattern
+    async ({}, use) => {
+      const folder = scratch()
+      const signals = [
+        `--use-file-for-fake-video-capture=${writePicture(folder)}`,
+        `--use-file-for-fake-audio-capture=${writeVoice(folder)}`,
+      ]
+      const browser = await launchChromium([...fakeDevices, ...signals])
+      await use(browser)
+      await browser.close()
+      rmSync(folder, { recursive: true })
+    },
+    { scope: 'worker' },
+  ],
+
+  server: async ({ withOwner }, use) => {
+    const folder = scratch()
+    const server = new Server(folder)
+    await server.start({ withOwner })
+    await use(server)
+    expect(await server.stop(), server.output).toBe(0)
+    expect(server.output).not.toContain('level=ERROR')
+    rmSync(folder, { recursive: true })
+  },
+
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  keep: async ({}, use) => {
+    const browsers: Promise<Browser>[] = []
+    await use((launching) => {
+      browsers.push(launching)
+      return launching
+    })
+    for (const browser of browsers) await (await browser).close()
+  },
+
+  visit: async ({ chromium, server, keep: _closesLater }, use, info) => {
+    const pages: Page[] = []
+    const errors: string[] = []
+    await use(async (url, { token, browser = chromium, ...options } = {}) => {
+      const localStorage = [{ name: 'accessToken', value: token }]
+      const storageState = token ? { cookies: [], origins: [{ origin: server.url, localStorage }] } : undefined
+      const context = await browser.newContext({ locale: 'en-US', baseURL: server.url, storageState, ...options })
+      context.setDefaultTimeout(30_000)
+      await context.addInitScript(collectPeerConnections)
+      const page = await context.newPage()
+      page.on('pageerror', (error) => errors.push(error.stack ?? error.message))
+      pages.push(page)
+      await page.goto(new URL(url, server.url).href)
+      return page
+    })
+    for (const [i, page] of pages.entries()) {
+      if (info.status !== 'passed' && !page.isClosed())
+        await page.screenshot({ path: info.outputPath(`page-${i}.png`) })
+      await page.context().close()
+    }
+    expect(errors).toEqual([])
+  },
+})
+
+function collectPeerConnections() {
+  window.peerConnections = []
+  window.RTCPeerConnection = class extends RTCPeerConnection {
+    constructor(configuration) {
+      super(configuration)
+      window.peerConnections.push(this)
+    }
+  }
+}
+
+export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true })
+export const field = (page: Page, label: string) => page.getByLabel(label, { exact: true })
+
+export async function expectAccessible(page: Page) {
+  await page.evaluate(() =>
+    Promise.allSettled(
+      document
+        .getAnimations()
+        .filter((a) => a instanceof CSSTransition)
+        .map((a) => a.finished),
+    ),
+  )
+  const { violations } = await new AxeBuilder({ page }).analyze()
+  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+  expect(
+    serious.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`)),
+  ).toEqual([])
+}
