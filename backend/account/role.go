@@ -1,5 +1,7 @@
 package account
 
+import "meetclub/backend/fault"
+
 // Role is what a user may administer.
 type Role string
 
@@ -23,6 +25,20 @@ func (r Role) rank() int {
 		return 1
 	}
 	return 0
+}
+
+// Name is the role as people call it.
+func (r Role) Name() fault.Text {
+	switch r {
+	case Owner:
+		return fault.Say("所有者", "Owner")
+	case Admin:
+		return fault.Say("管理员", "Administrator")
+	case GroupAdmin:
+		return fault.Say("企业管理员", "Enterprise administrator")
+	default:
+		return fault.Say("成员", "Member")
+	}
 }
 
 // AtLeast reports whether r is other or above it.

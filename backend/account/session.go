@@ -16,8 +16,10 @@ type LoginType int
 
 // The ways in.
 const (
-	LoginPhone LoginType = 11
-	LoginEmail LoginType = 100
+	LoginPhone     LoginType = 11
+	LoginEmail     LoginType = 100
+	LoginSSO       LoginType = 101
+	LoginDirectory LoginType = 102
 )
 
 // Session is one signed-in device. Deleting it revokes its token.

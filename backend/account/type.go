@@ -1,5 +1,12 @@
 package account
 
+import (
+	"time"
+
+	"meetclub/backend/fault"
+	"meetclub/backend/store"
+)
+
 // Type is a user's licence.
 type Type int
 
@@ -10,17 +17,51 @@ const (
 	OnPremises Type = 3
 )
 
-// Capacity is how many people a host's rooms hold.
-type Capacity struct{ Meeting, Webinar int }
+// Types lists them in order.
+var Types = []Type{Basic, Licensed, OnPremises}
 
-// Capacity returns the type's limits.
-func (t Type) Capacity() Capacity {
+// Name is the type as people call it.
+func (t Type) Name() fault.Text {
 	switch t {
 	case OnPremises:
-		return Capacity{500, 1000}
+		return fault.Say("本地部署", "On-premises")
 	case Licensed:
-		return Capacity{300, 500}
+		return fault.Say("授权", "Licensed")
 	default:
-		return Capacity{100, 0}
+		return fault.Say("基本", "Basic")
 	}
+}
+
+// TypeAt is the user's type, or basic once its last day has passed in the server's time zone.
+func (u *User) TypeAt(now time.Time) Type {
+	if u.Expires != "" && u.Expires < now.Format(time.DateOnly) {
+		return Basic
+	}
+	return u.Type
+}
+
+// Capacity is how many people a host's rooms hold.
+type Capacity struct {
+	Meeting int `json:"meeting"`
+	Webinar int `json:"webinar"`
+}
+
+// Limits are the seats of each type. A type that is absent has no limit.
+type Limits map[Type]int
+
+// Terms are what the whole account has for each type.
+type Terms struct {
+	Capacity map[Type]Capacity `json:"capacity"`
+	Seats    Limits            `json:"seats"`
+}
+
+// AccountTerms holds the terms.
+var AccountTerms = store.Value[Terms]{Name: "account.terms", Default: func() Terms {
+	return Terms{Capacity: map[Type]Capacity{Basic: {100, 0}, Licensed: {300, 500}, OnPremises: {500, 1000}}, Seats: Limits{}}
+}}
+
+// CapacityOf returns what a user's type gives them now.
+func CapacityOf(tx *store.Tx, user *User, now time.Time) (Capacity, error) {
+	terms, err := AccountTerms.Get(tx)
+	return terms.Capacity[user.TypeAt(now)], err
 }

@@ -1,7 +1,11 @@
-// Package account owns the records of users and their sessions.
+// Package account owns the records of users, their groups and their sessions,
+// and the rules of who may change whom.
 package account
 
 import (
+	"cmp"
+	"regexp"
+	"strings"
 	"time"
 
 	"meetclub/backend/fault"
@@ -11,12 +15,17 @@ import (
 
 // What a user can be refused with.
 var (
-	ErrNoUser     = fault.Define(fault.NotFound, "user_not_found", "用户不存在", "The user does not exist")
-	ErrEmailTaken = fault.Define(fault.Invalid, "email_taken", "该邮箱已被其他账号使用", "Another account has this e-mail address")
-	ErrPhoneTaken = fault.Define(fault.Invalid, "phone_taken", "该手机号已被其他账号使用", "Another account has this phone number")
+	ErrNoUser      = fault.Define(fault.NotFound, "user_not_found", "用户不存在", "The user does not exist")
+	ErrNoAddress   = fault.Define(fault.Invalid, "no_address", "邮箱和手机号至少填写一项", "Give an e-mail address, a phone number or both")
+	ErrEmailTaken  = fault.Define(fault.Invalid, "email_taken", "该邮箱已被其他账号使用", "Another account has this e-mail address")
+	ErrPhoneTaken  = fault.Define(fault.Invalid, "phone_taken", "该手机号已被其他账号使用", "Another account has this phone number")
+	ErrVanityTaken = fault.Define(fault.Invalid, "vanity_taken", "该个人链接已被占用", "This personal link is taken")
+	ErrVanity      = fault.Define(fault.Invalid, "bad_vanity", "须为 5 到 40 个字母、数字或点，以字母开头", "Use 5 to 40 letters, digits and dots, starting with a letter")
+	ErrHostKey     = fault.Define(fault.Invalid, "bad_host_key", "主持人密钥须为 6 到 10 位数字", "A host key has 6 to 10 digits")
+	ErrDate        = fault.Define(fault.Invalid, "bad_date", "日期格式应为 2037-12-31", "Write a date as 2037-12-31")
 )
 
-// User is an account. It has an e-mail address, a phone number or both.
+// User is an account. Write it through [Save].
 type User struct {
 	ID          store.ID  `json:"id"`
 	Email       string    `json:"email,omitempty"`
@@ -25,30 +34,109 @@ type User struct {
 	FirstName   string    `json:"firstName,omitempty"`
 	LastName    string    `json:"lastName,omitempty"`
 	Locale      string    `json:"locale,omitempty"`
+	Timezone    string    `json:"timezone,omitempty"`
 	Avatar      string    `json:"avatar,omitempty"`
-	Role        Role      `json:"role"`
-	Type        Type      `json:"type"`
-	Password    Hash      `json:"password,omitempty"`
+	Vanity      string    `json:"vanity,omitempty"`
+	HostKey     string    `json:"hostKey,omitempty"`
 	CreatedAt   time.Time `json:"createdAt"`
+
+	Role     Role     `json:"role"`
+	GroupID  store.ID `json:"groupId,omitempty"`
+	Type     Type     `json:"type"`
+	Expires  string   `json:"expires,omitempty"` // the last day of Type, as 2037-12-31
+	Disabled bool     `json:"disabled,omitempty"`
+
+	Password           Hash         `json:"password,omitempty"`
+	MustChangePassword bool         `json:"mustChangePassword,omitempty"`
+	SecondFactor       SecondFactor `json:"secondFactor,omitzero"`
+	Directory          Directory    `json:"directory,omitzero"`
+	SSO                string       `json:"sso,omitempty"` // issuer and subject
 }
+
+// SecondFactor is an authenticator app (RFC 6238). The zero value is none.
+type SecondFactor struct {
+	Secret   string `json:"secret"`
+	LastStep int64  `json:"lastStep"` // of the last code used, which cannot be used again
+	Recovery string `json:"recovery"` // hashes of the unused recovery codes, separated by spaces
+}
+
+// Directory is a user's link to an LDAP entry. The zero value is none.
+type Directory struct {
+	ID   string `json:"id"`   // entryUUID or objectGUID; a DN changes when its person moves
+	Name string `json:"name"` // what they sign in with, in lower case
+	Left bool   `json:"left"` // the sync disabled them, and may enable them again
+}
+
+// Address is how a user is told from another of the same name.
+func (u *User) Address() string { return cmp.Or(u.Email, u.Phone, u.Directory.Name) }
+
+// Label names a user in a log.
+func (u *User) Label() string { return u.DisplayName + " (" + u.Address() + ")" }
+
+// External reports whether only the directory or the SSO provider can let a
+// user in. Giving them a password would outlast their leaving the company.
+func (u *User) External() bool { return u.Directory.ID != "" || u.SSO != "" && u.Password == "" }
 
 var (
-	byEmail = store.Index[User]{Name: "users.email", Key: func(u *User) string { return u.Email }, Taken: fault.At("email", ErrEmailTaken)}
-	byPhone = store.Index[User]{Name: "users.phone", Key: func(u *User) string { return u.Phone }, Taken: fault.At("phone", ErrPhoneTaken)}
+	vanityShape  = regexp.MustCompile(`^([a-z][a-z0-9.]{4,39})?$`)
+	hostKeyShape = regexp.MustCompile(`^(\d{6,10})?$`)
 )
 
-// Users is the table of accounts.
-var Users = store.Table[User]{
-	Name:    "users",
-	ID:      func(u *User) *store.ID { return &u.ID },
-	Missing: ErrNoUser,
-	Indexes: []store.Index[User]{byEmail, byPhone},
+// Tidy normalises what was typed, and names the first field that is wrong.
+func (u *User) Tidy() error {
+	name := func(text string) (string, error) { return typed.Optional(text, typed.MaxName) }
+	for _, field := range []struct {
+		name  string
+		value *string
+		clean func(string) (string, error)
+	}{
+		{"email", &u.Email, typed.Email},
+		{"phone", &u.Phone, typed.Phone},
+		{"displayName", &u.DisplayName, name},
+		{"firstName", &u.FirstName, name},
+		{"lastName", &u.LastName, name},
+		{"vanity", &u.Vanity, shaped(vanityShape, ErrVanity)},
+		{"hostKey", &u.HostKey, shaped(hostKeyShape, ErrHostKey)},
+		{"expireTime", &u.Expires, ParseDate},
+	} {
+		var err error
+		if strings.TrimSpace(*field.value) == "" {
+			*field.value = ""
+		} else if *field.value, err = field.clean(*field.value); err != nil {
+			return fault.At(field.name, err)
+		}
+	}
+	switch {
+	case u.Address() == "":
+		return fault.At("email", ErrNoAddress)
+	case u.DisplayName == "":
+		return fault.At("displayName", fault.ErrRequired)
+	case u.Role == GroupAdmin && u.GroupID == 0:
+		return fault.At("groupId", ErrAdminNeedsGroup)
+	}
+	return nil
 }
 
-// ByAddress finds the user with an e-mail address or phone number from [typed.Address].
-func ByAddress(tx *store.Tx, address string) (*User, error) {
-	if typed.IsEmail(address) {
-		return Users.Find(tx, byEmail, address)
+func shaped(shape *regexp.Regexp, refusal error) func(string) (string, error) {
+	return func(text string) (string, error) {
+		if text = strings.ToLower(typed.Code(text)); !shape.MatchString(text) {
+			return "", refusal
+		}
+		return text, nil
 	}
-	return Users.Find(tx, byPhone, address)
+}
+
+// ParseDate reads 2037-12-31. Of a date with a time, it keeps the day.
+func ParseDate(text string) (string, error) {
+	day, _, _ := strings.Cut(strings.Replace(typed.Code(text), "T", " ", 1), " ")
+	if _, err := time.Parse(time.DateOnly, day); err != nil {
+		return "", ErrDate
+	}
+	return day, nil
+}
+
+// DefaultName is what to call someone of whom only an address is known.
+func DefaultName(address string) string {
+	mailbox, _, _ := strings.Cut(strings.TrimPrefix(address, "+86"), "@")
+	return typed.Clip(mailbox, typed.MaxName)
 }

@@ -16,6 +16,9 @@ type Code string
 const (
 	NoSession      Code = "A0200"
 	WrongPassword  Code = "A0210"
+	Locked         Code = "A0211"
+	CaptchaNeeded  Code = "A0213"
+	WrongCaptcha   Code = "A0214"
 	SessionExpired Code = "A0230"
 	Forgery        Code = "A0300"
 	Forbidden      Code = "A0301"
@@ -24,6 +27,7 @@ const (
 	TooLarge       Code = "A0702"
 	Internal       Code = "B0001"
 	TooMany        Code = "B0210"
+	Upstream       Code = "C0001" // a service that an administrator connected
 )
 
 // Errors that any package may return.
@@ -70,7 +74,7 @@ func At(field string, err error) error {
 	return &named
 }
 
-// With fills a placeholder. The value is shown to the caller.
+// With fills a placeholder. The value is shown to the caller; a [Text] in their language.
 func (e *Error) With(name string, value any) *Error {
 	filled := *e
 	filled.params = map[string]any{}
@@ -90,6 +94,9 @@ func (e *Error) Because(cause error) *Error {
 func (e *Error) Message(lang Language) string {
 	pairs := make([]string, 0, 2*len(e.params))
 	for name, value := range e.params {
+		if phrase, ok := value.(Text); ok {
+			value = phrase.In(lang)
+		}
 		pairs = append(pairs, "{"+name+"}", fmt.Sprint(value))
 	}
 	return strings.NewReplacer(pairs...).Replace(e.text.In(lang))

@@ -26,7 +26,16 @@ func Negotiate(header string) Language {
 }
 
 // Text is one phrase in both languages.
-type Text struct{ Chinese, English string }
+type Text struct {
+	Chinese string `json:"zh,omitempty"`
+	English string `json:"en,omitempty"`
+}
+
+// Say is a phrase in both languages.
+func Say(chinese, english string) Text { return Text{chinese, english} }
+
+// Verbatim is a phrase that needs no translating.
+func Verbatim(text string) Text { return Text{text, text} }
 
 // In returns the phrase in lang.
 func (t Text) In(lang Language) string {

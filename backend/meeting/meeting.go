@@ -3,6 +3,7 @@ package meeting
 
 import (
 	"regexp"
+	"slices"
 	"time"
 
 	"meetclub/backend/fault"
@@ -42,6 +43,7 @@ type Meeting struct {
 	ID       store.ID `json:"id"`
 	HostID   store.ID `json:"hostId"`
 	Kind     Kind     `json:"kind"`
+	Personal bool     `json:"personal,omitempty"` // the host's personal meeting room
 	Topic    string   `json:"topic"`
 	Number   string   `json:"number,omitempty"`
 	Passcode string   `json:"passcode,omitempty"`
@@ -50,14 +52,17 @@ type Meeting struct {
 	CreatedAt time.Time `json:"createdAt"`
 }
 
-var byNumber = store.Index[Meeting]{Name: "meetings.number", Key: func(m *Meeting) string { return m.Number }, Taken: ErrNumberTaken}
+var (
+	byNumber = store.Index[Meeting]{Name: "meetings.number", Key: func(m *Meeting) string { return m.Number }, Taken: ErrNumberTaken}
+	byHost   = store.Index[Meeting]{Name: "meetings.host", Key: func(m *Meeting) string { return m.HostID.String() }}
+)
 
 // Meetings is the table of meetings. Write through [Save].
 var Meetings = store.Table[Meeting]{
 	Name:    "meetings",
 	ID:      func(m *Meeting) *store.ID { return &m.ID },
 	Missing: ErrNoMeeting,
-	Indexes: []store.Index[Meeting]{byNumber},
+	Indexes: []store.Index[Meeting]{byNumber, byHost, personalRooms},
 }
 
 var passcodeShape = regexp.MustCompile(`^[a-zA-Z0-9@_*-]{0,10}$`)
@@ -83,4 +88,9 @@ func ByNumber(tx *store.Tx, text string) (*Meeting, error) {
 		return nil, fault.At("number", err)
 	}
 	return Meetings.Find(tx, byNumber, number)
+}
+
+// HostedBy lists all of a host's meetings, their personal room included.
+func HostedBy(tx *store.Tx, host store.ID) ([]*Meeting, error) {
+	return Meetings.GetAll(tx, slices.Collect(byHost.IDs(tx, host.String())))
 }

@@ -23,16 +23,35 @@ func (x Index[T]) IDs(tx *Tx, key string) iter.Seq[ID] {
 // Between yields the records with from ≤ key < to, in key order. Do not write while ranging.
 func (x Index[T]) Between(tx *Tx, from, to string) iter.Seq[ID] {
 	return func(yield func(ID) bool) {
-		cursor, ok := tx.cursor(x.Name)
-		if !ok {
-			return
+		x.scan(tx, from, to, func(entry []byte) bool { return yield(idAtEnd(entry)) })
+	}
+}
+
+// Tally counts the records under each key, without reading any.
+func (x Index[T]) Tally(tx *Tx) map[string]int {
+	counts := map[string]int{}
+	var key []byte
+	run := 0
+	x.scan(tx, "", "\xff", func(entry []byte) bool {
+		if next := entry[:len(entry)-idSize-1]; !bytes.Equal(next, key) {
+			counts[string(key)], key, run = run, next, 0
 		}
-		end := []byte(to)
-		for k, _ := cursor.Seek([]byte(from)); k != nil && bytes.Compare(k, end) < 0; k, _ = cursor.Next() {
-			if !yield(idAtEnd(k)) {
-				return
-			}
-		}
+		run++
+		return true
+	})
+	counts[string(key)] = run
+	delete(counts, "")
+	return counts
+}
+
+func (x Index[T]) scan(tx *Tx, from, to string, visit func(entry []byte) bool) {
+	cursor, ok := tx.cursor(x.Name)
+	if !ok {
+		return
+	}
+	end := []byte(to)
+	for k, _ := cursor.Seek([]byte(from)); k != nil && bytes.Compare(k, end) < 0 && visit(k); {
+		k, _ = cursor.Next()
 	}
 }
 

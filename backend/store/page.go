@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"iter"
+	"sort"
 	"strings"
 )
 
@@ -28,8 +29,9 @@ func (d Digest) encode() []byte {
 
 // Filter selects the records whose digest has every tag and every keyword.
 type Filter struct {
-	Tags     []string
-	Keywords string // separated by spaces
+	Tags         []string
+	Keywords     string // separated by spaces
+	From, Before ID     // if not 0, bounds on the ID; see [Table.First]
 }
 
 // matcher returns nil for a filter that selects everything.
@@ -80,7 +82,12 @@ func (t *Table[T]) Select(tx *Tx, filter Filter) iter.Seq[ID] {
 		if !ok {
 			return
 		}
-		for k, digest := cursor.Last(); k != nil; k, digest = cursor.Prev() {
+		k, digest := cursor.Last()
+		if filter.Before != 0 && k != nil && idAtEnd(k) >= filter.Before {
+			cursor.Seek(filter.Before.key())
+			k, digest = cursor.Prev()
+		}
+		for ; k != nil && idAtEnd(k) >= filter.From; k, digest = cursor.Prev() {
 			if (matches == nil || matches(digest)) && !yield(idAtEnd(k)) {
 				return
 			}
@@ -90,7 +97,7 @@ func (t *Table[T]) Select(tx *Tx, filter Filter) iter.Seq[ID] {
 
 // Page reads a window of [Table.Select].
 func (t *Table[T]) Page(tx *Tx, filter Filter, window Window) (page Page[T], err error) {
-	filtered := filter.matcher() != nil
+	filtered := filter.matcher() != nil || filter.From != 0 || filter.Before != 0
 	end := window.Offset + window.Limit
 	stop := end
 	if filtered {
@@ -114,4 +121,23 @@ func (t *Table[T]) Page(tx *Tx, filter Filter, window Window) (page Page[T], err
 	}
 	page.Records, err = t.GetAll(tx, ids)
 	return page, err
+}
+
+// First finds, by bisection, the ID from which on every record is reached. For
+// a table that grows in time order, that turns a date into a bound.
+func (t *Table[T]) First(tx *Tx, reached func(*T) bool) (first ID, err error) {
+	cursor, ok := tx.cursor(t.Name)
+	if !ok {
+		return 1, nil
+	}
+	skipped := sort.Search(int(cursor.Bucket().Sequence()), func(i int) bool {
+		k, _ := cursor.Seek(ID(i + 1).key())
+		if k == nil || err != nil {
+			return true
+		}
+		var record *T
+		record, err = t.Get(tx, idAtEnd(k))
+		return err != nil || reached(record)
+	})
+	return ID(skipped + 1), err
 }

@@ -2,6 +2,7 @@ package typed
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"meetclub/backend/fault"
@@ -28,4 +29,16 @@ func Origin(text string) (string, error) {
 		return "", ErrOrigin
 	}
 	return u.Scheme + "://" + strings.TrimSuffix(u.Host, defaultPort), nil
+}
+
+// ErrURL refuses the address of a service.
+var ErrURL = fault.Define(fault.Invalid, "bad_url", "地址须以 {schemes} 开头，并包含主机名", "The address must start with {schemes} and name a host")
+
+// URL reads an absolute address with one of the schemes.
+func URL(text string, schemes ...string) (*url.URL, error) {
+	u, err := url.Parse(text)
+	if err != nil || !slices.Contains(schemes, u.Scheme) || u.Hostname() == "" {
+		return nil, ErrURL.With("schemes", strings.Join(schemes, ":// / ")+"://")
+	}
+	return u, nil
 }

@@ -127,3 +127,9 @@ func Address(text string) (string, error) {
 
 // IsEmail tells which of the two an address is meant to be.
 func IsEmail(text string) bool { return strings.Contains(Code(text), "@") }
+
+// Clip is [Line] cut to limit characters, for text that nobody could be asked to correct.
+func Clip(text string, limit int) string {
+	line := []rune(Line(text))
+	return strings.TrimSpace(string(line[:min(len(line), limit)]))
+}

@@ -1,0 +1,95 @@
+// Package audit owns the log of sign-ins, administrative changes and exports.
+// An entry is written in the transaction of the change that it reports.
+package audit
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"meetclub/backend/fault"
+	"meetclub/backend/store"
+)
+
+// Actor is who did something. With no name it is the server itself.
+type Actor struct {
+	Name    string    `json:"name,omitempty"`
+	Address string    `json:"address,omitempty"`
+	At      time.Time `json:"at"`
+}
+
+// Entry is one line of the log. It copies names, so that it outlives what they name.
+type Entry struct {
+	ID store.ID `json:"id"`
+	Actor
+	Action Action     `json:"action"`
+	Target string     `json:"target,omitempty"`
+	Detail fault.Text `json:"detail,omitzero"`
+}
+
+// Entries is the log, oldest first.
+var Entries = store.Table[Entry]{
+	Name:    "audit",
+	ID:      func(e *Entry) *store.ID { return &e.ID },
+	Missing: errors.New("no such audit entry"),
+	Digest: func(e *Entry) store.Digest {
+		name := e.Action.Name()
+		return store.Digest{
+			Tags: []string{string(e.Action.Kind())},
+			Text: []string{e.Name, e.Address, e.Target, name.Chinese, name.English, e.Detail.Chinese, e.Detail.English},
+		}
+	},
+}
+
+// Did adds an entry, with the details joined.
+func (a Actor) Did(tx *store.Tx, action Action, target string, details ...fault.Text) error {
+	entry := &Entry{Actor: a, Action: action, Target: target}
+	for i, detail := range details {
+		if i > 0 {
+			detail = fault.Say("；"+detail.Chinese, "; "+detail.English)
+		}
+		entry.Detail = fault.Say(entry.Detail.Chinese+detail.Chinese, entry.Detail.English+detail.English)
+	}
+	return Entries.Put(tx, entry)
+}
+
+// Changed words a field's new value as a detail.
+func Changed(field, to fault.Text) fault.Text {
+	return fault.Say(field.Chinese+"："+cmp.Or(to.Chinese, "无"), field.English+": "+cmp.Or(to.English, "none"))
+}
+
+// Search narrows the log. A zero time is no bound.
+type Search struct {
+	Keywords     string
+	Kind         Kind
+	From, Before time.Time
+}
+
+// Filter is the search in the store's terms.
+func (s Search) Filter(tx *store.Tx) (store.Filter, error) {
+	filter := store.Filter{Keywords: s.Keywords}
+	if s.Kind != "" {
+		filter.Tags = []string{string(s.Kind)}
+	}
+	var fromErr, beforeErr error
+	filter.From, fromErr = firstAt(tx, s.From)
+	filter.Before, beforeErr = firstAt(tx, s.Before)
+	return filter, errors.Join(fromErr, beforeErr)
+}
+
+func firstAt(tx *store.Tx, t time.Time) (store.ID, error) {
+	if t.IsZero() {
+		return 0, nil
+	}
+	return Entries.First(tx, func(e *Entry) bool { return !e.At.Before(t) })
+}
+
+// Prune deletes the entries from before a time.
+func Prune(tx *store.Tx, before time.Time) error {
+	filter, err := Search{Before: before}.Filter(tx)
+	if err != nil {
+		return err
+	}
+	return Entries.Delete(tx, slices.Collect(Entries.Select(tx, filter))...)
+}

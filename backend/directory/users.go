@@ -1,0 +1,159 @@
+// Package directory is the workflow of administering users and groups: each
+// change is authorised, made and written to the audit log in one transaction.
+package directory
+
+import (
+	"errors"
+
+	"meetclub/backend/account"
+	"meetclub/backend/audit"
+	"meetclub/backend/fault"
+	"meetclub/backend/store"
+)
+
+// Admin is an administrator inside a transaction.
+type Admin struct {
+	tx    *store.Tx
+	user  *account.User
+	actor audit.Actor
+	seats *account.Seats
+}
+
+// As starts an administrator's changes.
+func As(tx *store.Tx, user *account.User, actor audit.Actor) *Admin {
+	return &Admin{tx: tx, user: user, actor: actor, seats: account.NewSeats(tx, actor.At)}
+}
+
+// find hides the users of other groups as if they did not exist.
+func (a *Admin) find(id store.ID) (*account.User, error) {
+	user, err := account.Users.Get(a.tx, id)
+	if err == nil && !a.user.Sees(user) {
+		return nil, account.ErrNoUser
+	}
+	return user, err
+}
+
+func (a *Admin) managed(id store.ID) (*account.User, error) {
+	user, err := a.find(id)
+	if err != nil {
+		return nil, err
+	}
+	return user, a.user.MayManage(user)
+}
+
+// Add creates a user. A group's administrator adds to their own group.
+func (a *Admin) Add(user *account.User) error {
+	if a.user.Role == account.GroupAdmin && user.GroupID == 0 {
+		user.GroupID = a.user.GroupID
+	}
+	if err := a.user.MayChange(nil, user); err != nil {
+		return err
+	}
+	if err := a.seats.Save(user); err != nil {
+		return err
+	}
+	return a.actor.Did(a.tx, audit.AddedUser, user.Label(), audit.Changed(fault.Say("角色", "Role"), user.Role.Name()))
+}
+
+// Edit applies change to a user.
+func (a *Admin) Edit(id store.ID, change func(*account.User)) (*account.User, error) {
+	before, err := a.find(id)
+	if err != nil {
+		return nil, err
+	}
+	after := *before
+	change(&after)
+	if after.Disabled != before.Disabled {
+		after.Directory.Left = false // from now on it is this administrator's decision
+	}
+	if err := a.user.MayChange(before, &after); err != nil {
+		return nil, err
+	}
+	if err := a.seats.Save(&after); err != nil || after == *before {
+		return &after, err
+	}
+	return &after, a.actor.Did(a.tx, audit.EditedUser, before.Label(), a.differences(before, &after)...)
+}
+
+func (a *Admin) differences(before, after *account.User) (details []fault.Text) {
+	groups := account.GroupNames{}
+	yes := func(is bool) fault.Text {
+		return map[bool]fault.Text{true: fault.Say("是", "yes"), false: fault.Say("否", "no")}[is]
+	}
+	describe := func(u *account.User) []fault.Text {
+		return []fault.Text{
+			audit.Changed(fault.Say("姓名", "Name"), fault.Verbatim(u.DisplayName)),
+			audit.Changed(fault.Say("邮箱", "E-mail"), fault.Verbatim(u.Email)),
+			audit.Changed(fault.Say("手机号", "Phone"), fault.Verbatim(u.Phone)),
+			audit.Changed(fault.Say("角色", "Role"), u.Role.Name()),
+			audit.Changed(fault.Say("企业", "Enterprise"), fault.Verbatim(groups.Of(a.tx, u.GroupID))),
+			audit.Changed(fault.Say("类型", "Type"), u.Type.Name()),
+			audit.Changed(fault.Say("到期时间", "Expires"), fault.Verbatim(u.Expires)),
+			audit.Changed(fault.Say("停用", "Disabled"), yes(u.Disabled)),
+			audit.Changed(fault.Say("两步验证", "Two-step verification"), yes(u.SecondFactor.Secret != "")),
+		}
+	}
+	was := describe(before)
+	for i, is := range describe(after) {
+		if is != was[i] {
+			details = append(details, is)
+		}
+	}
+	return details
+}
+
+// ErrInDirectory refuses a password for someone whose password is the directory's.
+var ErrInDirectory = fault.Define(fault.Invalid, "in_directory", "该用户的密码由企业目录管理", "This user's password is managed by the directory")
+
+// ResetPassword sets a user's password, ends their sessions and unlocks them.
+func (a *Admin) ResetPassword(id store.ID, password account.Hash, mustChange bool) error {
+	user, err := a.managed(id)
+	if err != nil {
+		return err
+	}
+	if user.Directory.ID != "" {
+		return ErrInDirectory
+	}
+	user.Password, user.MustChangePassword = password, mustChange
+	if err := errors.Join(a.seats.Save(user), account.Unlock(a.tx, user.LockKey())); err != nil {
+		return err
+	}
+	return a.actor.Did(a.tx, audit.ResetPassword, user.Label())
+}
+
+// Unlock ends a lock before its time.
+func (a *Admin) Unlock(id store.ID) error {
+	user, err := a.managed(id)
+	if err != nil {
+		return err
+	}
+	return errors.Join(account.Unlock(a.tx, user.LockKey()), a.actor.Did(a.tx, audit.UnlockedUser, user.Label()))
+}
+
+// ErrHeir refuses an owner who could only get in through what administrators control.
+var ErrHeir = fault.Define(fault.Invalid, "unfit_owner",
+	"新的所有者须是已启用的本地账号，并且已设置自己的密码", "The new owner must be an enabled local account that has set its own password")
+
+// HandOver makes another user the owner, and the present one an administrator.
+func (a *Admin) HandOver(id store.ID) error {
+	owner, err := account.TheOwner(a.tx)
+	if err != nil {
+		return err
+	}
+	if owner.ID != a.user.ID {
+		return fault.ErrForbidden
+	}
+	heir, err := a.managed(id)
+	if err != nil {
+		return err
+	}
+	if heir.Disabled || heir.Password == "" || heir.MustChangePassword || heir.Directory.ID != "" {
+		return ErrHeir
+	}
+	owner.Role, heir.Role, heir.SSO = account.Admin, account.Owner, ""
+	return errors.Join(
+		account.Users.Put(a.tx, owner, heir),
+		account.RevokeSessions(a.tx, heir.ID, func(*account.Session) bool { return true }), // one may have come by SSO or a code
+		a.actor.Did(a.tx, audit.HandedOver, heir.Label()),
+	)
+}

@@ -1,0 +1,188 @@
+package settings
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"meetclub/backend/fault"
+	"meetclub/backend/store"
+)
+
+// Key names a policy.
+type Key string
+
+// The policies.
+const (
+	WhoCanShare      Key = "whoCanShare"
+	PasscodeRequired Key = "passcodeRequired"
+)
+
+// On and Off are the values of a policy that is a switch.
+const (
+	On  = "on"
+	Off = "off"
+)
+
+type definition struct {
+	key     Key
+	name    fault.Text
+	choices []string // the first is the default
+}
+
+var definitions = []definition{
+	{PasscodeRequired, fault.Say("必须设置入会密码", "Require a passcode"), []string{Off, On}},
+	{WhoCanShare, fault.Say("谁可以共享屏幕", "Who can share"), []string{"all", "host"}},
+}
+
+// Name is the policy as people call it.
+func (k Key) Name() fault.Text {
+	for _, d := range definitions {
+		if d.key == k {
+			return d.name
+		}
+	}
+	return fault.Text{}
+}
+
+// What a change of policy can be refused with.
+var (
+	ErrPolicy = fault.Define(fault.Invalid, "bad_policy", "可选值为 {choices}", "The choices are {choices}")
+	ErrLocked = fault.Define(fault.Forbidden, "policy_locked", "“{policy}”已被 {by} 锁定", "“{policy}” has been locked by {by}")
+)
+
+// Level is how far a rule reaches.
+type Level string
+
+// The levels, from the highest down.
+const (
+	AccountLevel Level = "account"
+	GroupLevel   Level = "group"
+	UserLevel    Level = "user"
+)
+
+// Scope is one place that has rules: the account, a group or a user.
+type Scope struct {
+	Level Level
+	ID    store.ID
+}
+
+// Chain is a scope after those above it.
+type Chain []Scope
+
+// ChainOf leads down to a user, or to a group if user is 0, or to the account if both are.
+func ChainOf(group, user store.ID) Chain {
+	chain := Chain{{AccountLevel, 0}, {GroupLevel, group}, {UserLevel, user}}
+	return slices.DeleteFunc(chain, func(s Scope) bool { return s.ID == 0 && s.Level != AccountLevel })
+}
+
+func (s Scope) String() string { return string(s.Level) + " " + s.ID.String() }
+
+// Rule is what one scope says about one policy.
+type Rule struct {
+	Value    string `json:"value"`
+	LockedBy string `json:"lockedBy,omitempty"` // an administrator's name
+}
+
+type ruleSet struct {
+	ID    store.ID     `json:"id"`
+	Scope string       `json:"scope"`
+	Rules map[Key]Rule `json:"rules"`
+}
+
+var (
+	errNoRules = errors.New("no rules")
+	byScope    = store.Index[ruleSet]{Name: "policy.scope", Key: func(r *ruleSet) string { return r.Scope }}
+	ruleSets   = store.Table[ruleSet]{
+		Name: "policy", ID: func(r *ruleSet) *store.ID { return &r.ID }, Missing: errNoRules,
+		Indexes: []store.Index[ruleSet]{byScope},
+	}
+)
+
+func rulesOf(tx *store.Tx, scope Scope) (*ruleSet, error) {
+	set, err := ruleSets.Find(tx, byScope, scope.String())
+	if errors.Is(err, errNoRules) {
+		return &ruleSet{Scope: scope.String(), Rules: map[Key]Rule{}}, nil
+	}
+	return set, err
+}
+
+// Setting is a policy as it holds at the end of a chain.
+type Setting struct {
+	Key     Key
+	Name    fault.Text
+	Choices []string
+	Rule
+	From Level // where the rule stands; "" for the default
+}
+
+// Policy is every setting, in the order that screens list them.
+type Policy []Setting
+
+// Of returns one setting.
+func (p Policy) Of(key Key) Setting {
+	if i := slices.IndexFunc(p, func(s Setting) bool { return s.Key == key }); i >= 0 {
+		return p[i]
+	}
+	return Setting{}
+}
+
+// Refusal is the error for going against a locked setting.
+func (s Setting) Refusal() error { return ErrLocked.With("policy", s.Name).With("by", s.LockedBy) }
+
+// Resolve lets the highest lock win, and otherwise the nearest value.
+func (c Chain) Resolve(tx *store.Tx) (Policy, error) {
+	policy := make(Policy, len(definitions))
+	for i, d := range definitions {
+		policy[i] = Setting{Key: d.key, Name: d.name, Choices: d.choices, Rule: Rule{Value: d.choices[0]}}
+	}
+	for _, scope := range c {
+		set, err := rulesOf(tx, scope)
+		if err != nil {
+			return nil, err
+		}
+		for i, setting := range policy {
+			if rule, has := set.Rules[setting.Key]; has && setting.LockedBy == "" {
+				policy[i].Rule, policy[i].From = rule, scope.Level
+			}
+		}
+	}
+	return policy, nil
+}
+
+// Set puts a rule at the end of the chain. One with no value inherits again.
+func (c Chain) Set(tx *store.Tx, key Key, rule Rule) error {
+	above, err := c[:len(c)-1].Resolve(tx)
+	if err != nil {
+		return err
+	}
+	switch setting := above.Of(key); {
+	case setting.Key == "":
+		return fault.At("key", ErrPolicy.With("choices", above.keys()))
+	case setting.LockedBy != "":
+		return setting.Refusal()
+	case !slices.Contains(setting.Choices, rule.Value) && rule != Rule{}:
+		return fault.At("value", ErrPolicy.With("choices", strings.Join(setting.Choices, ", ")))
+	}
+	set, err := rulesOf(tx, c[len(c)-1])
+	if err != nil {
+		return err
+	}
+	if set.Rules[key] = rule; rule.Value == "" {
+		delete(set.Rules, key)
+	}
+	return ruleSets.Put(tx, set)
+}
+
+func (p Policy) keys() string {
+	keys := make([]string, len(p))
+	for i, setting := range p {
+		keys[i] = string(setting.Key)
+	}
+	return strings.Join(keys, ", ")
+}
+
+// Forget deletes the rules of a group or a user that is gone.
+func Forget(tx *store.Tx, scope Scope) error {
+	return ruleSets.Delete(tx, slices.Collect(byScope.IDs(tx, scope.String()))...)
+}
