@@ -1,0 +1,103 @@
+package sheet
+
+import (
+	"slices"
+	"strings"
+
+	"meetclub/backend/typed"
+)
+
+// An entry is one person's cells, by field.
+type entry struct {
+	number int
+	cells  [fieldCount]string
+}
+
+// List is the people in a file.
+type List struct {
+	Sheet       string   // "" for text
+	OtherSheets []string // that hold lists too, and were not read
+	Read        []string // headings
+	Ignored     []string
+
+	header   header
+	entries  []entry
+	date1904 bool
+}
+
+// Read finds the list in a file: on the named sheet, or else the first that has the most known columns.
+func Read(content []byte, sheet string) (list *List, err error) {
+	f, err := open(content)
+	if err != nil {
+		return nil, err
+	}
+	defer f.close() //nolint:errcheck // it was only read
+
+	list, refusal := &List{date1904: f.date1904}, ErrNoHeader
+	var chosen grid
+	for _, g := range f.grids {
+		h, followed := findHeader(g)
+		if len(h.columns) == 0 {
+			continue
+		}
+		if refusal = ErrNoRows; !followed {
+			continue
+		}
+		list.OtherSheets = append(list.OtherSheets, g.name)
+		if len(h.columns) > len(list.header.columns) && (sheet == "" || g.name == sheet) {
+			chosen, list.header, list.Sheet = g, h, g.name
+		}
+	}
+	if chosen.rows == nil {
+		return nil, refusal
+	}
+	list.OtherSheets = slices.DeleteFunc(list.OtherSheets, func(name string) bool { return name == list.Sheet })
+	list.sortHeadings()
+	return list, list.collect(chosen)
+}
+
+func (l *List) sortHeadings() {
+	used := map[int]bool{}
+	for _, column := range l.header.columns {
+		used[column] = true
+	}
+	for column, cell := range l.header.cells {
+		if heading := typed.Clip(cell, typed.MaxName); used[column] {
+			l.Read = append(l.Read, heading)
+		} else if heading != "" {
+			l.Ignored = append(l.Ignored, heading)
+		}
+	}
+}
+
+// blanks are what people write for "nothing".
+var blanks = []string{"-", "--", "—", "/", "无", "暂无", "n/a", "#n/a", "null"}
+
+func (l *List) collect(g grid) error {
+	headings := l.entryOf(l.header.row).cells
+	for r, err := range g.rows {
+		if err != nil {
+			return err
+		}
+		// A printed list repeats its header on every page.
+		if e := l.entryOf(r); r.number > l.header.number && e.cells != [fieldCount]string{} && e.cells != headings {
+			l.entries = append(l.entries, e)
+		}
+		if len(l.entries) > maxRows {
+			return ErrRows
+		}
+	}
+	return nil
+}
+
+func (l *List) entryOf(r row) entry {
+	e := entry{number: r.number}
+	for f, column := range l.header.columns {
+		cell := typed.Line(r.cell(column))
+		if f != nameField && slices.Contains(blanks, strings.ToLower(cell)) {
+			cell = ""
+		}
+		e.cells[f] = cell
+	}
+	return e
+}
