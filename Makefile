@@ -11,7 +11,7 @@ SEED     ?= 1
 
 CONSOLE_SOURCES := $(shell find frontend/src frontend/public) frontend/index.html frontend/vite.config.ts
 
-.PHONY: run build test test-go test-console test-browsers test-needs lint format generate clean
+.PHONY: run build bench test test-go test-console test-browsers test-needs lint format generate clean
 
 run: build
 	$(BINARY) serve $(ARGS)
@@ -32,6 +32,9 @@ test-console: $(MODULES)
 
 test-browsers: test-needs build
 	$(NPM) run e2e
+
+bench: build
+	go run ./build/bench
 
 lint: $(LINTER) $(MODULES)
 	go mod tidy -diff

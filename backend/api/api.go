@@ -6,6 +6,7 @@ package api
 import (
 	"log/slog"
 	"net/http"
+	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
@@ -36,6 +37,8 @@ type API struct {
 	Config
 	router chi.Router
 	huma   huma.API
+
+	importing sync.Mutex // one spreadsheet in memory at a time
 }
 
 // New registers the routes.
@@ -46,7 +49,16 @@ func New(config Config) *API {
 
 	a.siteRoutes()
 	a.authRoutes()
+	a.signupRoutes()
+	a.profileRoutes()
+	a.securityRoutes()
 	a.userRoutes()
+	a.sheetRoutes()
+	a.groupRoutes()
+	a.seatRoutes()
+	a.policyRoutes()
+	a.settingsRoutes()
+	a.oversightRoutes()
 	a.meetingRoutes()
 	a.roomRoutes()
 

@@ -6,13 +6,19 @@ import (
 	"errors"
 	"io"
 	"mime"
+	"mime/multipart"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 )
+
+// formTimeout is as long as the console waits for an answer.
+const formTimeout = 50 * time.Second
 
 const (
 	jsonType      = "application/json"
@@ -22,14 +28,21 @@ const (
 
 // takesForms lets a route take its body in either form encoding as well as
 // JSON. A form is turned into JSON, so that one schema checks all three.
-func takesForms(a *API, op *huma.Operation) {
+func takesForms(a *API, op *huma.Operation) { takesFile(0)(a, op) }
+
+// takesFile is [takesForms] with room for one file of at most maxFile bytes.
+func takesFile(maxFile int64) option {
+	return func(a *API, op *huma.Operation) { adaptForms(a, op, maxFile) }
+}
+
+func adaptForms(a *API, op *huma.Operation, maxFile int64) {
 	// huma fills in the schema of a content type that it finds without one.
 	content := &huma.MediaType{}
 	op.RequestBody = &huma.RequestBody{Content: map[string]*huma.MediaType{jsonType: content, formType: content, multipartType: content}}
 	op.Middlewares = append(op.Middlewares, func(ctx huma.Context, next func(huma.Context)) {
 		r, w := humachi.Unwrap(ctx)
 		if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind == formType || kind == multipartType {
-			values, err := readForm(w, r)
+			values, err := readForm(w, r, maxFile)
 			if err != nil {
 				a.refuse(w, r, err)
 				return
@@ -38,19 +51,34 @@ func takesForms(a *API, op *huma.Operation) {
 			encoded, _ := json.Marshal(fields(values, schema)) // strings, numbers and booleans only
 			r.Body = io.NopCloser(bytes.NewReader(encoded))
 			r.Header.Set("Content-Type", jsonType)
+			callOf(ctx.Context()).request = r // this copy of it has the file
 		}
 		next(ctx)
 	})
 }
 
-func readForm(w http.ResponseWriter, r *http.Request) (url.Values, error) {
-	r.Body = http.MaxBytesReader(w, r.Body, maxBody)
+func readForm(w http.ResponseWriter, r *http.Request, maxFile int64) (url.Values, error) {
+	tooLarge := errTooLarge
+	if maxFile > 0 {
+		tooLarge = errFileTooLarge.With("megabytes", maxFile>>20)
+	}
+	if r.ContentLength > maxBody+maxFile {
+		return nil, tooLarge
+	}
+	deadlines := http.NewResponseController(w)
+	_ = deadlines.SetReadDeadline(time.Now().Add(formTimeout)) // every real connection has one
+	defer deadlines.SetReadDeadline(time.Time{})               //nolint:errcheck // likewise
+
+	r.Body = http.MaxBytesReader(w, r.Body, maxBody+maxFile)
 	err := r.ParseForm()
 	if err == nil {
-		err = r.ParseMultipartForm(maxBody)
+		err = r.ParseMultipartForm(maxBody + maxFile) // all in memory, so that no file is left behind
 	}
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, errTooLarge
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return nil, tooLarge
+	}
+	if form := r.MultipartForm; form != nil && slices.ContainsFunc(form.File["file"], func(f *multipart.FileHeader) bool { return f.Size > maxFile }) {
+		return nil, tooLarge
 	}
 	if err != nil && !errors.Is(err, http.ErrNotMultipart) {
 		return nil, errParameter.With("detail", "malformed form").Because(err)
@@ -64,7 +92,7 @@ func fields(values url.Values, schema *huma.Schema) map[string]any {
 	typed := map[string]any{}
 	for name, property := range schema.Properties {
 		text := values.Get(name)
-		if !values.Has(name) || text == "" && property.Type != huma.TypeString {
+		if !values.Has(name) || text == "" && (property.Type != huma.TypeString || property.Enum != nil) {
 			continue
 		}
 		typed[name] = text

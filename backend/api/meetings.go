@@ -7,6 +7,7 @@ import (
 	"meetclub/backend/account"
 	"meetclub/backend/fault"
 	"meetclub/backend/meeting"
+	"meetclub/backend/settings"
 	"meetclub/backend/store"
 )
 
@@ -16,10 +17,6 @@ func (a *API) meetingRoutes() {
 	handle(a, route{"POST /meetings", signedIn, "Create a meeting"}, a.createMeeting)
 	handle(a, route{"GET /meetings/{id}", signedIn, "Read a meeting"}, a.readMeeting)
 	handle(a, route{"DELETE /meetings/{id}", signedIn, "Delete a meeting, and end its room"}, a.deleteMeeting)
-}
-
-type byID struct {
-	ID store.ID `path:"id"`
 }
 
 type meetingOptions struct {
@@ -37,7 +34,7 @@ type meetingForm struct {
 	Start           string         `json:"start,omitempty" doc:"Wall time, as 2027-03-15T09:00:00. Without it, now."`
 	Timezone        string         `json:"timezone,omitempty" doc:"An IANA name."`
 	DurationMinutes int            `json:"durationMinutes,omitempty" minimum:"1" maximum:"1440"`
-	Passcode        string         `json:"passcode,omitempty"`
+	Passcode        *string        `json:"passcode,omitempty" doc:"Where policy requires one and none is given, it is drawn."`
 	Options         meetingOptions `json:"options,omitzero"`
 }
 
@@ -77,19 +74,34 @@ func (f meetingForm) schedule(now time.Time) (meeting.Schedule, error) {
 
 func (a *API) createMeeting(c *call, in *body[meetingForm]) (meetingView, error) {
 	f := in.Body
-	if f.Kind == meeting.KindWebinar && c.User.Type.Capacity().Webinar == 0 {
-		return meetingView{}, fault.ErrForbidden
-	}
-	schedule, err := f.schedule(c.now)
+	schedule, err := f.schedule(c.Now)
 	if err != nil {
 		return meetingView{}, err
 	}
 	f.Options.AutoRecord = cmp.Or(f.Options.AutoRecord, "none")
 	m := &meeting.Meeting{
-		HostID: c.User.ID, Kind: cmp.Or(f.Kind, meeting.KindMeeting), Topic: f.Topic, Passcode: f.Passcode,
-		Options: meeting.Options(f.Options), Schedule: schedule, CreatedAt: c.now,
+		HostID: c.User.ID, Kind: cmp.Or(f.Kind, meeting.KindMeeting), Topic: f.Topic,
+		Options: meeting.Options(f.Options), Schedule: schedule, CreatedAt: c.Now,
 	}
-	if err := a.DB.Update(func(tx *store.Tx) error { return meeting.Save(tx, m) }); err != nil {
+	err = a.DB.Update(func(tx *store.Tx) error {
+		capacity, capacityErr := account.CapacityOf(tx, c.User, c.Now)
+		policy, policyErr := settings.ChainOf(c.User.GroupID, c.User.ID).Resolve(tx)
+		if err := cmp.Or(capacityErr, policyErr); err != nil {
+			return err
+		}
+		if m.Kind == meeting.KindWebinar && capacity.Webinar == 0 {
+			return fault.ErrForbidden
+		}
+		if policy.Of(settings.PasscodeRequired).Value == settings.On {
+			m.Passcode = meeting.NewPasscode()
+			if set(&m.Passcode, f.Passcode); m.Passcode == "" {
+				return fault.At("passcode", fault.ErrRequired)
+			}
+		}
+		set(&m.Passcode, f.Passcode)
+		return meeting.Save(tx, m)
+	})
+	if err != nil {
 		return meetingView{}, err
 	}
 	return a.viewMeeting(c, m), nil

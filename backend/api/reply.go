@@ -20,6 +20,10 @@ var statuses = map[fault.Code]int{
 	fault.Forbidden:      http.StatusUnauthorized,
 	fault.Forgery:        http.StatusForbidden,
 	fault.WrongPassword:  http.StatusBadRequest,
+	fault.Locked:         http.StatusBadRequest,
+	fault.CaptchaNeeded:  http.StatusBadRequest,
+	fault.WrongCaptcha:   http.StatusBadRequest,
+	fault.Upstream:       http.StatusBadGateway,
 	fault.Invalid:        http.StatusBadRequest,
 	fault.NotFound:       http.StatusNotFound,
 	fault.TooLarge:       http.StatusRequestEntityTooLarge,
@@ -42,7 +46,7 @@ type reply[T any] struct {
 }
 
 func succeed[T any](data T, lang fault.Language) reply[T] {
-	return reply[T]{Code: "00000", Msg: fault.Text{Chinese: "成功", English: "OK"}.In(lang), Data: data}
+	return reply[T]{Code: "00000", Msg: fault.Say("成功", "OK").In(lang), Data: data}
 }
 
 // problem is the envelope of an error.

@@ -2,7 +2,6 @@ package api
 
 import (
 	"net/http"
-	"time"
 
 	"meetclub/backend/account"
 	"meetclub/backend/fault"
@@ -26,11 +25,11 @@ func (a *API) roomRoutes() {
 }
 
 func (a *API) visitor(r *http.Request, user *account.User) live.Visitor {
-	return live.Visitor{User: user, Address: device(r).Address, Origin: a.origin(r)}
+	return live.Visitor{User: user, Address: clientAddress(r), Origin: a.origin(r)}
 }
 
 type previewForm struct {
-	Number   string `json:"number" doc:"In any grouping, or a join link."`
+	Number   string `json:"number" doc:"In any grouping, a join link, or the name in a personal link."`
 	Passcode string `json:"passcode,omitempty"`
 }
 
@@ -49,8 +48,12 @@ func (a *API) serveRoom(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	identity, _ := a.Auth.Identify(join.Token, time.Now()) // without a good token they are a guest
-	if err := a.Rooms.Serve(conn, join, a.visitor(r, identity.User)); err != nil {
+	identity, _ := a.identify(join.Token, signedIn) // without a good token they are a guest
+	visitor := a.visitor(r, identity.User)
+	if identity.User != nil {
+		visitor.Revoked = func() bool { return a.Auth.Revoked(identity.Session.ID) }
+	}
+	if err := a.Rooms.Serve(conn, join, visitor); err != nil {
 		a.logIfOurs(r, err)
 		conn.Send(live.Refusal(join, err, fault.Negotiate(join.Language)))
 	}

@@ -11,16 +11,29 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 
 	"meetclub/backend/account"
+	"meetclub/backend/audit"
 	"meetclub/backend/auth"
 	"meetclub/backend/fault"
+	"meetclub/backend/store"
 	"meetclub/backend/typed"
 )
 
-// Who may call a route: the lowest role, or anyone.
-const (
-	anyone   account.Role = ""
-	signedIn              = account.Member
+// access is who may call a route.
+type access struct {
+	least account.Role // "" needs no token
+	early bool         // also for someone who must still change their first password
+}
+
+var (
+	anyone      = access{}
+	anySession  = access{least: account.Member, early: true}
+	signedIn    = access{least: account.Member}
+	groupAdmins = access{least: account.GroupAdmin}
+	admins      = access{least: account.Admin}
+	theOwner    = access{least: account.Owner}
 )
+
+var errChangePassword = fault.Define(fault.Forbidden, "password_change_needed", "请先修改初始密码", "Please change your first password before anything else")
 
 // maxBody is the size of a request that carries no file.
 const maxBody = 256 << 10
@@ -28,20 +41,24 @@ const maxBody = 256 << 10
 // A route is declared in one line; its handler's types say the rest.
 type route struct {
 	pattern string // "GET /users/me", under the prefix
-	least   account.Role
+	access  access
 	summary string
 }
 
 // A call is one request, after its token has been checked.
 type call struct {
-	context.Context
+	auth.Request
 	auth.Identity // empty on a route for anyone, unless a good token came
 	request       *http.Request
-	lang          fault.Language
-	now           time.Time
+}
+
+func (c *call) actor() audit.Actor {
+	return audit.Actor{Name: c.User.Label(), Address: c.Address, At: c.Now}
 }
 
 type callKey struct{}
+
+func callOf(ctx context.Context) *call { return ctx.Value(callKey{}).(*call) }
 
 // none is the input or output of a route that has none.
 type none struct{}
@@ -49,14 +66,28 @@ type none struct{}
 // body is an input that is all body.
 type body[T any] struct{ Body T }
 
+// byID is an input that is only an ID in the path.
+type byID struct {
+	ID store.ID `path:"id"`
+}
+
+// bodyFor is a body about the record with that ID.
+type bodyFor[T any] struct {
+	ID   store.ID `path:"id"`
+	Body T
+}
+
 // An option adjusts a route's operation before it is registered.
 type option func(*API, *huma.Operation)
+
+// outsidePrefix is the option of a route that lives at the root.
+func outsidePrefix(_ *API, op *huma.Operation) { op.Path = strings.TrimPrefix(op.Path, prefix) }
 
 // handle registers a route whose answer goes out in the envelope.
 func handle[I, O any](a *API, r route, handler func(*call, *I) (O, error), options ...option) {
 	register(a, r, func(c *call, in *I) (*body[reply[O]], error) {
 		out, err := handler(c, in)
-		return &body[reply[O]]{succeed(out, c.lang)}, err
+		return &body[reply[O]]{succeed(out, c.Language)}, err
 	}, options...)
 }
 
@@ -67,16 +98,16 @@ func register[I, O any](a *API, r route, handler func(*call, *I) (*O, error), op
 		OperationID:  huma.GenerateOperationID(method, path, none{}),
 		Tags:         []string{strings.Split(path, "/")[1]},
 		MaxBodyBytes: maxBody, BodyReadTimeout: 30 * time.Second,
-		Middlewares: huma.Middlewares{a.admit(r.least)},
+		Middlewares: huma.Middlewares{a.admit(r.access)},
 	}
-	if r.least != anyone {
+	if r.access != anyone {
 		op.Security = []map[string][]string{{tokenHeader: {}}}
 	}
 	for _, adjust := range options {
 		adjust(a, &op)
 	}
 	huma.Register(a.huma, op, func(ctx context.Context, in *I) (*O, error) {
-		c := ctx.Value(callKey{}).(*call)
+		c := callOf(ctx)
 		out, err := handler(c, in)
 		if err != nil {
 			return nil, a.problem(c.request, err)
@@ -86,33 +117,38 @@ func register[I, O any](a *API, r route, handler func(*call, *I) (*O, error), op
 }
 
 // admit checks the token and the role, before the body is read.
-func (a *API) admit(least account.Role) func(huma.Context, func(huma.Context)) {
+func (a *API) admit(needs access) func(huma.Context, func(huma.Context)) {
 	return func(ctx huma.Context, next func(huma.Context)) {
 		r, w := humachi.Unwrap(ctx)
-		c := &call{Context: r.Context(), request: r, lang: language(r), now: time.Now()}
-		identity, err := a.Auth.Identify(r.Header.Get(tokenHeader), c.now)
-		switch {
-		case err == nil && identity.User.Role.AtLeast(least):
-			c.Identity = identity
-		case least == anyone:
-		case err == nil:
-			a.refuse(w, r, fault.ErrForbidden)
-			return
-		default:
+		identity, err := a.identify(r.Header.Get(tokenHeader), needs)
+		if err != nil && needs != anyone {
 			a.refuse(w, r, err)
 			return
 		}
-		next(huma.WithValue(ctx, callKey{}, c))
+		from := auth.Request{Context: r.Context(), Address: clientAddress(r), Client: typed.Clip(r.UserAgent(), 300), Language: language(r), Now: time.Now()}
+		next(huma.WithValue(ctx, callKey{}, &call{from, identity, r}))
 	}
+}
+
+// identify returns nobody along with any error.
+func (a *API) identify(token string, needs access) (auth.Identity, error) {
+	identity, err := a.Auth.Identify(token, time.Now())
+	switch {
+	case err != nil:
+		return auth.Identity{}, err
+	case identity.User.MustChangePassword && !needs.early:
+		return auth.Identity{}, errChangePassword
+	case !identity.User.Role.AtLeast(needs.least):
+		return auth.Identity{}, fault.ErrForbidden
+	}
+	return identity, nil
 }
 
 func language(r *http.Request) fault.Language {
 	return fault.Negotiate(r.Header.Get("Accept-Language"))
 }
 
-func device(r *http.Request) auth.Device {
-	const maxClient = 300
+func clientAddress(r *http.Request) string {
 	address, _, _ := net.SplitHostPort(r.RemoteAddr)
-	client := r.UserAgent()
-	return auth.Device{Address: address, Client: typed.Line(client[:min(len(client), maxClient)])}
+	return address
 }

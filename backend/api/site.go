@@ -1,15 +1,20 @@
 package api
 
 import (
+	"cmp"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
+
+	"meetclub/backend/picture"
+	"meetclub/backend/settings"
+	"meetclub/backend/store"
 )
 
 // Reach is how people get to this server.
 type Reach struct {
-	Domain    string // https://meet.example.com, or ""
+	Domain    string // from the flag, or ""
 	HTTPSPort string // "" when HTTPS is off
 	LANURL    string // the HTTPS address on the local network, or ""
 	Root      []byte // the private CA's certificate in PEM, if one is in use
@@ -20,14 +25,21 @@ const rootPath = "/ca.crt"
 func (a *API) siteRoutes() {
 	a.router.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("ok\n")) })
 	a.router.Get(rootPath, a.downloadRoot)
+	a.router.Get(picture.Folder+"*", a.servePicture)
 	handle(a, route{"GET /site", anyone, "Read what the console needs before anyone signs in"}, a.readSite)
+}
+
+// domain is the flag's, or else the one in the settings, or "".
+func (a *API) domain() string {
+	system, _ := store.Read(a.DB, settings.Stored.Get) // the route's own read reports a failure
+	return cmp.Or(a.Reach.Domain, system.General.Domain)
 }
 
 // origin is what links start with: the domain, or else the request's own address.
 func (a *API) origin(r *http.Request) string {
-	switch {
-	case a.Reach.Domain != "":
-		return a.Reach.Domain
+	switch domain := a.domain(); {
+	case domain != "":
+		return domain
 	case r.TLS != nil:
 		return "https://" + r.Host
 	default:
@@ -40,21 +52,43 @@ type site struct {
 	Domain      string `json:"domain"`
 	SecureURL   string `json:"secureUrl" doc:"Where others reach this server over HTTPS, or empty."`
 	RootURL     string `json:"rootUrl" doc:"The private CA's certificate, or empty."`
+
+	Title         string `json:"title" doc:"Empty is the product's own name."`
+	Logo          string `json:"logo" doc:"A path, or empty."`
+	Watermark     bool   `json:"watermark"`
+	WatermarkText string `json:"watermarkText" doc:"Empty is the title."`
+	SettingsPanel bool   `json:"settingsPanel"`
+
+	AlwaysCaptcha bool   `json:"alwaysCaptcha"`
+	Registration  bool   `json:"registration"`
+	EmailCode     bool   `json:"emailCode"`
+	Mail          bool   `json:"mail"`
+	SMS           bool   `json:"sms"`
+	Directory     bool   `json:"directory"`
+	SSO           bool   `json:"sso"`
+	Contact       string `json:"contact" doc:"Whom to ask for help with signing in."`
 }
 
 func (a *API) readSite(c *call, _ *none) (site, error) {
-	s := site{SetupNeeded: a.Auth.SetupToken() != "", Domain: a.Reach.Domain, SecureURL: a.secureURL(c.request)}
+	system, err := store.Read(a.DB, settings.Stored.Get)
+	general, signIn := system.General, system.SignIn
+	s := site{
+		SetupNeeded: a.Auth.SetupToken() != "", Domain: a.domain(), SecureURL: a.secureURL(c.request),
+		Title: general.Title, Logo: system.Logo, Watermark: general.Watermark, WatermarkText: general.WatermarkText, SettingsPanel: general.SettingsPanel,
+		AlwaysCaptcha: signIn.AlwaysCaptcha, Registration: signIn.Registration, EmailCode: signIn.EmailCode && system.Mail.On(), Contact: signIn.Contact,
+		Mail: system.Mail.On(), SMS: system.SMS.On(), Directory: system.LDAP.Enabled, SSO: system.OIDC.Enabled,
+	}
 	if a.Reach.Root != nil {
 		s.RootURL = rootPath
 	}
-	return s, nil
+	return s, err
 }
 
 func (a *API) secureURL(r *http.Request) string {
 	host := (&url.URL{Host: r.Host}).Hostname()
-	switch {
-	case strings.HasPrefix(a.Reach.Domain, "https://"):
-		return a.Reach.Domain
+	switch domain := a.domain(); {
+	case strings.HasPrefix(domain, "https://"):
+		return domain
 	case a.Reach.HTTPSPort == "":
 		return ""
 	case host == "localhost" || net.ParseIP(host).IsLoopback():

@@ -1,41 +1,245 @@
 package api
 
 import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
 	"meetclub/backend/account"
+	"meetclub/backend/directory"
+	"meetclub/backend/fault"
 	"meetclub/backend/store"
 )
 
 func (a *API) userRoutes() {
-	handle(a, route{"GET /users/me", signedIn, "Read the signed-in user"}, a.me)
+	handle(a, route{"GET /users/page", groupAdmins, "List users"}, a.listUsers)
+	handle(a, route{"POST /users/add", groupAdmins, "Add a user"}, a.addUser, takesForms)
+	handle(a, route{"POST /users/edit", groupAdmins, "Change the given fields of a user"}, a.editUser, takesForms)
+	handle(a, route{"POST /users/changeGroup", groupAdmins, "Move users to a group"}, a.moveUsers, takesForms)
+	handle(a, route{"POST /users/delete", groupAdmins, "Delete users"}, a.deleteUsers, takesForms)
+	handle(a, route{"PATCH /users/{id}/password", groupAdmins, "Reset a user's password"}, a.resetPassword, takesForms)
+	handle(a, route{"POST /users/{id}/unlock", groupAdmins, "End a user's lock"}, a.unlockUser)
+	handle(a, route{"POST /users/{id}/makeOwner", theOwner, "Hand ownership over"}, a.handOver)
 }
 
-type me struct {
-	UserID          store.ID          `json:"userId"`
-	Roles           []string          `json:"roles" doc:"The role's code; the owner's also lists ROOT."`
-	Perms           []string          `json:"perms"`
-	UserType        account.Type      `json:"userType"`
-	MeetingCapacity int               `json:"meetingCapacity"`
-	WebinarCapacity int               `json:"webinarCapacity"`
-	FirstName       string            `json:"firstName"`
-	LastName        string            `json:"lastName"`
-	DisplayName     string            `json:"displayName"`
-	Locale          string            `json:"locale"`
-	Email           string            `json:"email"`
-	Phone           string            `json:"phone"`
-	LoginType       account.LoginType `json:"loginType"`
-	Avatar          string            `json:"avatar" doc:"A path, or empty."`
+// administer runs changes as the caller, all or none of them.
+func (a *API) administer(c *call, change func(*store.Tx, *directory.Admin) error) error {
+	return a.DB.Update(func(tx *store.Tx) error { return change(tx, directory.As(tx, c.User, c.actor())) })
 }
 
-func (a *API) me(c *call, _ *none) (me, error) {
-	u, capacity := c.User, c.User.Type.Capacity()
-	roles := []string{string(u.Role)}
-	if u.Role == account.Owner {
-		roles = append(roles, "ROOT")
+type userView struct {
+	UserID             store.ID     `json:"userId"`
+	Email              string       `json:"email"`
+	Phone              string       `json:"phone"`
+	DisplayName        string       `json:"displayName"`
+	Avatar             string       `json:"avatar"`
+	UserType           account.Type `json:"userType"`
+	Role               account.Role `json:"role" enum:"0,1,10,2"`
+	GroupID            store.ID     `json:"groupId" doc:"0 for none."`
+	GroupName          string       `json:"groupName"`
+	ExpireTime         string       `json:"expireTime"`
+	Expired            bool         `json:"expired" doc:"They count as basic."`
+	Disabled           bool         `json:"disabled"`
+	Locked             bool         `json:"locked"`
+	MustChangePassword bool         `json:"mustChangePassword"`
+	SecondFactor       bool         `json:"secondFactor"`
+	DirectoryName      string       `json:"directoryName" doc:"Set if they come from the directory."`
+	CreatedAt          time.Time    `json:"createdAt"`
+}
+
+func userViewer(tx *store.Tx, now time.Time) func(*account.User) (userView, error) {
+	groups := account.GroupNames{}
+	return func(u *account.User) (userView, error) {
+		failures, err := account.FailuresOf(tx, u.LockKey(), now)
+		if err != nil {
+			return userView{}, err
+		}
+		return userView{
+			UserID: u.ID, Email: u.Email, Phone: u.Phone, DisplayName: u.DisplayName, Avatar: u.Avatar, UserType: u.Type, Role: u.Role,
+			GroupID: u.GroupID, GroupName: groups.Of(tx, u.GroupID), ExpireTime: u.Expires, Expired: u.TypeAt(now) != u.Type,
+			Disabled: u.Disabled, Locked: failures.Locked(), MustChangePassword: u.MustChangePassword,
+			SecondFactor: u.SecondFactor.Secret != "", DirectoryName: u.Directory.Name, CreatedAt: u.CreatedAt,
+		}, nil
 	}
-	return me{
-		UserID: u.ID, Roles: roles, Perms: u.Role.Permissions(), UserType: u.Type,
-		MeetingCapacity: capacity.Meeting, WebinarCapacity: capacity.Webinar,
-		FirstName: u.FirstName, LastName: u.LastName, DisplayName: u.DisplayName, Locale: u.Locale,
-		Email: u.Email, Phone: u.Phone, LoginType: c.Session.LoginType, Avatar: u.Avatar,
-	}, nil
+}
+
+// UserFilter is what the list of users and its export take.
+type UserFilter struct {
+	GroupID  int64        `query:"groupId" default:"-1" doc:"0 for those in no group."`
+	Role     account.Role `query:"role" enum:"0,1,10,2"`
+	UserType account.Type `query:"userType" enum:"1,2,3"`
+	Status   string       `query:"status" enum:"active,disabled"`
+}
+
+// filter keeps a group's administrator to their own group, whatever they ask for.
+func (f UserFilter) filter(by *account.User, keywords string) store.Filter {
+	search := account.Search{Keywords: keywords, Role: f.Role, Type: f.UserType}
+	if by.Role == account.GroupAdmin {
+		search.Group = &by.GroupID
+	} else if f.GroupID >= 0 {
+		search.Group = new(store.ID(f.GroupID))
+	}
+	if f.Status != "" {
+		search.Disabled = new(f.Status == "disabled")
+	}
+	return search.Filter()
+}
+
+type userQuery struct {
+	Paging
+	UserFilter
+}
+
+func (a *API) listUsers(c *call, in *userQuery) (page[userView], error) {
+	return store.Read(a.DB, func(tx *store.Tx) (page[userView], error) {
+		return pageOf(tx, &account.Users, in.filter(c.User, in.Keywords), in.Paging, userViewer(tx, c.Now))
+	})
+}
+
+// UserFields are what an administrator sets. One that is left out stays as it is.
+type UserFields struct {
+	Email       *string       `json:"email,omitempty"`
+	Phone       *string       `json:"phone,omitempty"`
+	DisplayName *string       `json:"displayName,omitempty"`
+	UserType    *account.Type `json:"userType,omitempty" enum:"1,2,3"`
+	Role        *account.Role `json:"role,omitempty" enum:"0,1,10,2"`
+	GroupID     *store.ID     `json:"groupId,omitempty" doc:"0 for none."`
+	ExpireTime  *string       `json:"expireTime,omitempty" doc:"The last day of their type, as 2037-12-31. Empty for never."`
+	Disabled    *bool         `json:"disabled,omitempty"`
+}
+
+func (f UserFields) apply(u *account.User) {
+	set(&u.Email, f.Email)
+	set(&u.Phone, f.Phone)
+	set(&u.DisplayName, f.DisplayName)
+	set(&u.Type, f.UserType)
+	set(&u.Role, f.Role)
+	set(&u.GroupID, f.GroupID)
+	set(&u.Expires, f.ExpireTime)
+	set(&u.Disabled, f.Disabled)
+}
+
+type newUser struct {
+	UserFields
+	Password           string `json:"password"`
+	MustChangePassword bool   `json:"mustChangePassword,omitempty"`
+}
+
+func (a *API) addUser(c *call, in *body[newUser]) (view userView, err error) {
+	user := &account.User{Role: account.Member, Type: account.Basic, MustChangePassword: in.Body.MustChangePassword}
+	in.Body.apply(user)
+	if user.Password, err = account.HashPassword(in.Body.Password); err != nil {
+		return view, fault.At("password", err)
+	}
+	err = a.administer(c, func(tx *store.Tx, admin *directory.Admin) error {
+		if err := admin.Add(user); err != nil {
+			return err
+		}
+		view, err = userViewer(tx, c.Now)(user)
+		return err
+	})
+	return view, err
+}
+
+type userEdit struct {
+	UserID store.ID `json:"userId"`
+	UserFields
+	RemoveSecondFactor bool `json:"removeSecondFactor,omitempty" doc:"For someone who has lost their authenticator."`
+}
+
+func (a *API) editUser(c *call, in *body[userEdit]) (view userView, err error) {
+	err = a.administer(c, func(tx *store.Tx, admin *directory.Admin) error {
+		user, err := admin.Edit(in.Body.UserID, func(u *account.User) {
+			if in.Body.apply(u); in.Body.RemoveSecondFactor {
+				u.SecondFactor = account.SecondFactor{}
+			}
+		})
+		if err == nil {
+			view, err = userViewer(tx, c.Now)(user)
+		}
+		return err
+	})
+	return view, err
+}
+
+// Selection is the users of a bulk change.
+type Selection struct {
+	IDs string `json:"ids" pattern:"^ *\\d{1,18}( *, *\\d{1,18})* *$" patternDescription:"user ids separated by commas" maxLength:"20000"`
+}
+
+func (s Selection) ids() (ids []store.ID) {
+	for part := range strings.SplitSeq(s.IDs, ",") {
+		id, _ := strconv.ParseUint(strings.TrimSpace(part), 10, 64) // the schema has checked it
+		ids = append(ids, store.ID(id))
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+type userMove struct {
+	Selection
+	GroupID store.ID `json:"groupId" doc:"0 for none."`
+}
+
+func (a *API) moveUsers(c *call, in *body[userMove]) (none, error) {
+	return none{}, a.administer(c, func(_ *store.Tx, admin *directory.Admin) error {
+		for _, id := range in.Body.ids() {
+			if _, err := admin.Edit(id, func(u *account.User) { u.GroupID = in.Body.GroupID }); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+type userRemoval struct {
+	Selection
+	TransferTo store.ID `json:"transferTo,omitempty" doc:"Who gets their meetings. Without it they are cancelled."`
+}
+
+func (a *API) deleteUsers(c *call, in *body[userRemoval]) (none, error) {
+	var gone []store.ID
+	err := a.administer(c, func(_ *store.Tx, admin *directory.Admin) (err error) {
+		gone, err = admin.Delete(in.Body.ids(), in.Body.TransferTo)
+		return err
+	})
+	if err == nil {
+		a.Rooms.End(gone...)
+	}
+	return none{}, err
+}
+
+type passwordReset struct {
+	Password           string `json:"password,omitempty"`
+	MustChangePassword bool   `json:"mustChangePassword,omitempty"`
+}
+
+type passwordResetInput struct {
+	ID       store.ID `path:"id"`
+	Password string   `query:"password" doc:"Better in the body: proxies log queries."`
+	Body     *passwordReset
+}
+
+func (a *API) resetPassword(c *call, in *passwordResetInput) (none, error) {
+	form := cmp.Or(in.Body, &passwordReset{})
+	hash, err := account.HashPassword(cmp.Or(form.Password, in.Password))
+	if err != nil {
+		return none{}, fault.At("password", err)
+	}
+	return none{}, a.administer(c, func(_ *store.Tx, admin *directory.Admin) error {
+		return admin.ResetPassword(in.ID, hash, form.MustChangePassword)
+	})
+}
+
+func (a *API) unlockUser(c *call, in *byID) (none, error) {
+	return none{}, a.administer(c, func(_ *store.Tx, admin *directory.Admin) error { return admin.Unlock(in.ID) })
+}
+
+func (a *API) handOver(c *call, in *bodyFor[confirmation]) (none, error) {
+	if err := a.Auth.Confirm(c.Request, c.User, in.Body.Password); err != nil {
+		return none{}, fault.At("password", err)
+	}
+	return none{}, a.administer(c, func(_ *store.Tx, admin *directory.Admin) error { return admin.HandOver(in.ID) })
 }

@@ -80,7 +80,7 @@ func (c *Client) Raw(pattern, contentType string, body []byte) Reply {
 	reply := Reply{t: c.T, call: pattern, Status: response.StatusCode, Header: response.Header}
 	reply.Body, err = io.ReadAll(response.Body)
 	require.NoError(c.T, err)
-	if strings.HasPrefix(response.Header.Get("Content-Type"), "application/json") {
+	if strings.HasPrefix(response.Header.Get("Content-Type"), "application/json") && bytes.HasPrefix(reply.Body, []byte(`{"code"`)) {
 		require.NoError(c.T, json.Unmarshal(reply.Body, &reply))
 	}
 	return reply

@@ -1,29 +1,72 @@
-// Package auth is the workflow of getting in: setting up the owner, signing
-// in, and telling whose token this is.
+// Package auth is the workflow of getting in: by password, code, directory or
+// single sign-on, past the lock, the captcha and a second factor.
 package auth
 
 import (
+	"context"
 	"crypto/rand"
+	"log/slog"
 	"sync"
+	"time"
 
+	"meetclub/backend/account"
+	"meetclub/backend/audit"
+	"meetclub/backend/fault"
+	"meetclub/backend/limit"
+	"meetclub/backend/settings"
 	"meetclub/backend/store"
 )
 
 // Service signs people in. It is safe for concurrent use.
 type Service struct {
 	db  *store.DB
+	log *slog.Logger
 	key []byte // signs tokens
+
+	turns      turns
+	captchas   *vault[[]byte]
+	codes      *vault[*sentCode]
+	proofs     *vault[proof]
+	challenges *vault[challenge]
+	enrolments *vault[string]
+	flows      *vault[flow]
+	rations    rations
+
+	ctx        context.Context // of deliveries, which outlive their requests
+	stop       context.CancelFunc
+	deliveries sync.WaitGroup
 
 	mu         sync.Mutex
 	setupToken string // "" once there is an owner
+
+	syncedAt time.Time // only Maintain uses it
+}
+
+// A whole office may share one address. So an address that fails a lot is asked
+// for captchas, and is refused only at a rate that no office reaches.
+type rations struct {
+	requests *limit.Keyed // by address
+	failures *limit.Keyed // by address, before captchas
+	sends    *limit.Keyed // by address, before captchas
+	resends  *limit.Keyed // by recipient
+	daily    *limit.Keyed // by recipient
 }
 
 // signingKey lives in the database, so that a copy of it keeps everyone signed in.
 var signingKey = store.Value[[]byte]{Name: "auth.key"}
 
 // New prepares the service, and makes the signing key on a first start.
-func New(db *store.DB) (*Service, error) {
-	s := &Service{db: db}
+func New(db *store.DB, log *slog.Logger) (*Service, error) {
+	s := &Service{
+		db: db, log: log,
+		captchas: newVault[[]byte](2 * time.Minute), codes: newVault[*sentCode](codeLife), proofs: newVault[proof](10 * time.Minute),
+		challenges: newVault[challenge](5 * time.Minute), enrolments: newVault[string](15 * time.Minute), flows: newVault[flow](10 * time.Minute),
+		rations: rations{
+			requests: limit.New(1000, 50*time.Millisecond), failures: limit.New(100, 6*time.Second), sends: limit.New(20, time.Minute),
+			resends: limit.New(1, time.Minute), daily: limit.New(10, 24*time.Hour/10),
+		},
+	}
+	s.ctx, s.stop = context.WithCancel(context.Background())
 	return s, db.Update(func(tx *store.Tx) (err error) {
 		if err := s.armSetup(tx); err != nil {
 			return err
@@ -37,5 +80,45 @@ func New(db *store.DB) (*Service, error) {
 	})
 }
 
-// Device is where a request comes from.
-type Device struct{ Address, Client string }
+// Close abandons codes that are still on their way.
+func (s *Service) Close() {
+	s.stop()
+	s.deliveries.Wait()
+}
+
+// Request is where and when a call comes from.
+type Request struct {
+	context.Context
+	Address, Client string
+	Language        fault.Language
+	Now             time.Time
+}
+
+func (r Request) actor(name string) audit.Actor {
+	return audit.Actor{Name: name, Address: r.Address, At: r.Now}
+}
+
+// begin rations a call that anyone can make, and returns the settings for it.
+func (s *Service) begin(r Request) (settings.System, error) {
+	if !s.rations.requests.Spend(r.Address, r.Now) {
+		return settings.System{}, fault.ErrTooMany
+	}
+	return store.Read(s.db, settings.Stored.Get)
+}
+
+// Maintain does what is due: forgetting old failures, and syncing the directory.
+func (s *Service) Maintain(ctx context.Context, now time.Time) error {
+	system, err := store.Write(s.db, func(tx *store.Tx) (settings.System, error) {
+		if err := account.ForgetOldFailures(tx, now); err != nil {
+			return settings.System{}, err
+		}
+		return settings.Stored.Get(tx)
+	})
+	every := time.Duration(system.LDAP.SyncMinutes) * time.Minute
+	if err != nil || !system.LDAP.Enabled || every == 0 || now.Sub(s.syncedAt) < every {
+		return err
+	}
+	s.syncedAt = now
+	_, err = s.Sync(ctx, audit.Actor{At: now})
+	return err
+}

@@ -10,7 +10,6 @@ import (
 	"meetclub/backend/account"
 	"meetclub/backend/fault"
 	"meetclub/backend/store"
-	"meetclub/backend/typed"
 )
 
 // ErrSetupLink refuses a set-up link that is wrong, used or from an earlier start.
@@ -43,33 +42,17 @@ func (s *Service) SetUp(token string, owner NewOwner) error {
 	if s.setupToken == "" || subtle.ConstantTimeCompare([]byte(token), []byte(s.setupToken)) != 1 {
 		return ErrSetupLink
 	}
-	user, err := owner.user()
+	hash, err := account.HashPassword(owner.Password)
 	if err != nil {
-		return err
+		return fault.At("password", err)
 	}
-	if err := s.db.Update(func(tx *store.Tx) error { return account.Users.Put(tx, user) }); err != nil {
+	user := &account.User{
+		Email: owner.Email, Phone: owner.Phone, DisplayName: cmp.Or(owner.DisplayName, account.DefaultName(strings.ToLower(owner.Email))),
+		Password: hash, Role: account.Owner, Type: account.OnPremises,
+	}
+	if err := s.db.Update(func(tx *store.Tx) error { return account.Save(tx, user, time.Now()) }); err != nil {
 		return err
 	}
 	s.setupToken = ""
 	return nil
-}
-
-func (o NewOwner) user() (user *account.User, err error) {
-	user = &account.User{Role: account.Owner, Type: account.OnPremises, CreatedAt: time.Now()}
-	if user.Email, err = typed.Email(o.Email); err != nil {
-		return nil, fault.At("email", err)
-	}
-	if o.Phone != "" {
-		if user.Phone, err = typed.Phone(o.Phone); err != nil {
-			return nil, fault.At("phone", err)
-		}
-	}
-	mailbox, _, _ := strings.Cut(user.Email, "@")
-	if user.DisplayName, err = typed.Required(cmp.Or(o.DisplayName, mailbox), typed.MaxName); err != nil {
-		return nil, fault.At("displayName", err)
-	}
-	if user.Password, err = account.HashPassword(o.Password); err != nil {
-		return nil, fault.At("password", err)
-	}
-	return user, nil
 }

@@ -1,38 +1,139 @@
 package auth
 
 import (
+	"cmp"
 	"errors"
+	"strings"
 
 	"meetclub/backend/account"
+	"meetclub/backend/audit"
+	"meetclub/backend/auth/ldap"
 	"meetclub/backend/fault"
+	"meetclub/backend/settings"
 	"meetclub/backend/store"
 	"meetclub/backend/typed"
 )
 
-// ErrWrongPassword is also what an unknown name gets.
-var ErrWrongPassword = fault.Define(fault.WrongPassword, "wrong_password", "登录失败，用户名或密码错误", "Login failed, incorrect username or password")
+// ErrDisabled is said only to someone who has proved who they are.
+var ErrDisabled = fault.Define(fault.WrongPassword, "disabled", "账号已停用，请联系管理员", "This account is disabled; please ask an administrator")
 
 // Credentials are what the sign-in form sends.
 type Credentials struct {
 	Name, Password string
+	Captcha        Captcha
 	Remember       bool
 }
 
-// SignIn trades an e-mail address or phone number and its password for a token.
-func (s *Service) SignIn(c Credentials, from Device) (string, error) {
-	address, _ := typed.Address(c.Name) // a malformed one finds nobody
-	user, err := store.Read(s.db, func(tx *store.Tx) (*account.User, error) { return account.ByAddress(tx, address) })
-	if errors.Is(err, account.ErrNoUser) {
-		user = &account.User{}
+// Outcome has a token, or a challenge for [Service.Answer] if a second factor is still needed.
+type Outcome struct{ Token, Challenge string }
+
+// A pass is a person who has proved who they are, one way or another.
+type pass struct {
+	user     *account.User
+	how      account.LoginType
+	remember bool
+}
+
+// SignIn takes an e-mail address, a phone number or a directory name, and its password.
+func (s *Service) SignIn(r Request, c Credentials) (Outcome, error) {
+	system, err := s.begin(r)
+	if err != nil {
+		return Outcome{}, err
+	}
+	name := strings.ToLower(typed.Clip(typed.Code(c.Name), typed.MaxEmail))
+	address, _ := typed.Address(name) // a malformed one finds nobody
+	user, err := store.Read(s.db, func(tx *store.Tx) (*account.User, error) {
+		if user, err := account.Optional(account.ByAddress(tx, address)); user != nil || err != nil {
+			return user, err
+		}
+		return account.Optional(account.Users.Find(tx, account.ByDirectoryName, name))
+	})
+	if err != nil {
+		return Outcome{}, err
+	}
+	// A name that is no address may be a password in the wrong field, so it is not logged.
+	who := target{"name " + cmp.Or(address, name), cmp.Or(address, "?")}
+	if user != nil {
+		who = targetOf(user)
+	}
+
+	var p pass
+	err = s.guarded(r, who, func(failures int) (wrong bool, err error) {
+		trusted := s.rations.failures.Spend(r.Address, r.Now)
+		if !trusted || system.SignIn.AlwaysCaptcha || failures >= account.CaptchaAfter {
+			if err := s.checkCaptcha(r, c.Captcha); err != nil {
+				return false, err
+			}
+		}
+		if p, wrong, err = s.verify(r, system.LDAP, user, c); err == nil && trusted {
+			s.rations.failures.Refund(r.Address, r.Now)
+		}
+		return wrong, err
+	})
+	if err != nil {
+		return Outcome{}, err
+	}
+	p.remember = c.Remember
+	return s.admit(r, p)
+}
+
+// verify tries the local password first, so that local accounts do not depend on the directory.
+func (s *Service) verify(r Request, directory settings.LDAP, known *account.User, c Credentials) (p pass, wrong bool, err error) {
+	local := cmp.Or(known, &account.User{})
+	if local.Password.Matches(c.Password) {
+		if typed.IsEmail(c.Name) {
+			return pass{user: local, how: account.LoginEmail}, false, nil
+		}
+		return pass{user: local, how: account.LoginPhone}, false, nil
+	}
+	if !directory.Enabled || local.Role == account.Owner {
+		return p, true, ErrWrongPassword
+	}
+
+	person, err := ldap.Authenticate(r, directory, cmp.Or(local.Directory.Name, typed.Line(c.Name)), c.Password)
+	if errors.Is(err, ldap.ErrRefused) {
+		return p, true, ErrWrongPassword
 	} else if err != nil {
+		s.log.Warn("the directory does not answer", "error", err)
+		return p, local.Password != "", errDirectoryDown
+	}
+	user, err := store.Write(s.db, func(tx *store.Tx) (*account.User, error) {
+		user, _, err := newMirror(tx, r.Now).reflect(person)
+		return user, err
+	})
+	return pass{user: user, how: account.LoginDirectory}, false, err
+}
+
+// admit is where every way in ends.
+func (s *Service) admit(r Request, p pass) (Outcome, error) {
+	if p.user.Disabled {
+		return Outcome{}, ErrDisabled
+	}
+	if p.user.SecondFactor.Secret != "" {
+		return Outcome{Challenge: s.challenges.add(challenge(p), r.Now)}, nil
+	}
+	token, err := store.Write(s.db, func(tx *store.Tx) (string, error) { return s.complete(tx, r, p) })
+	return Outcome{Token: token}, err
+}
+
+var loginNames = map[account.LoginType]fault.Text{
+	account.LoginPhone:     fault.Say("手机号", "Phone"),
+	account.LoginEmail:     fault.Say("邮箱", "E-mail"),
+	account.LoginSSO:       fault.Say("单点登录", "Single sign-on"),
+	account.LoginDirectory: fault.Say("企业目录", "Directory"),
+}
+
+// complete opens the session, unless the account has changed since its pass was given.
+func (s *Service) complete(tx *store.Tx, r Request, p pass) (string, error) {
+	user, err := account.Optional(account.Users.Get(tx, p.user.ID))
+	if err != nil {
 		return "", err
 	}
-	if !user.Password.Matches(c.Password) {
+	if user == nil || user.Disabled || user.Password != p.user.Password || user.Role != p.user.Role {
 		return "", ErrWrongPassword
 	}
-	how := account.LoginPhone
-	if typed.IsEmail(address) {
-		how = account.LoginEmail
+	if err := errors.Join(account.Unlock(tx, user.LockKey()), r.actor(user.Label()).Did(tx, audit.SignedIn, "", loginNames[p.how])); err != nil {
+		return "", err
 	}
-	return store.Write(s.db, func(tx *store.Tx) (string, error) { return s.open(tx, user, how, c.Remember, from) })
+	return s.open(tx, r, p)
 }

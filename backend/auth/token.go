@@ -32,14 +32,15 @@ type claims struct {
 	Session store.ID `json:"sid"`
 }
 
-// open starts a session, clears out the user's expired ones, and returns its token.
-func (s *Service) open(tx *store.Tx, user *account.User, how account.LoginType, remember bool, from Device) (string, error) {
-	now := time.Now()
-	session := &account.Session{UserID: user.ID, LoginType: how, Client: from.Client, Address: from.Address, CreatedAt: now, ExpiresAt: now.Add(shortSession)}
-	if remember {
+// open starts a session and returns its token. It clears out sessions that are
+// long expired; a meeting may outlast the one that it was joined with.
+func (s *Service) open(tx *store.Tx, r Request, p pass) (string, error) {
+	now, user := r.Now, p.user
+	session := &account.Session{UserID: user.ID, LoginType: p.how, Client: r.Client, Address: r.Address, CreatedAt: now, ExpiresAt: now.Add(shortSession)}
+	if p.remember {
 		session.ExpiresAt = now.Add(longSession)
 	}
-	if err := account.RevokeSessions(tx, user.ID, func(old *account.Session) bool { return old.ExpiresAt.Before(now) }); err != nil {
+	if err := account.RevokeSessions(tx, user.ID, func(old *account.Session) bool { return now.Sub(old.ExpiresAt) > 24*time.Hour }); err != nil {
 		return "", err
 	}
 	if err := account.Sessions.Put(tx, session); err != nil {
@@ -74,6 +75,12 @@ func (s *Service) Identify(token string, now time.Time) (Identity, error) {
 		user, err := account.Users.Get(tx, session.UserID)
 		return Identity{user, session}, err
 	})
+}
+
+// Revoked reports whether a session has been ended. Expiry does not count.
+func (s *Service) Revoked(session store.ID) bool {
+	_, err := store.Read(s.db, func(tx *store.Tx) (*account.Session, error) { return account.Sessions.Get(tx, session) })
+	return errors.Is(err, account.ErrSessionOver)
 }
 
 // SignOut revokes a session.

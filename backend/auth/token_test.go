@@ -9,30 +9,17 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"meetclub/backend/account"
-	"meetclub/backend/store"
 )
-
-var owner = NewOwner{Email: "owner@example.com", Password: "Lantern-river-42"}
-
-func newService(t *testing.T) *Service {
-	db, err := store.Open(t.TempDir(), nil)
-	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, db.Close()) })
-	s, err := New(db)
-	require.NoError(t, err)
-	require.NoError(t, s.SetUp(s.SetupToken(), owner))
-	return s
-}
 
 func TestStayingSignedInOutlastsTheDay(t *testing.T) {
 	s := newService(t)
 	for remember, lasts := range map[bool]time.Duration{false: shortSession, true: longSession} {
-		token, err := s.SignIn(Credentials{Name: owner.Email, Password: owner.Password, Remember: remember}, Device{})
+		in, err := s.SignIn(at(0), Credentials{Name: owner.Email, Password: owner.Password, Remember: remember})
 		require.NoError(t, err)
 
-		_, err = s.Identify(token, time.Now().Add(lasts-time.Minute))
+		_, err = s.Identify(in.Token, start.Add(lasts-time.Minute))
 		assert.NoError(t, err)
-		_, err = s.Identify(token, time.Now().Add(lasts+time.Minute))
+		_, err = s.Identify(in.Token, start.Add(lasts+time.Minute))
 		assert.ErrorIs(t, err, account.ErrSessionOver)
 	}
 }

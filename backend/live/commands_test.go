@@ -34,3 +34,20 @@ func TestOnlyTheHostEndsTheMeeting(t *testing.T) {
 	assert.Empty(t, s.Seats)
 	assert.Empty(t, s.grants)
 }
+
+func TestHostKeyGuessesAreRationedForTheWholeRoom(t *testing.T) {
+	s := newStage(t, meeting.Options{})
+	s.HostKey = "424242"
+	ann, bob := s.guest("Ann"), s.guest("Bob")
+	for range keyGuesses {
+		assert.Equal(t, "wrong_host_key", bob.say(ClaimHost{"000000"}))
+	}
+	assert.Equal(t, "too_many", ann.say(ClaimHost{"424242"}))
+
+	s.wait(keyGuessWindow)
+	assert.Empty(t, ann.say(ClaimHost{"424 242"}))
+	assert.True(t, bob.hasTicket(), "the meeting has started")
+
+	s.owner()
+	assert.Equal(t, "owner_hosts", ann.say(ClaimHost{"424242"}))
+}

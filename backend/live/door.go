@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"crypto/subtle"
 	"errors"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"meetclub/backend/account"
 	"meetclub/backend/fault"
 	"meetclub/backend/meeting"
+	"meetclub/backend/settings"
 	"meetclub/backend/store"
 	"meetclub/backend/typed"
 )
@@ -34,7 +36,7 @@ type door struct {
 
 func (r *Rooms) knock(number, passcode string, visitor Visitor) (door, error) {
 	return store.Read(r.DB, func(tx *store.Tx) (door, error) {
-		m, err := meeting.ByNumber(tx, number)
+		m, err := find(tx, number)
 		if err != nil {
 			return door{}, err
 		}
@@ -45,14 +47,30 @@ func (r *Rooms) knock(number, passcode string, visitor Visitor) (door, error) {
 		if err != nil {
 			return door{}, err
 		}
+		capacity, capacityErr := account.CapacityOf(tx, host, time.Now())
+		policy, policyErr := settings.ChainOf(host.GroupID, host.ID).Resolve(tx)
 		return door{barred: r.check(m, passcode, visitor), plan: plan{
 			Room: Room{
 				Number: m.Number, Topic: m.Topic, HostName: host.DisplayName, Passcode: m.Passcode,
 				JoinURL: m.JoinURL(visitor.Origin), StartedAt: time.Now(),
 			},
-			MeetingID: m.ID, HostID: m.HostID, Options: m.Options, Capacity: host.Type.Capacity().Meeting,
-		}}, nil
+			MeetingID: m.ID, HostID: m.HostID, Options: m.Options, Capacity: capacity.Meeting,
+			HostKey: host.HostKey, OnlyHostShares: policy.Of(settings.WhoCanShare).Value == "host",
+		}}, errors.Join(capacityErr, policyErr)
 	})
+}
+
+// find takes a meeting number, or the name in a personal link.
+func find(tx *store.Tx, number string) (*meeting.Meeting, error) {
+	m, err := meeting.ByNumber(tx, number)
+	if !errors.Is(err, meeting.ErrNumber) || !account.IsVanity(number) {
+		return m, err
+	}
+	host, err := account.Optional(account.ByVanity(tx, number))
+	if host == nil {
+		return nil, cmp.Or[error](err, meeting.ErrNoMeeting)
+	}
+	return meeting.PersonalRoomOf(tx, host.ID)
 }
 
 func (r *Rooms) check(m *meeting.Meeting, passcode string, visitor Visitor) error {

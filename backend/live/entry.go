@@ -23,7 +23,7 @@ type arrival struct {
 }
 
 func (a arrival) happen(s *step) {
-	x := s.find(func(x *seat) bool { return x.Key == a.Key })
+	x := s.find(func(x *seat) bool { return x.Key == a.Key && (x.UserID == 0 || x.UserID == a.userID) })
 	if x == nil {
 		var err error
 		if x, err = s.newSeat(a); err != nil {
@@ -53,7 +53,6 @@ func (s *step) newSeat(a arrival) (*seat, error) {
 		Key: a.newKey, UserID: a.userID,
 	}
 	if owns {
-		x.Place = Inside
 		s.makeHost(x)
 	}
 	s.Seats = append(s.Seats, x)
@@ -71,9 +70,11 @@ func (st *state) full() bool {
 
 func (s *step) makeHost(x *seat) {
 	if old := s.host(); old != nil {
-		old.Role = Participant
+		if old.Role = Participant; s.OnlyHostShares && old != x {
+			s.stop(old, Screen)
+		}
 	}
-	x.Role, s.Hosted = Host, true
+	x.Role, x.Place, s.Hosted = Host, Inside, true
 }
 
 // openLobby moves people on as far as the meeting's options let them.
@@ -102,6 +103,15 @@ type drop struct{ link linkID }
 func (d drop) happen(s *step) {
 	if x := s.byLink(d.link); x != nil {
 		x.link, x.Away, x.droppedAt, x.Sharing = 0, true, s.now, false
+	}
+}
+
+// revocation is the end of the session that a connection was opened with.
+type revocation struct{ link linkID }
+
+func (r revocation) happen(s *step) {
+	if x := s.byLink(r.link); x != nil {
+		s.dismiss(x, SignedOut)
 	}
 }
 

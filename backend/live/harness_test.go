@@ -28,6 +28,7 @@ type stage struct {
 type client struct {
 	stage  *stage
 	link   linkID
+	userID store.ID
 	closed bool
 	heard  []socket.Message
 	Snapshot
@@ -64,7 +65,7 @@ func (s *stage) feed(in input) {
 }
 
 func (s *stage) arrive(a arrival) *client {
-	c := &client{stage: s, link: linkID(len(s.clients) + 1)}
+	c := &client{stage: s, userID: a.userID, link: linkID(len(s.clients) + 1)}
 	s.clients = append(s.clients, c)
 	a.link, a.newID, a.newKey = c.link, SeatID(fmt.Sprint("seat", c.link)), fmt.Sprint("key", c.link)
 	s.feed(a)
@@ -116,7 +117,7 @@ func (c *client) drop() {
 
 // comeBack returns with the seat's key, and with nothing else that would let it in.
 func (c *client) comeBack() *client {
-	return c.stage.arrive(arrival{Join: Join{Key: c.Key}, barred: ErrPasscodeNeeded})
+	return c.stage.arrive(arrival{Join: Join{Key: c.Key}, userID: c.userID, barred: ErrPasscodeNeeded})
 }
 
 func (c *client) sees(other *client) (Seat, bool) {

@@ -13,6 +13,7 @@ import (
 func TestWhateverHappensTheRoomStaysSound(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := newStage(t, meeting.Options{WaitingRoom: rapid.Bool().Draw(t, "waitingRoom"), JoinBeforeHost: rapid.Bool().Draw(t, "joinBeforeHost")})
+		s.HostKey = "424242"
 		s.guest("First")
 		anyone := func(t *rapid.T) *client { return s.clients[rapid.IntRange(0, len(s.clients)-1).Draw(t, "who")] }
 		t.Repeat(map[string]func(*rapid.T){
@@ -23,7 +24,7 @@ func TestWhateverHappensTheRoomStaysSound(t *testing.T) {
 			"wait":     func(*rapid.T) { s.wait(20 * time.Second) },
 			"say": func(t *rapid.T) {
 				on := rapid.Bool().Draw(t, "on")
-				anyone(t).say(rapid.SampledFrom([]command{Share{on}, SetDevices{on, on}, Admit{anyone(t).Self}, Leave{}, End{}}).Draw(t, "command"))
+				anyone(t).say(rapid.SampledFrom([]command{Share{on}, SetDevices{on, on}, Admit{anyone(t).Self}, ClaimHost{"424242"}, Leave{}, End{}}).Draw(t, "command"))
 			},
 			"": func(t *rapid.T) { requireSound(t, s) },
 		})

@@ -14,7 +14,7 @@ const maxMessage = 64 << 10
 // The two directions of the room socket.
 var (
 	FromClient = socket.Protocol{MaxBytes: maxMessage, Incoming: socket.Catalogue{
-		Join{}, Leave{}, SetDevices{}, Share{}, Admit{}, End{},
+		Join{}, Leave{}, SetDevices{}, Share{}, Admit{}, ClaimHost{}, End{},
 	}}
 	FromServer = socket.Protocol{MaxBytes: 8 << 20, Incoming: socket.Catalogue{
 		Snapshot{}, SeatChanged{}, SeatLeft{}, Admitted{}, Stopped{}, Refused{}, Goodbye{},
@@ -131,15 +131,16 @@ type Farewell string
 
 // The farewells.
 const (
-	Left     Farewell = "left"
-	Ended    Farewell = "ended"
-	Replaced Farewell = "replaced" // the seat was taken again from another window
-	Failed   Farewell = "failed"   // the media engine would not have it
+	Left      Farewell = "left"
+	Ended     Farewell = "ended"
+	Replaced  Farewell = "replaced"  // the seat was taken again from another window
+	SignedOut Farewell = "signedOut" // the account was disabled, deleted or signed out
+	Failed    Farewell = "failed"    // the media engine would not have it
 )
 
 // Goodbye is the last message. A socket that closes without one should be opened again.
 type Goodbye struct {
-	Why Farewell `json:"why" enum:"left,ended,replaced,failed"`
+	Why Farewell `json:"why" enum:"left,ended,replaced,signedOut,failed"`
 }
 
 func (Join) Type() string        { return "join" }

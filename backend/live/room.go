@@ -19,10 +19,10 @@ type event struct {
 
 // A room is the goroutine that owns one state and carries out its effects.
 type room struct {
-	log    *slog.Logger
-	inbox  chan event
-	closed chan struct{} // closed when the inbox is no longer read
-	seats  atomic.Int32  // for anyone to read
+	log     *slog.Logger
+	inbox   chan event
+	closed  chan struct{}           // closed when the inbox is no longer read
+	summary atomic.Pointer[Summary] // for anyone to read
 
 	state  *state
 	links  map[linkID]*socket.Conn
@@ -78,5 +78,10 @@ func (r *room) handle(e event) {
 			r.errand.add(effect)
 		}
 	}
-	r.seats.Store(int32(len(r.state.Seats)))
+	r.publish()
+}
+
+func (r *room) publish() {
+	st := r.state
+	r.summary.Store(&Summary{st.Number, st.Topic, st.HostName, len(st.Seats), st.StartedAt})
 }

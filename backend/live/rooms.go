@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/rand"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -63,6 +64,7 @@ func (r *Rooms) Close() {
 // Visitor is who knocks.
 type Visitor struct {
 	User    *account.User // nil for a guest
+	Revoked func() bool   // reports whether the user has since been signed out; nil for a guest
 	Address string
 	Origin  string // the server's address as links should name it
 }
@@ -90,6 +92,9 @@ func (r *Rooms) Serve(conn *socket.Conn, join Join, visitor Visitor) error {
 		return nil
 	}
 	defer room.post(event{input: drop{a.link}})
+	if visitor.Revoked != nil {
+		defer watch(visitor.Revoked, func() { room.post(event{input: revocation{a.link}}) })()
+	}
 	for {
 		message, err := conn.Receive()
 		if c, ok := message.(command); err == nil && ok {
@@ -97,6 +102,27 @@ func (r *Rooms) Serve(conn *socket.Conn, join Join, visitor Visitor) error {
 		} else {
 			return nil
 		}
+	}
+}
+
+// watch calls then once a condition holds, until it is stopped. Asking the
+// database covers every way to end a session, a command's too.
+func watch(holds func() bool, then func()) (stop func()) {
+	stopped := make(chan struct{})
+	var watching sync.WaitGroup
+	watching.Go(func() {
+		for !holds() {
+			select {
+			case <-stopped:
+				return
+			case <-time.After(time.Second):
+			}
+		}
+		then()
+	})
+	return func() {
+		close(stopped)
+		watching.Wait()
 	}
 }
 
@@ -128,6 +154,7 @@ func (r *Rooms) start(st *state) *room {
 		state: st, links: map[linkID]*socket.Conn{},
 	}
 	room.errand = &errands{engine: r.Engine, log: room.log, wake: make(chan struct{}, 1), report: func(in input) { room.post(event{input: in}) }}
+	room.publish()
 	r.running.Go(room.errand.run)
 	r.running.Go(func() {
 		room.log.Info("room opened")
@@ -148,17 +175,39 @@ func (r *Rooms) find(meeting store.ID) *room {
 	return r.open[meeting]
 }
 
-// End ends a meeting's room for everyone, if it has one.
-func (r *Rooms) End(meeting store.ID) {
-	if room := r.find(meeting); room != nil {
-		room.post(event{input: closure{}})
+// End ends the rooms of meetings for everyone, where they have one.
+func (r *Rooms) End(meetings ...store.ID) {
+	for _, meeting := range meetings {
+		if room := r.find(meeting); room != nil {
+			room.post(event{input: closure{}})
+		}
 	}
+}
+
+// Summary is a room as an administrator sees it.
+type Summary struct {
+	Number    string    `json:"number"`
+	Topic     string    `json:"topic"`
+	HostName  string    `json:"hostName"`
+	People    int       `json:"people"`
+	StartedAt time.Time `json:"startedAt"`
+}
+
+// List returns the running rooms, oldest first.
+func (r *Rooms) List() (rooms []Summary) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, room := range r.open {
+		rooms = append(rooms, *room.summary.Load())
+	}
+	slices.SortFunc(rooms, func(a, b Summary) int { return a.StartedAt.Compare(b.StartedAt) })
+	return rooms
 }
 
 // Seats counts the people in a meeting's room, waiting ones included.
 func (r *Rooms) Seats(meeting store.ID) int {
 	if room := r.find(meeting); room != nil {
-		return int(room.seats.Load())
+		return room.summary.Load().People
 	}
 	return 0
 }

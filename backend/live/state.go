@@ -14,10 +14,12 @@ import (
 // plan is what a room takes from its meeting when it opens.
 type plan struct {
 	Room
-	MeetingID store.ID
-	HostID    store.ID
-	Options   meeting.Options
-	Capacity  int
+	MeetingID      store.ID
+	HostID         store.ID
+	Options        meeting.Options
+	Capacity       int
+	HostKey        string
+	OnlyHostShares bool
 }
 
 // state is one room. It is plain data, and only [state.apply] changes it.
@@ -26,7 +28,8 @@ type state struct {
 	Seats  []*seat // in order of arrival
 	Hosted bool    // a host has been in
 
-	grace time.Duration // how long a seat outlives its connection
+	keyGuesses []time.Time   // of wrong host keys, lately
+	grace      time.Duration // how long a seat outlives its connection
 }
 
 // linkID names one connection; 0 is none.

@@ -71,15 +71,23 @@ func (s *Server) assemble(config Config) (err error) {
 	}
 	s.onClose(db.Close)
 
-	signIn, err := auth.New(db)
+	signIn, err := auth.New(db, config.Log)
 	if err != nil {
 		return err
 	}
+	s.onClose(func() error { signIn.Close(); return nil })
 	if token := signIn.SetupToken(); token != "" && config.OwnerEmail+config.OwnerPassword != "" {
 		if err := signIn.SetUp(token, auth.NewOwner{Email: config.OwnerEmail, Password: config.OwnerPassword}); err != nil {
 			return fmt.Errorf("creating the owner: %w", err)
 		}
 	}
+
+	if stop, err := serveControl(config.Data, db); err != nil {
+		config.Log.Warn("commands such as reset-password will need the server stopped", "error", err)
+	} else {
+		s.onClose(stop)
+	}
+	s.onClose(startChores(config.Log, map[string]chore{"sign-in": signIn.Maintain, "audit log": pruneAudit(db)}))
 
 	engine, err := config.OpenEngine()
 	if err != nil {

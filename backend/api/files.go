@@ -1,0 +1,74 @@
+package api
+
+import (
+	"io"
+	"mime"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"meetclub/backend/fault"
+	"meetclub/backend/picture"
+	"meetclub/backend/store"
+)
+
+var errFileTooLarge = fault.Define(fault.TooLarge, "file_too_large", "文件不能超过 {megabytes} MB", "A file has at most {megabytes} MB")
+
+// Upload stands for the file in a form's schema. Read it with [call.file].
+type Upload struct {
+	File string `json:"file,omitempty" format:"binary"`
+}
+
+// file returns the upload of a route that [takesFile].
+func (c *call) file() ([]byte, error) {
+	upload, _, err := c.request.FormFile("file")
+	if err != nil {
+		return nil, fault.At("file", fault.ErrRequired)
+	}
+	defer upload.Close()
+	return io.ReadAll(upload)
+}
+
+// uploadedPicture reads the upload as a picture.
+func (c *call) uploadedPicture() (*picture.Picture, error) {
+	content, err := c.file()
+	if err != nil {
+		return nil, err
+	}
+	p, err := picture.New(content)
+	return p, fault.At("file", err)
+}
+
+// An attachment is an answer that is a file, outside the envelope.
+type attachment struct {
+	ContentType string `header:"Content-Type"`
+	Disposition string `header:"Content-Disposition"`
+	Body        []byte
+}
+
+func attach(name, contentType string, content []byte) *attachment {
+	return &attachment{contentType, mime.FormatMediaType("attachment", map[string]string{"filename": name}), content}
+}
+
+// download registers a route that answers with a file.
+func download[I any](a *API, r route, contentType string, handler func(*call, *I) (name string, content []byte, err error)) {
+	register(a, r, func(c *call, in *I) (*attachment, error) {
+		name, content, err := handler(c, in)
+		return attach(name, contentType, content), err
+	}, func(_ *API, op *huma.Operation) {
+		file := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
+		op.Responses = map[string]*huma.Response{"200": {Description: "The file", Content: map[string]*huma.MediaType{contentType: file}}}
+	})
+}
+
+// servePicture needs no token, which an <img> could not send. A picture's path cannot be guessed.
+func (a *API) servePicture(w http.ResponseWriter, r *http.Request) {
+	p, err := store.Read(a.DB, func(tx *store.Tx) (*picture.Picture, error) { return picture.At(tx, r.URL.Path) })
+	if err != nil {
+		a.refuse(w, r, err)
+		return
+	}
+	w.Header().Set("Content-Type", "image/png")
+	w.Header().Set("Cache-Control", "private, max-age=31536000, immutable")
+	_, _ = w.Write(p.PNG)
+}

@@ -1,0 +1,81 @@
+package api
+
+import (
+	"time"
+
+	"meetclub/backend/account"
+	"meetclub/backend/directory"
+	"meetclub/backend/store"
+	"meetclub/backend/typed"
+)
+
+func (a *API) groupRoutes() {
+	handle(a, route{"GET /groups/page", admins, "List groups"}, a.listGroups)
+	handle(a, route{"POST /groups", admins, "Add a group"}, a.addGroup)
+	handle(a, route{"GET /groups/{id}", groupAdmins, "Read a group"}, a.readGroup)
+	handle(a, route{"PATCH /groups/{id}", groupAdmins, "Change a group; its seats only as an administrator"}, a.editGroup)
+	handle(a, route{"DELETE /groups/{id}", admins, "Delete a group; its users stay"}, a.deleteGroup)
+}
+
+type groupView struct {
+	ID        store.ID    `json:"id"`
+	Name      string      `json:"name"`
+	Users     int         `json:"users"`
+	Seats     []seatCount `json:"seats"`
+	CreatedAt time.Time   `json:"createdAt"`
+}
+
+func groupViewer(tx *store.Tx, now time.Time) func(*account.Group) (groupView, error) {
+	seats := account.NewSeats(tx, now)
+	return func(g *account.Group) (groupView, error) {
+		counts, err := countSeats(seats, g.ID)
+		return groupView{g.ID, g.Name, seats.Usage(g.ID).Users, counts, g.CreatedAt}, err
+	}
+}
+
+func (a *API) listGroups(c *call, in *Paging) (page[groupView], error) {
+	return store.Read(a.DB, func(tx *store.Tx) (page[groupView], error) {
+		return pageOf(tx, &account.Groups, store.Filter{Keywords: typed.Code(in.Keywords)}, *in, groupViewer(tx, c.Now))
+	})
+}
+
+func (a *API) readGroup(c *call, in *byID) (groupView, error) {
+	return store.Read(a.DB, func(tx *store.Tx) (groupView, error) {
+		group, err := directory.Group(tx, c.User, in.ID)
+		if err != nil {
+			return groupView{}, err
+		}
+		return groupViewer(tx, c.Now)(group)
+	})
+}
+
+type groupForm struct {
+	Name  *string     `json:"name,omitempty"`
+	Seats []seatLimit `json:"seats,omitempty" doc:"If given, a type that is not listed has no limit."`
+}
+
+func (f groupForm) apply(g *account.Group) {
+	if set(&g.Name, f.Name); f.Seats != nil {
+		g.Seats = limitsOf(f.Seats)
+	}
+}
+
+func (a *API) addGroup(c *call, in *body[groupForm]) (groupView, error) {
+	group := &account.Group{}
+	in.Body.apply(group)
+	if err := a.administer(c, func(_ *store.Tx, admin *directory.Admin) error { return admin.AddGroup(group) }); err != nil {
+		return groupView{}, err
+	}
+	return a.readGroup(c, &byID{group.ID})
+}
+
+func (a *API) editGroup(c *call, in *bodyFor[groupForm]) (groupView, error) {
+	if err := a.administer(c, func(_ *store.Tx, admin *directory.Admin) error { return admin.EditGroup(in.ID, in.Body.apply) }); err != nil {
+		return groupView{}, err
+	}
+	return a.readGroup(c, &byID{in.ID})
+}
+
+func (a *API) deleteGroup(c *call, in *byID) (none, error) {
+	return none{}, a.administer(c, func(_ *store.Tx, admin *directory.Admin) error { return admin.DeleteGroup(in.ID) })
+}

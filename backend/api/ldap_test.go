@@ -1,0 +1,133 @@
+package api_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/go-ldap/ldap/v3"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"meetclub/backend/apitest"
+)
+
+const (
+	baseDN        = "dc=example,dc=com"
+	directoryWord = "Directory-word-7"
+)
+
+// slapd is a real directory with two organisational units.
+type slapd struct {
+	*ldap.Conn
+	t        *testing.T
+	settings fields
+	stop     func()
+}
+
+func startSlapd(t *testing.T) *slapd {
+	folder, address, tls := t.TempDir(), apitest.FreeAddress(t), apitest.NewTLS(t)
+	schemas := "/etc/ldap/schema"
+	if _, err := os.Stat(schemas); err != nil {
+		schemas = "/etc/openldap/schema"
+	}
+	config := fmt.Sprintf(`include %[1]s/core.schema
+include %[1]s/cosine.schema
+include %[1]s/inetorgperson.schema
+TLSCertificateFile %[2]s
+TLSCertificateKeyFile %[2]s
+allow bind_anon_dn
+database ldif
+suffix %[3]q
+rootdn "cn=admin,%[3]s"
+rootpw %[4]s
+directory %[5]s
+`, schemas, tls.File, baseDN, directoryWord, t.TempDir())
+	require.NoError(t, os.WriteFile(filepath.Join(folder, "slapd.conf"), []byte(config), 0o600))
+	url := "ldap://" + address.String()
+	d := &slapd{t: t, stop: apitest.Serve(t, address, apitest.Command(t, "slapd", "-d", "0", "-h", url, "-f", filepath.Join(folder, "slapd.conf")))}
+	d.settings = fields{
+		"enabled": true, "url": url, "startTls": true, "rootCertificate": tls.Root, "baseDn": baseDN,
+		"bindDn": "cn=admin," + baseDN, "bindPassword": directoryWord, "groupAttribute": "departmentNumber", "syncMinutes": 0,
+	}
+
+	var err error
+	d.Conn, err = ldap.DialURL(url)
+	require.NoError(t, err)
+	t.Cleanup(func() { d.Close() })
+	require.NoError(t, d.Bind("cn=admin,"+baseDN, directoryWord))
+	d.put(baseDN, map[string]string{"objectClass": "domain", "dc": "example"})
+	for _, unit := range []string{"it", "sales"} {
+		d.put("ou="+unit+","+baseDN, map[string]string{"objectClass": "organizationalUnit", "ou": unit})
+	}
+	return d
+}
+
+func (d *slapd) put(dn string, attributes map[string]string) {
+	request := ldap.NewAddRequest(dn, nil)
+	for name, value := range attributes {
+		request.Attribute(name, []string{value})
+	}
+	require.NoError(d.t, d.Add(request))
+}
+
+func (d *slapd) hire(login, name, email string) (dn string) {
+	dn = "cn=" + ldap.EscapeDN(name) + ",ou=it," + baseDN
+	d.put(dn, map[string]string{
+		"objectClass": "inetOrgPerson", "uid": login, "cn": name, "sn": name, "mail": email, "userPassword": directoryWord, "departmentNumber": "信息部",
+	})
+	return dn
+}
+
+func TestSigningInAgainstARealDirectory(t *testing.T) {
+	s, d := apitest.Start(t), startSlapd(t)
+	dn := d.hire("张三(IT)", "Zhang, San", "zhang@example.com")
+	d.hire("boss", "Impostor", apitest.OwnerEmail)
+	imported := add(s.Owner, "zhang", fields{"mustChangePassword": true})
+	try := func(change fields) apitest.Reply {
+		return s.Owner.Call("POST /settings/ldap/test", fields{"settings": with(with(section(s, "ldap"), d.settings), change)})
+	}
+
+	assert.Contains(t, try(fields{"bindPassword": "wrong"}).Msg, "Invalid Credentials")
+	assert.Contains(t, try(fields{"rootCertificate": ""}).Msg, "certificate")
+	try(fields{"filter": "(broken"}).Invalid("filter")
+	assert.Equal(t, "2", try(nil).Text("people"))
+	configure(s, "ldap", d.settings)
+
+	me := s.Guest.As(s.Guest.Login("张三(IT)", directoryWord)).Call("GET /users/me")
+	assert.Equal(t, imported, me.Text("userId"))
+	assert.Subset(t, me.OK(), fields{"displayName": "Zhang, San", "loginType": 102.0, "groupName": "信息部", "mustChangePassword": false})
+	for name, password := range map[string]string{"张三(IT)": "", "zhang@example.com": password, "张*": directoryWord, apitest.OwnerEmail: directoryWord} {
+		s.Guest.Login(name, password).Refused(400, "A0210")
+	}
+	assert.Subset(t, s.Guest.As(s.Guest.Login("boss", directoryWord)).Call("GET /users/me").OK(), fields{"roles": []any{"2"}, "email": ""})
+
+	require.NoError(t, d.ModifyDN(ldap.NewModifyDNRequest(dn, `cn=Zhang\, San`, true, "ou=sales,"+baseDN)))
+	assert.Equal(t, imported, s.Guest.As(s.Guest.Login("zhang@example.com", directoryWord)).Call("GET /users/me").Text("userId"))
+
+	d.stop()
+	s.Guest.Login("boss", directoryWord).Refused(502, "C0001")
+	s.Guest.SignIn(apitest.OwnerEmail)
+}
+
+func TestASyncAddsJoinersAndDisablesLeavers(t *testing.T) {
+	s, d := apitest.Start(t), startSlapd(t)
+	dn := d.hire("ann", "Ann", "ann@example.com")
+	d.hire("bob", "Bob", "bob@example.com")
+	sync := func() apitest.Reply { return s.Owner.Call("POST /settings/ldap/sync") }
+	configure(s, "ldap", with(d.settings, fields{"baseDn": "ou=it," + baseDN}))
+
+	assert.Equal(t, "2", sync().Text("added"))
+	ann := s.Guest.As(s.Guest.Login("ann", directoryWord))
+	require.NoError(t, d.ModifyDN(ldap.NewModifyDNRequest(dn, "cn=Ann", true, "ou=sales,"+baseDN)))
+	assert.Equal(t, fields{"added": 0.0, "updated": 0.0, "disabled": 1.0, "skipped": 0.0}, sync().OK())
+	ann.Call("GET /users/me").Refused(401, "A0230")
+
+	configure(s, "ldap", fields{"filter": "(uid=nobody)"})
+	assert.Equal(t, "empty_directory", sync().Reason)
+
+	configure(s, "ldap", fields{"filter": "objectClass=person", "baseDn": baseDN, "syncMinutes": 5})
+	s.Restart()
+	apitest.Until(t, "the periodic sync brings Ann back", func() bool { return len(rows(s.Owner, "/users/page?status=disabled")) == 0 })
+}

@@ -1,0 +1,55 @@
+package api
+
+import "meetclub/backend/store"
+
+// Paging is what every list takes. It is exported because huma skips what is not.
+type Paging struct {
+	PageNum  int    `query:"pageNum" default:"1" minimum:"1" maximum:"1000000"`
+	PageSize int    `query:"pageSize" default:"10" minimum:"1" maximum:"300"`
+	Keywords string `query:"keywords" maxLength:"200"`
+}
+
+func (p Paging) window() store.Window {
+	return store.Window{Offset: (p.PageNum - 1) * p.PageSize, Limit: p.PageSize}
+}
+
+type page[T any] struct {
+	List        []T  `json:"list"`
+	Total       int  `json:"total"`
+	TotalCapped bool `json:"totalCapped,omitempty" doc:"There are more than total."`
+}
+
+// pageOf reads a page of a table, and shows each record.
+func pageOf[R, T any](tx *store.Tx, table *store.Table[R], filter store.Filter, p Paging, view func(*R) (T, error)) (page[T], error) {
+	found, err := table.Page(tx, filter, p.window())
+	if err != nil {
+		return page[T]{}, err
+	}
+	list, err := viewAll(found.Records, view)
+	return page[T]{list, found.Total, found.Capped}, err
+}
+
+func viewAll[R, T any](records []R, view func(R) (T, error)) (list []T, err error) {
+	list = make([]T, len(records))
+	for i, record := range records {
+		if list[i], err = view(record); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
+}
+
+// set applies an optional field of a form.
+func set[T any](field *T, given *T) {
+	if given != nil {
+		*field = *given
+	}
+}
+
+// listed makes an empty list go out as [] and not as null.
+func listed[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}

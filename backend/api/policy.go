@@ -1,0 +1,94 @@
+package api
+
+import (
+	"meetclub/backend/audit"
+	"meetclub/backend/directory"
+	"meetclub/backend/fault"
+	"meetclub/backend/settings"
+	"meetclub/backend/store"
+)
+
+func (a *API) policyRoutes() {
+	handle(a, route{"GET /account/policy", admins, "Read the account's meeting policy"}, func(c *call, _ *none) ([]policyView, error) {
+		return a.policy(c, settings.ChainOf(0, 0), nil)
+	})
+	handle(a, route{"PUT /account/policy", admins, "Set one policy for the account"}, func(c *call, in *body[policyForm]) ([]policyView, error) {
+		return a.policy(c, settings.ChainOf(0, 0), &in.Body)
+	})
+	handle(a, route{"GET /groups/{id}/policy", groupAdmins, "Read a group's meeting policy"}, func(c *call, in *byID) ([]policyView, error) {
+		return a.policy(c, groupChain(in.ID), nil)
+	})
+	handle(a, route{"PUT /groups/{id}/policy", groupAdmins, "Set one policy for a group"}, func(c *call, in *bodyFor[policyForm]) ([]policyView, error) {
+		return a.policy(c, groupChain(in.ID), &in.Body)
+	})
+	handle(a, route{"GET /profile/policy", signedIn, "Read the policy of your own meetings"}, func(c *call, _ *none) ([]policyView, error) {
+		return a.policy(c, settings.ChainOf(c.User.GroupID, c.User.ID), nil)
+	})
+	handle(a, route{"PUT /profile/policy", signedIn, "Set one policy for your own meetings"}, func(c *call, in *body[policyForm]) ([]policyView, error) {
+		return a.policy(c, settings.ChainOf(c.User.GroupID, c.User.ID), &in.Body)
+	})
+}
+
+// groupChain ends at a group even for the ID 0, which must not stand for the account.
+func groupChain(id store.ID) settings.Chain {
+	return append(settings.ChainOf(0, 0), settings.Scope{Level: settings.GroupLevel, ID: id})
+}
+
+type policyView struct {
+	Key      settings.Key   `json:"key"`
+	Name     string         `json:"name"`
+	Choices  []string       `json:"choices"`
+	Value    string         `json:"value"`
+	From     settings.Level `json:"from" doc:"The level that the value comes from: account, group or user. Empty for the default."`
+	LockedBy string         `json:"lockedBy" doc:"Who locked it at that level, or empty."`
+}
+
+type policyForm struct {
+	Key    settings.Key `json:"key"`
+	Value  string       `json:"value" doc:"Empty inherits again."`
+	Locked bool         `json:"locked,omitempty" doc:"Binds the levels below."`
+}
+
+// policy applies a change, if there is one, and returns what then holds at the end of the chain.
+func (a *API) policy(c *call, chain settings.Chain, change *policyForm) (views []policyView, err error) {
+	transact, scope := a.DB.View, chain[len(chain)-1]
+	if change != nil {
+		transact = a.DB.Update
+	}
+	err = transact(func(tx *store.Tx) error {
+		target := ""
+		if scope.Level == settings.GroupLevel {
+			group, err := directory.Group(tx, c.User, scope.ID)
+			if err != nil {
+				return err
+			}
+			target = group.Name
+		}
+		if change != nil {
+			if err := change.apply(tx, c, chain, target); err != nil {
+				return err
+			}
+		}
+		policy, err := chain.Resolve(tx)
+		for _, s := range policy {
+			views = append(views, policyView{s.Key, s.Name.In(c.Language), s.Choices, s.Value, s.From, s.LockedBy})
+		}
+		return err
+	})
+	return views, err
+}
+
+func (f *policyForm) apply(tx *store.Tx, c *call, chain settings.Chain, target string) error {
+	rule := settings.Rule{Value: f.Value}
+	if chain[len(chain)-1].Level == settings.UserLevel {
+		return chain.Set(tx, f.Key, rule)
+	}
+	details := []fault.Text{audit.Changed(f.Key.Name(), fault.Verbatim(f.Value))}
+	if f.Locked {
+		rule.LockedBy, details = c.User.DisplayName, append(details, fault.Say("已锁定", "locked"))
+	}
+	if err := chain.Set(tx, f.Key, rule); err != nil {
+		return err
+	}
+	return c.actor().Did(tx, audit.ChangedPolicy, target, details...)
+}

@@ -1,0 +1,209 @@
+package api_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"github.com/xuri/excelize/v2"
+
+	"meetclub/backend/apitest"
+)
+
+// The lowest who may call a route.
+const (
+	anyone = iota
+	member
+	lead // a group's administrator
+	admin
+	owner
+)
+
+// How a route keeps one group's data from another's administrator.
+type fence struct {
+	body  fields // of a call about the other group; {id} in the path is filled by its first part
+	lists bool   // the call succeeds, and shows nothing of the other group
+}
+
+var (
+	noData   *fence
+	byPath   = &fence{}
+	filtered = &fence{lists: true}
+)
+
+func sending(body fields) *fence { return &fence{body: body} }
+
+// The other group and its one user, who hosts meeting 1.
+const westID, westUser = 2, 2
+
+var routeTable = map[string]struct {
+	least int
+	fence *fence
+}{
+	"GET /site":                    {anyone, noData},
+	"POST /auth/setup":             {anyone, noData},
+	"GET /auth/captcha":            {anyone, noData},
+	"POST /auth/login":             {anyone, noData},
+	"POST /auth/code":              {anyone, noData},
+	"POST /auth/totp":              {anyone, noData},
+	"POST /auth/sso/begin":         {anyone, noData},
+	"POST /auth/sso/finish":        {anyone, noData},
+	"POST //signup/sendsms":        {anyone, noData},
+	"POST //signup/verify_sms":     {anyone, noData},
+	"POST //signup/reset_password": {anyone, noData},
+	"POST /rooms/preview":          {anyone, noData},
+	"GET /rooms/socket":            {anyone, noData},
+	"GET //media":                  {anyone, noData},
+
+	"POST /auth/logout":            {member, noData},
+	"GET /users/me":                {member, noData},
+	"GET /profile":                 {member, noData},
+	"POST /profile/save":           {member, noData},
+	"POST /profile/avatar/save":    {member, noData},
+	"POST /profile/avatar/delete":  {member, noData},
+	"POST /profile/savepwd":        {member, noData},
+	"POST /profile/meetingid":      {member, noData},
+	"POST /profile/vanity":         {member, noData},
+	"POST /profile/saveHostKey":    {member, noData},
+	"GET /profile/devices":         {member, noData},
+	"DELETE /profile/devices/{id}": {member, noData},
+	"POST /profile/totp":           {member, noData},
+	"POST /profile/totp/enable":    {member, noData},
+	"POST /profile/totp/disable":   {member, noData},
+	"GET /profile/policy":          {member, noData},
+	"PUT /profile/policy":          {member, noData},
+	"POST /meetings":               {member, noData},
+	"GET /meetings/{id}":           {member, byPath},
+	"DELETE /meetings/{id}":        {member, byPath},
+
+	"GET /users/page":            {lead, filtered},
+	"GET /users/availableCount":  {lead, filtered},
+	"GET /users/_export":         {lead, filtered},
+	"GET /users/_template":       {lead, noData},
+	"POST /users/_import":        {lead, sending(fields{"file": []byte("email\nnew@example.com"), "group_id": westID})},
+	"POST /users/add":            {lead, sending(fields{"email": "new@example.com", "displayName": "x", "password": password, "groupId": westID})},
+	"POST /users/edit":           {lead, sending(fields{"userId": westUser, "groupId": 1})},
+	"POST /users/changeGroup":    {lead, sending(fields{"ids": "2", "groupId": 1})},
+	"POST /users/delete":         {lead, sending(fields{"ids": "2"})},
+	"PATCH /users/{id}/password": {lead, sending(fields{"password": password})},
+	"POST /users/{id}/unlock":    {lead, byPath},
+	"GET /groups/{id}":           {lead, byPath},
+	"PATCH /groups/{id}":         {lead, sending(fields{"name": "Mine"})},
+	"GET /groups/{id}/policy":    {lead, byPath},
+	"PUT /groups/{id}/policy":    {lead, sending(fields{"key": "whoCanShare", "value": "host"})},
+
+	"GET /groups/page":         {admin, noData},
+	"POST /groups":             {admin, noData},
+	"DELETE /groups/{id}":      {admin, noData},
+	"GET /account/types":       {admin, noData},
+	"PUT /account/types":       {admin, noData},
+	"GET /account/policy":      {admin, noData},
+	"PUT /account/policy":      {admin, noData},
+	"GET /settings":            {admin, noData},
+	"POST /settings/logo":      {admin, noData},
+	"DELETE /settings/logo":    {admin, noData},
+	"PUT /settings/general":    {admin, noData},
+	"PUT /settings/signIn":     {admin, noData},
+	"PUT /settings/mail":       {admin, noData},
+	"PUT /settings/sms":        {admin, noData},
+	"PUT /settings/ldap":       {admin, noData},
+	"PUT /settings/oidc":       {admin, noData},
+	"POST /settings/mail/test": {admin, noData},
+	"POST /settings/sms/test":  {admin, noData},
+	"POST /settings/ldap/test": {admin, noData},
+	"POST /settings/oidc/test": {admin, noData},
+	"POST /settings/ldap/sync": {admin, noData},
+	"GET /dashboard":           {admin, noData},
+	"GET /audit/page":          {admin, noData},
+	"GET /audit/_export":       {admin, noData},
+
+	"POST /users/{id}/makeOwner": {owner, noData},
+}
+
+func TestTheTableHasEveryRoute(t *testing.T) {
+	var description struct{ Paths map[string]fields }
+	require.NoError(t, json.Unmarshal(apitest.Start(t).Guest.Call("GET /openapi.json").Body, &description))
+	var routes []string
+	for path, methods := range description.Paths {
+		for method := range methods {
+			routes = append(routes, strings.ToUpper(method)+" "+strings.TrimPrefix("/"+path, "//rest/v1"))
+		}
+	}
+	assert.ElementsMatch(t, routes, slices.Collect(maps.Keys(routeTable)))
+}
+
+func TestEveryRouteAgainstEveryRole(t *testing.T) {
+	s := apitest.Start(t)
+	east := group(s.Owner, "East")
+	clients := []*apitest.Client{s.Guest, nil, nil, nil, s.Owner}
+	_, clients[member] = hire(s, "member", fields{"groupId": east})
+	_, clients[lead] = hire(s, "lead", fields{"groupId": east, "role": "10"})
+	_, clients[admin] = hire(s, "admin", fields{"role": "1"})
+	_, newcomer := hire(s, "newcomer", fields{"role": "1", "mustChangePassword": true})
+
+	const logout = "POST /auth/logout"
+	routes := append(slices.DeleteFunc(slices.Sorted(maps.Keys(routeTable)), func(route string) bool { return route == logout }), logout)
+	for _, route := range routes {
+		least, pattern := routeTable[route].least, strings.NewReplacer("{id}", "999", "{occurrenceId}", "x", "{token}", "x").Replace(route)
+		for role, client := range clients {
+			switch reply := client.Call(pattern); {
+			case role >= least:
+				assert.NotContains(t, []string{"no_session", "forbidden", "internal", "no_route"}, reply.Reason, "%s as %d", route, role)
+			case role == anyone:
+				reply.Refused(401, "A0200")
+			default:
+				reply.Refused(401, "A0301")
+			}
+		}
+		early := least == anyone || slices.Contains([]string{logout, "GET /users/me", "POST /profile/savepwd"}, route)
+		assert.Equal(t, !early, newcomer.Call(pattern).Reason == "password_change_needed", route)
+	}
+}
+
+func TestEveryRouteAgainstAnotherGroupsData(t *testing.T) {
+	s := apitest.Start(t)
+	east, west := group(s.Owner, "East"), group(s.Owner, "Westmark")
+	_, outsider := hire(s, "westmark", fields{"groupId": west, "userType": 2})
+	outsider.Call("POST /meetings", fields{"topic": "Westmark"}).OK()
+	_, eastLead := hire(s, "lead", fields{"groupId": east, "role": "10"})
+	before := rows(s.Owner, "/users/page")
+
+	for route, rule := range routeTable {
+		if rule.fence == nil {
+			assert.False(t, rule.least == lead && route != "GET /users/_template", "%s needs a fence", route)
+			continue
+		}
+		pattern := strings.NewReplacer("/meetings/{id}", "/meetings/1", "{id}", "2", "{occurrenceId}", "20270101T090000").Replace(route)
+		switch {
+		case rule.fence.lists:
+			reply := eastLead.Call(pattern + "?groupId=" + west)
+			require.Equal(t, 200, reply.Status, route)
+			assert.NotContains(t, strings.ToLower(readable(t, reply)), "westmark", route)
+			assert.NotContains(t, string(reply.Body), `"userType":2,"used":1`, route)
+		case rule.fence.body["file"] != nil:
+			eastLead.Multipart(pattern, rule.fence.body).Refused(404, "A0401")
+		default:
+			assert.Contains(t, []string{"A0301", "A0401"}, eastLead.Call(pattern, rule.fence.body).Code, route)
+		}
+	}
+	assert.Equal(t, before, rows(s.Owner, "/users/page"))
+	outsider.Call("GET /meetings/1").OK()
+}
+
+// readable is a reply's text, or all the cells of a workbook.
+func readable(t *testing.T, reply apitest.Reply) string {
+	if reply.Code != "" {
+		return string(reply.Body)
+	}
+	book, err := excelize.OpenReader(bytes.NewReader(reply.Body))
+	require.NoError(t, err)
+	cells, err := book.GetRows(book.GetSheetName(0))
+	require.NoError(t, err)
+	return fmt.Sprint(cells)
+}

@@ -1,0 +1,121 @@
+package api
+
+import (
+	"fmt"
+
+	"meetclub/backend/account"
+	"meetclub/backend/audit"
+	"meetclub/backend/directory"
+	"meetclub/backend/fault"
+	"meetclub/backend/store"
+)
+
+func (a *API) seatRoutes() {
+	handle(a, route{"GET /users/availableCount", groupAdmins, "Count the seats of each type"}, a.availableSeats)
+	handle(a, route{"GET /account/types", admins, "Read each user type's capacities and seats"}, a.readTypes)
+	handle(a, route{"PUT /account/types", admins, "Change them"}, a.saveTypes)
+}
+
+// unlimited is the limit, and the number available, of a type that has no limit.
+const unlimited = -1
+
+type seatLimit struct {
+	UserType account.Type `json:"userType" enum:"1,2,3"`
+	Limit    int          `json:"limit" minimum:"-1" maximum:"10000000" doc:"-1 for no limit."`
+}
+
+func limitsOf(list []seatLimit) account.Limits {
+	limits := account.Limits{}
+	for _, item := range list {
+		if item.Limit != unlimited {
+			limits[item.UserType] = item.Limit
+		}
+	}
+	return limits
+}
+
+type seatCount struct {
+	UserType  account.Type `json:"userType" enum:"1,2,3"`
+	Used      int          `json:"used"`
+	Limit     int          `json:"limit" doc:"-1 for no limit."`
+	Available int          `json:"available" doc:"-1 for no limit. In a group, the account's limit counts too."`
+}
+
+func countSeats(seats *account.Seats, group store.ID) ([]seatCount, error) {
+	return viewAll(account.Types, func(kind account.Type) (seatCount, error) {
+		count := seatCount{kind, seats.Usage(group).Seats[kind], unlimited, unlimited}
+		for _, id := range []store.ID{account.WholeAccount, group} {
+			scope, err := seats.Group(id)
+			if err != nil {
+				return count, err
+			}
+			limit, limited := scope.Seats[kind]
+			if free := max(0, limit-seats.Usage(id).Seats[kind]); limited && (count.Available == unlimited || free < count.Available) {
+				count.Available = free
+			}
+			if limited && id == group {
+				count.Limit = limit
+			}
+		}
+		return count, nil
+	})
+}
+
+type seatQuery struct {
+	GroupID store.ID `query:"groupId" doc:"Without it, the whole account; for a group's administrator, their group."`
+}
+
+func (a *API) availableSeats(c *call, in *seatQuery) ([]seatCount, error) {
+	if c.User.Role == account.GroupAdmin {
+		in.GroupID = c.User.GroupID
+	}
+	return store.Read(a.DB, func(tx *store.Tx) ([]seatCount, error) { return countSeats(account.NewSeats(tx, c.Now), in.GroupID) })
+}
+
+type typeTerms struct {
+	UserType        account.Type `json:"userType" enum:"1,2,3"`
+	MeetingCapacity int          `json:"meetingCapacity" minimum:"2" maximum:"10000"`
+	WebinarCapacity int          `json:"webinarCapacity" minimum:"0" maximum:"100000"`
+	Seats           int          `json:"seats" minimum:"-1" maximum:"10000000" doc:"-1 for no limit."`
+}
+
+type accountTerms struct {
+	Types []typeTerms `json:"types" maxItems:"3"`
+}
+
+func (a *API) readTypes(*call, *none) (view accountTerms, err error) {
+	terms, err := store.Read(a.DB, account.AccountTerms.Get)
+	for _, kind := range account.Types {
+		seats, limited := terms.Seats[kind]
+		if !limited {
+			seats = unlimited
+		}
+		view.Types = append(view.Types, typeTerms{kind, terms.Capacity[kind].Meeting, terms.Capacity[kind].Webinar, seats})
+	}
+	return view, err
+}
+
+func (a *API) saveTypes(c *call, in *body[accountTerms]) (accountTerms, error) {
+	err := a.DB.Update(func(tx *store.Tx) error {
+		terms, err := account.AccountTerms.Get(tx)
+		if err != nil {
+			return err
+		}
+		var details []fault.Text
+		for _, t := range in.Body.Types {
+			terms.Capacity[t.UserType] = account.Capacity{Meeting: t.MeetingCapacity, Webinar: t.WebinarCapacity}
+			if terms.Seats[t.UserType] = t.Seats; t.Seats == unlimited {
+				delete(terms.Seats, t.UserType)
+			}
+			details = append(details, audit.Changed(t.UserType.Name(), fault.Verbatim(fmt.Sprint(t.MeetingCapacity, " / ", t.WebinarCapacity))))
+		}
+		if err := account.AccountTerms.Put(tx, terms); err != nil {
+			return err
+		}
+		return c.actor().Did(tx, audit.ChangedSettings, "", append(details, directory.DescribeSeats(terms.Seats)...)...)
+	})
+	if err != nil {
+		return accountTerms{}, err
+	}
+	return a.readTypes(c, nil)
+}

@@ -1,0 +1,88 @@
+package api
+
+import (
+	"slices"
+	"time"
+
+	"meetclub/backend/account"
+	"meetclub/backend/settings"
+	"meetclub/backend/store"
+)
+
+func (a *API) securityRoutes() {
+	handle(a, route{"POST /profile/savepwd", anySession, "Change your password, and sign out everywhere else"}, a.changePassword, takesForms)
+	handle(a, route{"GET /profile/devices", signedIn, "List where you are signed in"}, a.listDevices)
+	handle(a, route{"DELETE /profile/devices/{id}", signedIn, "Sign one device out"}, a.signDeviceOut)
+	handle(a, route{"POST /profile/totp", signedIn, "Begin turning two-step verification on"}, a.enrol)
+	handle(a, route{"POST /profile/totp/enable", signedIn, "Turn it on with the authenticator's first code"}, a.enableFactor)
+	handle(a, route{"POST /profile/totp/disable", signedIn, "Turn it off"}, a.disableFactor)
+}
+
+type passwordChange struct {
+	OldPassword string `json:"oldPassword"`
+	NewPassword string `json:"newPassword"`
+}
+
+func (a *API) changePassword(c *call, in *body[passwordChange]) (none, error) {
+	return none{}, a.Auth.ChangePassword(c.Request, c.Identity, in.Body.OldPassword, in.Body.NewPassword)
+}
+
+type device struct {
+	ID         store.ID  `json:"id"`
+	Client     string    `json:"client" doc:"Its User-Agent."`
+	Address    string    `json:"address"`
+	SignedInAt time.Time `json:"signedInAt"`
+	Current    bool      `json:"current"`
+}
+
+func (a *API) listDevices(c *call, _ *none) ([]device, error) {
+	sessions, err := store.Read(a.DB, func(tx *store.Tx) ([]*account.Session, error) { return account.SessionsOf(tx, c.User.ID) })
+	devices := []device{}
+	for _, s := range slices.Backward(sessions) {
+		if s.ExpiresAt.After(c.Now) {
+			devices = append(devices, device{s.ID, s.Client, s.Address, s.CreatedAt, s.ID == c.Session.ID})
+		}
+	}
+	return devices, err
+}
+
+func (a *API) signDeviceOut(c *call, in *byID) (none, error) {
+	return none{}, a.DB.Update(func(tx *store.Tx) error {
+		return account.RevokeSessions(tx, c.User.ID, func(s *account.Session) bool { return s.ID == in.ID })
+	})
+}
+
+type confirmation struct {
+	Password string `json:"password" doc:"Your own, if the account has one."`
+}
+
+type enrolment struct {
+	Secret string `json:"secret"`
+	QRCode string `json:"qrCode" doc:"A data URL."`
+}
+
+func (a *API) enrol(c *call, in *body[confirmation]) (enrolment, error) {
+	system, err := store.Read(a.DB, settings.Stored.Get)
+	if err != nil {
+		return enrolment{}, err
+	}
+	e, err := a.Auth.Enrol(c.Request, c.User, in.Body.Password, system.Title(c.Language))
+	return enrolment(e), err
+}
+
+type factorCode struct {
+	Code string `json:"code"`
+}
+
+type recovery struct {
+	RecoveryCodes []string `json:"recoveryCodes" doc:"Each is good once. They are not shown again."`
+}
+
+func (a *API) enableFactor(c *call, in *body[factorCode]) (recovery, error) {
+	codes, err := a.Auth.EnableFactor(c.Request, c.Identity, in.Body.Code)
+	return recovery{codes}, err
+}
+
+func (a *API) disableFactor(c *call, in *body[factorCode]) (none, error) {
+	return none{}, a.Auth.DisableFactor(c.Request, c.Identity, in.Body.Code)
+}

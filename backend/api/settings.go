@@ -1,0 +1,143 @@
+package api
+
+import (
+	"cmp"
+	"errors"
+
+	"meetclub/backend/audit"
+	"meetclub/backend/auth"
+	"meetclub/backend/fault"
+	"meetclub/backend/notify"
+	"meetclub/backend/picture"
+	"meetclub/backend/settings"
+	"meetclub/backend/store"
+	"meetclub/backend/typed"
+)
+
+func (a *API) settingsRoutes() {
+	handle(a, route{"GET /settings", admins, "Read the system's settings, with secrets masked"}, a.readSettings)
+	handle(a, route{"POST /settings/logo", admins, "Upload the logo"}, a.saveLogo, takesFile(picture.MaxBytes))
+	handle(a, route{"DELETE /settings/logo", admins, "Go back to the product's own logo"}, a.deleteLogo)
+	handle(a, route{"POST /settings/ldap/sync", admins, "Sync the directory now"}, a.syncDirectory)
+
+	section(a, "general", fault.Say("常规", "General"), func(s *settings.System) *settings.General { return &s.General }, nil)
+	section(a, "signIn", fault.Say("登录方式", "Sign-in"), func(s *settings.System) *settings.SignIn { return &s.SignIn }, nil)
+	section(a, "mail", fault.Say("邮件", "Mail"), func(s *settings.System) *notify.MailServer { return &s.Mail }, testMail)
+	section(a, "sms", fault.Say("短信", "SMS"), func(s *settings.System) *notify.SMSGateway { return &s.SMS }, testSMS)
+	section(a, "ldap", fault.Verbatim("LDAP"), func(s *settings.System) *settings.LDAP { return &s.LDAP }, testDirectory)
+	section(a, "oidc", fault.Verbatim("OIDC"), func(s *settings.System) *settings.OIDC { return &s.OIDC }, a.testProvider)
+}
+
+type systemView struct {
+	settings.System
+	DomainFlag string `json:"domainFlag" doc:"The --domain flag, which overrides general.domain."`
+}
+
+func (a *API) readSettings(*call, *none) (systemView, error) {
+	system, err := store.Read(a.DB, settings.Stored.Get)
+	return systemView{system.Concealed(), a.Reach.Domain}, err
+}
+
+func (a *API) changeSettings(c *call, what fault.Text, change func(*store.Tx, *settings.System) error) (systemView, error) {
+	return store.Write(a.DB, func(tx *store.Tx) (systemView, error) {
+		system, err := settings.Stored.Get(tx)
+		if err != nil {
+			return systemView{}, err
+		}
+		if err := change(tx, &system); err != nil {
+			return systemView{}, err
+		}
+		return systemView{system.Concealed(), a.Reach.Domain}, errors.Join(settings.Stored.Put(tx, system), c.actor().Did(tx, audit.ChangedSettings, "", what))
+	})
+}
+
+type trial[S any] struct {
+	Settings S      `json:"settings" doc:"They need not be saved."`
+	To       string `json:"to,omitempty" doc:"Who gets the test mail or message."`
+}
+
+type trialResult struct {
+	People int `json:"people" doc:"How many a directory holds."`
+}
+
+// section registers the saving of one section, and its test if it is a connection.
+func section[S any, P interface {
+	*S
+	settings.Section
+}](a *API, name string, title fault.Text, pick func(*settings.System) P, test func(*call, settings.System, string) (trialResult, error)) {
+	adopt := func(system *settings.System, given S) error {
+		err := settings.Accept(P(&given), pick(system))
+		*pick(system) = given
+		return err
+	}
+	handle(a, route{"PUT /settings/" + name, admins, "Save the " + title.English + " settings"}, func(c *call, in *body[S]) (systemView, error) {
+		return a.changeSettings(c, title, func(_ *store.Tx, system *settings.System) error { return adopt(system, in.Body) })
+	})
+	if test == nil {
+		return
+	}
+	handle(a, route{"POST /settings/" + name + "/test", admins, "Try " + title.English + " settings"}, func(c *call, in *body[trial[S]]) (trialResult, error) {
+		system, err := store.Read(a.DB, settings.Stored.Get)
+		if err := cmp.Or(err, adopt(&system, in.Body.Settings)); err != nil {
+			return trialResult{}, err
+		}
+		return test(c, system, in.Body.To)
+	})
+}
+
+func testMail(c *call, system settings.System, to string) (trialResult, error) {
+	if !system.Mail.On() {
+		return trialResult{}, fault.At("host", fault.ErrRequired)
+	}
+	return testDelivery(c, system, to, typed.Email)
+}
+
+func testSMS(c *call, system settings.System, to string) (trialResult, error) {
+	if !system.SMS.On() {
+		return trialResult{}, fault.At("url", fault.ErrRequired)
+	}
+	return testDelivery(c, system, to, typed.Phone)
+}
+
+// testDelivery sends a code that opens nothing: gateways often pass only their approved template.
+func testDelivery(c *call, system settings.System, to string, parse func(string) (string, error)) (trialResult, error) {
+	address, err := parse(to)
+	if err != nil {
+		return trialResult{}, fault.At("to", err)
+	}
+	if err := auth.Deliver(c, system, address, "135790", c.Language); err != nil {
+		return trialResult{}, auth.ErrService.With("error", err)
+	}
+	return trialResult{}, nil
+}
+
+func testDirectory(c *call, system settings.System, _ string) (trialResult, error) {
+	if system.LDAP.URL == "" {
+		return trialResult{}, fault.At("url", fault.ErrRequired)
+	}
+	people, err := auth.ReadDirectory(c, system.LDAP)
+	return trialResult{len(people)}, err
+}
+
+func (a *API) testProvider(c *call, system settings.System, _ string) (trialResult, error) {
+	if system.OIDC.Issuer == "" {
+		return trialResult{}, fault.At("issuer", fault.ErrRequired)
+	}
+	return trialResult{}, auth.CheckProvider(c, system.OIDC, a.domain())
+}
+
+func (a *API) syncDirectory(c *call, _ *none) (auth.Synced, error) { return a.Auth.Sync(c, c.actor()) }
+
+func (a *API) saveLogo(c *call, _ *body[Upload]) (systemView, error) {
+	logo, err := c.uploadedPicture()
+	if err != nil {
+		return systemView{}, err
+	}
+	return a.replaceLogo(c, logo)
+}
+
+func (a *API) deleteLogo(c *call, _ *none) (systemView, error) { return a.replaceLogo(c, nil) }
+
+func (a *API) replaceLogo(c *call, logo *picture.Picture) (systemView, error) {
+	return a.changeSettings(c, fault.Say("标志", "Logo"), func(tx *store.Tx, s *settings.System) error { return picture.Replace(tx, &s.Logo, logo) })
+}

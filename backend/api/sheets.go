@@ -1,0 +1,126 @@
+package api
+
+import (
+	"cmp"
+	"time"
+
+	"meetclub/backend/account"
+	"meetclub/backend/audit"
+	"meetclub/backend/directory"
+	"meetclub/backend/fault"
+	"meetclub/backend/sheet"
+	"meetclub/backend/store"
+)
+
+func (a *API) sheetRoutes() {
+	download(a, route{"GET /users/_template", groupAdmins, "Download a workbook to fill in"}, sheet.ContentType, a.userTemplate)
+	download(a, route{"GET /users/_export", groupAdmins, "Download users as a workbook"}, sheet.ContentType, a.exportUsers)
+	handle(a, route{"POST /users/_import", groupAdmins, "Add and update users from a workbook or CSV"}, a.importUsers, takesFile(sheet.MaxBytes))
+}
+
+func (c *call) workbookName(name fault.Text) string {
+	return name.In(c.Language) + "-" + c.Now.Format(time.DateOnly) + ".xlsx"
+}
+
+func (a *API) userTemplate(c *call, _ *none) (string, []byte, error) {
+	content, err := sheet.Template(c.Language)
+	return fault.Say("用户导入模板.xlsx", "users-template.xlsx").In(c.Language), content, err
+}
+
+// export hands a workbook out only once the audit log has it.
+func (a *API) export(c *call, action audit.Action, write func(*store.Tx) ([]byte, error)) ([]byte, error) {
+	content, err := store.Read(a.DB, write)
+	if err != nil {
+		return nil, err
+	}
+	return content, a.DB.Update(func(tx *store.Tx) error { return c.actor().Did(tx, action, "") })
+}
+
+type userExport struct {
+	Keywords string `query:"keywords" maxLength:"200"`
+	UserFilter
+}
+
+func (a *API) exportUsers(c *call, in *userExport) (string, []byte, error) {
+	content, err := a.export(c, audit.ExportedUsers, func(tx *store.Tx) ([]byte, error) {
+		return sheet.ExportUsers(tx, in.filter(c.User, in.Keywords), c.Language)
+	})
+	return c.workbookName(fault.Say("用户", "users")), content, err
+}
+
+type importForm struct {
+	Upload
+	Password   string       `json:"password,omitempty" doc:"The first password of new accounts, to be changed at first sign-in. Without it they have none."`
+	UserType   account.Type `json:"user_type,omitempty" enum:"1,2,3"`
+	ExpireTime string       `json:"expire_time,omitempty"`
+	GroupID    store.ID     `json:"group_id,omitempty" doc:"For new accounts whose row names none."`
+	Sheet      string       `json:"sheet,omitempty" doc:"Which sheet to read, where several hold a list."`
+	DryRun     bool         `json:"dry_run,omitempty"`
+}
+
+type importMessage struct {
+	Row    int    `json:"row" doc:"As the spreadsheet shows it."`
+	Column string `json:"column"`
+	Reason string `json:"reason"`
+}
+
+type importResult struct {
+	ValidCount     int             `json:"validCount"`
+	InvalidCount   int             `json:"invalidCount"`
+	MessageList    []importMessage `json:"messageList"`
+	AddedCount     int             `json:"addedCount"`
+	UpdatedCount   int             `json:"updatedCount"`
+	NewGroups      []string        `json:"newGroups"`
+	Sheet          string          `json:"sheet"`
+	OtherSheets    []string        `json:"otherSheets" doc:"They hold lists too, and were not read."`
+	ReadColumns    []string        `json:"readColumns"`
+	IgnoredColumns []string        `json:"ignoredColumns"`
+}
+
+// defaults hashes the one password once, for every new account.
+func (f importForm) defaults(by *account.User) (d account.User, err error) {
+	d = account.User{Role: account.Member, Type: cmp.Or(f.UserType, account.Basic), GroupID: f.GroupID, MustChangePassword: f.Password != ""}
+	if by.Role == account.GroupAdmin {
+		d.GroupID = cmp.Or(d.GroupID, by.GroupID)
+	}
+	if f.ExpireTime != "" {
+		if d.Expires, err = account.ParseDate(f.ExpireTime); err != nil {
+			return d, fault.At("expire_time", err)
+		}
+	}
+	if f.Password != "" {
+		d.Password, err = account.HashPassword(f.Password)
+	}
+	return d, fault.At("password", err)
+}
+
+func (a *API) importUsers(c *call, in *body[importForm]) (importResult, error) {
+	content, err := c.file()
+	if err != nil {
+		return importResult{}, err
+	}
+	defaults, err := in.Body.defaults(c.User)
+	if err == nil && defaults.GroupID != 0 {
+		_, err = store.Read(a.DB, func(tx *store.Tx) (*account.Group, error) { return directory.Group(tx, c.User, defaults.GroupID) })
+	}
+	if err != nil {
+		return importResult{}, err
+	}
+
+	a.importing.Lock()
+	defer a.importing.Unlock()
+	list, err := sheet.Read(content, in.Body.Sheet)
+	if err != nil {
+		return importResult{}, fault.At("file", err)
+	}
+	done, err := sheet.Import(a.DB, list, sheet.Order{By: c.User, Actor: c.actor(), Defaults: defaults, DryRun: in.Body.DryRun})
+	messages := make([]importMessage, len(done.Problems))
+	for i, p := range done.Problems {
+		messages[i] = importMessage{p.Row, p.Column, fault.From(p.Err).Message(c.Language)}
+	}
+	return importResult{
+		ValidCount: done.Added + done.Updated + done.Unchanged, InvalidCount: len(messages), MessageList: messages,
+		AddedCount: done.Added, UpdatedCount: done.Updated, NewGroups: listed(done.NewGroups),
+		Sheet: list.Sheet, OtherSheets: listed(list.OtherSheets), ReadColumns: list.Read, IgnoredColumns: listed(list.Ignored),
+	}, err
+}

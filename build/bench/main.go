@@ -1,0 +1,72 @@
+// Bench measures the built binary from outside, on loopback, against the
+// targets in docs/performance.md. It writes build/bin/bench.json.
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"slices"
+	"time"
+)
+
+func main() {
+	log.SetFlags(0)
+	b := &bench{figures: map[string]float64{}}
+	for _, scenario := range []func(*bench){accounts} {
+		scenario(b)
+		b.cleanUp()
+	}
+	figures, err := json.MarshalIndent(b.figures, "", "  ")
+	if err == nil {
+		err = os.WriteFile("build/bin/bench.json", figures, 0o644)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	if b.missed {
+		log.Fatal("a target was missed")
+	}
+}
+
+// bench collects the figures. It stands in for a test where apitest wants one.
+type bench struct {
+	figures  map[string]float64
+	missed   bool
+	cleanups []func()
+}
+
+func (*bench) Helper()                           {}
+func (*bench) Errorf(format string, args ...any) { log.Printf(format, args...) }
+func (b *bench) Cleanup(do func())               { b.cleanups = append(b.cleanups, do) }
+
+func (b *bench) FailNow() {
+	b.cleanUp()
+	os.Exit(1)
+}
+
+func (b *bench) cleanUp() {
+	for _, do := range slices.Backward(b.cleanups) {
+		do()
+	}
+	b.cleanups = nil
+}
+
+// measure reports the slowest of some runs.
+func (b *bench) measure(name string, target time.Duration, runs int, run func()) {
+	times := make([]time.Duration, runs)
+	for i := range times {
+		began := time.Now()
+		run()
+		times[i] = time.Since(began)
+	}
+	slices.Sort(times)
+	median, slowest, verdict := times[runs/2], times[runs-1], "ok"
+	if slowest > target {
+		b.missed, verdict = true, "MISSED"
+	}
+	b.figures[name+"Ms"] = math.Round(slowest.Seconds()*1e4) / 10
+	fmt.Printf("%-24s median %8.1f ms   slowest %8.1f ms   target %-6v %s\n", name, median.Seconds()*1e3, slowest.Seconds()*1e3, target, verdict)
+}
