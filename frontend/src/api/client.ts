@@ -14,6 +14,26 @@ export const api = createClient<Routes>({ baseUrl: `${location.origin}/rest/v1`,
 /** Spread into a request to send its body as a form. */
 export const asForm = { headers: { 'Content-Type': 'application/x-www-form-urlencoded' } }
 
+/** The same for /signup, which lies outside the prefix. */
+export const asSignup = { ...asForm, baseUrl: location.origin }
+
+/** Spread into a request to send its body as a multipart form. */
+export const asMultipart = {
+  bodySerializer(body: object): FormData {
+    const form = new FormData()
+    for (const [name, value] of Object.entries(body)) if (value !== undefined) form.append(name, value)
+    return form
+  },
+}
+
+/** A file as part of a multipart body. OpenAPI calls it a string. */
+export function upload(file: Blob): { file: string } {
+  return { file: file as unknown as string }
+}
+
+/** Spread into a request that answers with a file. Pass that to `download`. */
+export const asFile = { parseAs: 'blob' } as const
+
 /** Shows an error in a screen's own way, and returns whether it did. */
 export type Handler = (error: ApiError) => boolean
 
@@ -25,13 +45,25 @@ export async function call<Data>(
   request: Promise<{ data?: { data: Data; result?: Data } }>,
   handled?: Handler,
 ): Promise<Data> {
-  const envelope = await reported(request, handled)
+  const { data: envelope } = await reported(request, handled)
   return (envelope?.data ?? envelope?.result) as Data
 }
 
-async function reported<Body>(request: Promise<{ data?: Body }>, handled?: Handler): Promise<Body | undefined> {
+/** Saves the answer under the name that the server gave it. */
+export async function download(request: Promise<{ data?: Blob; response: Response }>): Promise<void> {
+  const { data = new Blob(), response } = await reported(request)
+  const name = response.headers.get('Content-Disposition')?.match(/filename\*?=(?:utf-8'')?"?([^";]+)/)?.[1] ?? ''
+  const link = Object.assign(document.createElement('a'), {
+    href: URL.createObjectURL(data),
+    download: decodeURIComponent(name),
+  })
+  link.click()
+  setTimeout(URL.revokeObjectURL, 60_000, link.href)
+}
+
+async function reported<Answer>(request: Promise<Answer>, handled?: Handler): Promise<Answer> {
   try {
-    return (await request).data
+    return await request
   } catch (error) {
     if (error instanceof ApiError && !handled?.(error)) report(error)
     throw error

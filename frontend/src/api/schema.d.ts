@@ -21,6 +21,110 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/account/policy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the account's meeting policy */
+        get: operations["get-account-policy"];
+        /** Set one policy for the account */
+        put: operations["put-account-policy"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/account/types": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read each user type's capacities and seats */
+        get: operations["get-account-types"];
+        /** Change them */
+        put: operations["put-account-types"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/audit/_export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download the audit log as a workbook */
+        get: operations["get-audit-export"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/audit/page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Search the audit log */
+        get: operations["get-audit-page"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/auth/captcha": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a captcha */
+        get: operations["get-auth-captcha"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/auth/code": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Sign in with a mailed code */
+        post: operations["post-auth-code"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/auth/login": {
         parameters: {
             query?: never;
@@ -72,6 +176,145 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/auth/sso/begin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Begin single sign-on */
+        post: operations["post-auth-sso-begin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/auth/sso/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Finish single sign-on */
+        post: operations["post-auth-sso-finish"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/auth/totp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Answer a challenge with the second factor */
+        post: operations["post-auth-totp"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/dashboard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count users and seats, and list the live rooms */
+        get: operations["get-dashboard"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/groups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add a group */
+        post: operations["post-groups"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/groups/page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List groups */
+        get: operations["get-groups-page"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/groups/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a group */
+        get: operations["get-groups-by-id"];
+        put?: never;
+        post?: never;
+        /** Delete a group; its users stay */
+        delete: operations["delete-groups-by-id"];
+        options?: never;
+        head?: never;
+        /** Change a group; its seats only as an administrator */
+        patch: operations["patch-groups-by-id"];
+        trace?: never;
+    };
+    "/rest/v1/groups/{id}/policy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a group's meeting policy */
+        get: operations["get-groups-by-id-policy"];
+        /** Set one policy for a group */
+        put: operations["put-groups-by-id-policy"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/meetings": {
         parameters: {
             query?: never;
@@ -102,6 +345,245 @@ export interface paths {
         post?: never;
         /** Delete a meeting, and end its room */
         delete: operations["delete-meetings-by-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read your personal meeting ID, link and host key */
+        get: operations["get-profile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/avatar/delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Delete your avatar */
+        post: operations["post-profile-avatar-delete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/avatar/save": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Upload your avatar */
+        post: operations["post-profile-avatar-save"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/devices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List where you are signed in */
+        get: operations["get-profile-devices"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/devices/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Sign one device out */
+        delete: operations["delete-profile-devices-by-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/meetingid": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Change your personal meeting ID */
+        post: operations["post-profile-meetingid"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/policy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the policy of your own meetings */
+        get: operations["get-profile-policy"];
+        /** Set one policy for your own meetings */
+        put: operations["put-profile-policy"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/save": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Change your names, language or time zone */
+        post: operations["post-profile-save"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/saveHostKey": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Change your host key */
+        post: operations["post-profile-save-host-key"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/savepwd": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Change your password, and sign out everywhere else */
+        post: operations["post-profile-savepwd"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/totp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Begin turning two-step verification on */
+        post: operations["post-profile-totp"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/totp/disable": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Turn it off */
+        post: operations["post-profile-totp-disable"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/totp/enable": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Turn it on with the authenticator's first code */
+        post: operations["post-profile-totp-enable"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/vanity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Change the name in your personal link */
+        post: operations["post-profile-vanity"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -141,6 +623,228 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the system's settings, with secrets masked */
+        get: operations["get-settings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/settings/general": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Save the General settings */
+        put: operations["put-settings-general"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/settings/ldap": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Save the LDAP settings */
+        put: operations["put-settings-ldap"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/settings/ldap/sync": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Sync the directory now */
+        post: operations["post-settings-ldap-sync"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/settings/ldap/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Try LDAP settings */
+        post: operations["post-settings-ldap-test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/settings/logo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Upload the logo */
+        post: operations["post-settings-logo"];
+        /** Go back to the product's own logo */
+        delete: operations["delete-settings-logo"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/settings/mail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Save the Mail settings */
+        put: operations["put-settings-mail"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/settings/mail/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Try Mail settings */
+        post: operations["post-settings-mail-test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/settings/oidc": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Save the OIDC settings */
+        put: operations["put-settings-oidc"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/settings/oidc/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Try OIDC settings */
+        post: operations["post-settings-oidc-test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/settings/signIn": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Save the Sign-in settings */
+        put: operations["put-settings-sign-in"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/settings/sms": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Save the SMS settings */
+        put: operations["put-settings-sms"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/settings/sms/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Try SMS settings */
+        post: operations["post-settings-sms-test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/site": {
         parameters: {
             query?: never;
@@ -152,6 +856,142 @@ export interface paths {
         get: operations["get-site"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/users/_export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download users as a workbook */
+        get: operations["get-users-export"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/users/_import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add and update users from a workbook or CSV */
+        post: operations["post-users-import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/users/_template": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a workbook to fill in */
+        get: operations["get-users-template"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/users/add": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add a user */
+        post: operations["post-users-add"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/users/availableCount": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count the seats of each type */
+        get: operations["get-users-available-count"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/users/changeGroup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Move users to a group */
+        post: operations["post-users-change-group"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/users/delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Delete users */
+        post: operations["post-users-delete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/users/edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Change the given fields of a user */
+        post: operations["post-users-edit"];
         delete?: never;
         options?: never;
         head?: never;
@@ -175,20 +1015,197 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/users/page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List users */
+        get: operations["get-users-page"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/users/{id}/makeOwner": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Hand ownership over */
+        post: operations["post-users-by-id-make-owner"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/users/{id}/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Reset a user's password */
+        patch: operations["patch-users-by-id-password"];
+        trace?: never;
+    };
+    "/rest/v1/users/{id}/unlock": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End a user's lock */
+        post: operations["post-users-by-id-unlock"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/signup/reset_password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Set the password of a new or existing account with a ticket */
+        post: operations["post-signup-reset-password"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/signup/sendsms": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send a code by SMS or mail */
+        post: operations["post-signup-sendsms"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/signup/verify_sms": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Trade a code for a ticket */
+        post: operations["post-signup-verify-sms"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AccountTerms: {
+            types: components["schemas"]["TypeTerms"][];
+        };
         Admit: {
             seat: string;
         };
         Admitted: {
             ticket: components["schemas"]["Ticket"];
         };
+        AuditEntry: {
+            action: string;
+            actionName: string;
+            /** @description Empty for the server itself. */
+            actor: string;
+            address: string;
+            /** Format: date-time */
+            at: string;
+            detail: string;
+            /** Format: int64 */
+            id: number;
+            target: string;
+        };
         CallMe: {
             candidates: string[];
             /** @description Which of the two connections. */
             up: boolean;
+        };
+        Captcha: {
+            /** @description A data URL. */
+            captchaBase64: string;
+            captchaKey: string;
+        };
+        ChallengeForm: {
+            challenge: string;
+            /** @description From the authenticator, or a recovery code. */
+            code: string;
+        };
+        ClaimHost: {
+            key: string;
+        };
+        CodeLoginForm: {
+            code: string;
+            email: string;
+            remember?: boolean;
+        };
+        Confirmation: {
+            /** @description Your own, if the account has one. */
+            password: string;
+        };
+        Dashboard: {
+            /** Format: int64 */
+            disabled: number;
+            /** Format: int64 */
+            groups: number;
+            rooms: components["schemas"]["Summary"][];
+            seats: components["schemas"]["SeatCount"][];
+            /** Format: int64 */
+            users: number;
+        };
+        Device: {
+            address: string;
+            /** @description Its User-Agent. */
+            client: string;
+            current: boolean;
+            /** Format: int64 */
+            id: number;
+            /** Format: date-time */
+            signedInAt: string;
         };
         DownAnswer: {
             sdp: string;
@@ -197,12 +1214,98 @@ export interface components {
             sdp: string;
         };
         End: Record<string, never>;
+        Enrolment: {
+            /** @description A data URL. */
+            qrCode: string;
+            secret: string;
+        };
+        FactorCode: {
+            code: string;
+        };
+        General: {
+            /** Format: int64 */
+            auditDays: number;
+            /** @description The --domain flag overrides it. */
+            domain: string;
+            /** @description Offers the appearance controls in a drawer on every screen. */
+            settingsPanel: boolean;
+            /** @description Empty is the product's own name. */
+            title: string;
+            watermark: boolean;
+            /** @description Empty is the title. */
+            watermarkText: string;
+        };
         Goodbye: {
             /** @enum {string} */
-            why: "left" | "ended" | "replaced" | "failed";
+            why: "left" | "ended" | "replaced" | "signedOut" | "failed";
+        };
+        GroupForm: {
+            name?: string;
+            /** @description If given, a type that is not listed has no limit. */
+            seats?: components["schemas"]["SeatLimit"][];
+        };
+        GroupView: {
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: int64 */
+            id: number;
+            name: string;
+            seats: components["schemas"]["SeatCount"][];
+            /** Format: int64 */
+            users: number;
         };
         Hello: {
             token: string;
+        };
+        HostKeyForm: {
+            /** @description Empty removes it. */
+            hostKey: string;
+        };
+        ImportForm: {
+            dry_run?: boolean;
+            expire_time?: string;
+            /** Format: binary */
+            file?: string;
+            /**
+             * Format: int64
+             * @description For new accounts whose row names none.
+             */
+            group_id?: number;
+            /** @description The first password of new accounts, to be changed at first sign-in. Without it they have none. */
+            password?: string;
+            /** @description Which sheet to read, where several hold a list. */
+            sheet?: string;
+            /**
+             * Format: int64
+             * @enum {integer}
+             */
+            user_type?: 1 | 2 | 3;
+        };
+        ImportMessage: {
+            column: string;
+            reason: string;
+            /**
+             * Format: int64
+             * @description As the spreadsheet shows it.
+             */
+            row: number;
+        };
+        ImportResult: {
+            /** Format: int64 */
+            addedCount: number;
+            ignoredColumns: string[];
+            /** Format: int64 */
+            invalidCount: number;
+            messageList: components["schemas"]["ImportMessage"][];
+            newGroups: string[];
+            /** @description They hold lists too, and were not read. */
+            otherSheets: string[];
+            readColumns: string[];
+            sheet: string;
+            /** Format: int64 */
+            updatedCount: number;
+            /** Format: int64 */
+            validCount: number;
         };
         Join: {
             camera?: boolean;
@@ -218,6 +1321,28 @@ export interface components {
             /** @description The access token, if signed in. */
             token?: string;
         };
+        LDAP: {
+            baseDn: string;
+            bindDn: string;
+            bindPassword: string;
+            emailAttribute: string;
+            enabled: boolean;
+            /** @description Who has an account. */
+            filter: string;
+            groupAttribute: string;
+            loginAttribute: string;
+            nameAttribute: string;
+            phoneAttribute: string;
+            rootCertificate: string;
+            startTls: boolean;
+            /**
+             * Format: int64
+             * @description 0 syncs by hand only.
+             */
+            syncMinutes: number;
+            /** @description ldaps:// or ldap:// */
+            url: string;
+        };
         Lane: {
             audioMid: string;
             peer: string;
@@ -232,7 +1357,7 @@ export interface components {
         LoginForm: {
             captchaCode?: string;
             captchaKey?: string;
-            /** @description An e-mail address or a phone number. */
+            /** @description An e-mail address, a phone number or a directory name. */
             email: string;
             password: string;
             /** @description Stay signed in for 30 days instead of 12 hours. */
@@ -243,25 +1368,48 @@ export interface components {
              */
             type?: number;
         };
+        MailServer: {
+            from: string;
+            host: string;
+            password: string;
+            /** Format: int64 */
+            port: number;
+            rootCertificate: string;
+            /** @enum {string} */
+            security: "starttls" | "tls" | "none";
+            username: string;
+        };
         Me: {
             /** @description A path, or empty. */
             avatar: string;
             displayName: string;
             email: string;
+            expireTime: string;
             firstName: string;
+            /** Format: int64 */
+            groupId: number;
+            groupName: string;
             lastName: string;
+            /** @description Empty follows the browser. */
             locale: string;
             /** Format: int64 */
             loginType: number;
             /** Format: int64 */
             meetingCapacity: number;
+            /** @description Until then, the token is good for little else. */
+            mustChangePassword: boolean;
             perms: string[];
             phone: string;
             /** @description The role's code; the owner's also lists ROOT. */
             roles: string[];
+            /** @description Empty follows the browser. */
+            timezone: string;
             /** Format: int64 */
             userId: number;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description Basic once expireTime has passed.
+             */
             userType: number;
             /** Format: int64 */
             webinarCapacity: number;
@@ -288,12 +1436,16 @@ export interface components {
             /** @enum {string} */
             kind?: "meeting" | "webinar";
             options?: components["schemas"]["MeetingOptions"];
+            /** @description Where policy requires one and none is given, it is drawn. */
             passcode?: string;
             /** @description Wall time, as 2027-03-15T09:00:00. Without it, now. */
             start?: string;
             /** @description An IANA name. */
             timezone?: string;
             topic: string;
+        };
+        MeetingIDForm: {
+            meetingId: string;
         };
         MeetingOptions: {
             authenticatedOnly?: boolean;
@@ -329,7 +1481,86 @@ export interface components {
             /** @enum {string} */
             source: "microphone" | "camera" | "screen" | "screenAudio";
         };
+        NewUser: {
+            disabled?: boolean;
+            displayName?: string;
+            email?: string;
+            /** @description The last day of their type, as 2037-12-31. Empty for never. */
+            expireTime?: string;
+            /**
+             * Format: int64
+             * @description 0 for none.
+             */
+            groupId?: number;
+            mustChangePassword?: boolean;
+            password: string;
+            phone?: string;
+            /** @enum {string} */
+            role?: "0" | "1" | "10" | "2";
+            /**
+             * Format: int64
+             * @enum {integer}
+             */
+            userType?: 1 | 2 | 3;
+        };
         None: Record<string, never>;
+        OIDC: {
+            clientId: string;
+            clientSecret: string;
+            /** @description Gives an account to anyone whom the provider signs in. */
+            createUsers: boolean;
+            enabled: boolean;
+            /** @description Compared exactly, a trailing slash included. */
+            issuer: string;
+            /** @description For a provider that checks every address but sends no email_verified. */
+            trustEmail: boolean;
+        };
+        PageAuditEntry: {
+            list: components["schemas"]["AuditEntry"][];
+            /** Format: int64 */
+            total: number;
+            /** @description There are more than total. */
+            totalCapped?: boolean;
+        };
+        PageGroupView: {
+            list: components["schemas"]["GroupView"][];
+            /** Format: int64 */
+            total: number;
+            /** @description There are more than total. */
+            totalCapped?: boolean;
+        };
+        PageUserView: {
+            list: components["schemas"]["UserView"][];
+            /** Format: int64 */
+            total: number;
+            /** @description There are more than total. */
+            totalCapped?: boolean;
+        };
+        PasswordChange: {
+            newPassword: string;
+            oldPassword: string;
+        };
+        PasswordReset: {
+            mustChangePassword?: boolean;
+            password?: string;
+        };
+        PolicyForm: {
+            key: string;
+            /** @description Binds the levels below. */
+            locked?: boolean;
+            /** @description Empty inherits again. */
+            value: string;
+        };
+        PolicyView: {
+            choices: string[];
+            /** @description The level that the value comes from: account, group or user. Empty for the default. */
+            from: string;
+            key: string;
+            /** @description Who locked it at that level, or empty. */
+            lockedBy: string;
+            name: string;
+            value: string;
+        };
         Preview: {
             hostName: string;
             muteOnEntry: boolean;
@@ -339,7 +1570,7 @@ export interface components {
             topic: string;
         };
         PreviewForm: {
-            /** @description In any grouping, or a join link. */
+            /** @description In any grouping, a join link, or the name in a personal link. */
             number: string;
             passcode?: string;
         };
@@ -354,16 +1585,103 @@ export interface components {
             /** @description A stable name, finer than the code. */
             reason: string;
         };
+        Profile: {
+            /** @description The password is the directory's or the SSO provider's. */
+            external: boolean;
+            hasPassword: boolean;
+            hostKey: string;
+            joinUrl: string;
+            meetingId: string;
+            /**
+             * Format: int64
+             * @description How many are unused.
+             */
+            recoveryCodes: number;
+            secondFactor: boolean;
+            vanity: string;
+            vanityUrl: string;
+        };
+        ProfileForm: {
+            displayName?: string;
+            firstName?: string;
+            lastName?: string;
+            locale?: string;
+            timezone?: string;
+        };
+        Recovery: {
+            /** @description Each is good once. They are not shown again. */
+            recoveryCodes: string[];
+        };
         Refused: {
             code: string;
             command: string;
             msg: string;
             reason: string;
         };
+        ReplyAccountTerms: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["AccountTerms"];
+            msg: string;
+        };
+        ReplyCaptcha: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["Captcha"];
+            msg: string;
+        };
+        ReplyDashboard: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["Dashboard"];
+            msg: string;
+        };
+        ReplyEnrolment: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["Enrolment"];
+            msg: string;
+        };
+        ReplyGroupView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["GroupView"];
+            msg: string;
+        };
+        ReplyImportResult: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["ImportResult"];
+            msg: string;
+        };
+        ReplyListDevice: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["Device"][];
+            msg: string;
+        };
+        ReplyListPolicyView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PolicyView"][];
+            msg: string;
+        };
+        ReplyListSeatCount: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["SeatCount"][];
+            msg: string;
+        };
         ReplyMe: {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["Me"];
+            msg: string;
+        };
+        ReplyMeetingIDForm: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["MeetingIDForm"];
             msg: string;
         };
         ReplyMeetingView: {
@@ -378,10 +1696,46 @@ export interface components {
             data: components["schemas"]["None"];
             msg: string;
         };
+        ReplyPageAuditEntry: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PageAuditEntry"];
+            msg: string;
+        };
+        ReplyPageGroupView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PageGroupView"];
+            msg: string;
+        };
+        ReplyPageUserView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PageUserView"];
+            msg: string;
+        };
         ReplyPreview: {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["Preview"];
+            msg: string;
+        };
+        ReplyProfile: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["Profile"];
+            msg: string;
+        };
+        ReplyRecovery: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["Recovery"];
+            msg: string;
+        };
+        ReplySignedInAs: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["SignedInAs"];
             msg: string;
         };
         ReplySite: {
@@ -390,10 +1744,40 @@ export interface components {
             data: components["schemas"]["Site"];
             msg: string;
         };
-        ReplyToken: {
+        ReplySsoVisit: {
             /** @enum {string} */
             code: "00000";
-            data: components["schemas"]["Token"];
+            data: components["schemas"]["SsoVisit"];
+            msg: string;
+        };
+        ReplySynced: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["Synced"];
+            msg: string;
+        };
+        ReplySystemView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["SystemView"];
+            msg: string;
+        };
+        ReplyTrialResult: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["TrialResult"];
+            msg: string;
+        };
+        ReplyUserView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["UserView"];
+            msg: string;
+        };
+        ReplyVerified: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["Verified"];
             msg: string;
         };
         Room: {
@@ -408,6 +1792,7 @@ export interface components {
         /** @description Each property is one message: {"type": its name, "data": its value}. */
         RoomCommands: {
             admit: components["schemas"]["Admit"];
+            claimHost: components["schemas"]["ClaimHost"];
             end: components["schemas"]["End"];
             join: components["schemas"]["Join"];
             leave: components["schemas"]["Leave"];
@@ -423,6 +1808,17 @@ export interface components {
             seatLeft: components["schemas"]["SeatLeft"];
             snapshot: components["schemas"]["Snapshot"];
             stopped: components["schemas"]["Stopped"];
+        };
+        SMSGateway: {
+            /** @description JSON, XML or a form. Without one, the request is a GET. */
+            body: string;
+            /** @description One on each line. Kept secret. */
+            headers: string;
+            secret: string;
+            /** @description If set, a reply that lacks this text is a failure, whatever its status. */
+            success: string;
+            /** @description Like the headers and the body, it may hold {phone}, {localPhone}, {code}, {message} and {secret}. */
+            url: string;
         };
         Seat: {
             avatar: string;
@@ -442,12 +1838,61 @@ export interface components {
         SeatChanged: {
             seat: components["schemas"]["Seat"];
         };
+        SeatCount: {
+            /**
+             * Format: int64
+             * @description -1 for no limit. In a group, the account's limit counts too.
+             */
+            available: number;
+            /**
+             * Format: int64
+             * @description -1 for no limit.
+             */
+            limit: number;
+            /** Format: int64 */
+            used: number;
+            /**
+             * Format: int64
+             * @enum {integer}
+             */
+            userType: 1 | 2 | 3;
+        };
         SeatLeft: {
             id: string;
+        };
+        SeatLimit: {
+            /**
+             * Format: int64
+             * @description -1 for no limit.
+             */
+            limit: number;
+            /**
+             * Format: int64
+             * @enum {integer}
+             */
+            userType: 1 | 2 | 3;
+        };
+        SendCodeForm: {
+            captchaCode?: string;
+            captchaKey?: string;
+            /** @description In place of a phone number. */
+            email?: string;
+            phone?: string;
+            /**
+             * @default reset
+             * @enum {string}
+             */
+            purpose?: "reset" | "register" | "login";
         };
         SetDevices: {
             camera: boolean;
             microphone: boolean;
+        };
+        SetPasswordForm: {
+            /** @description When registering. */
+            displayName?: string;
+            password: string;
+            ticket: string;
         };
         SetupForm: {
             displayName?: string;
@@ -459,14 +1904,45 @@ export interface components {
         Share: {
             on: boolean;
         };
+        SignIn: {
+            alwaysCaptcha: boolean;
+            /** @description Whom people are told to ask. Anyone can read it. */
+            contact: string;
+            /** @description Signing in with a mailed code. */
+            emailCode: boolean;
+            registration: boolean;
+        };
+        SignedInAs: {
+            /** @description Send it in the sid header. Empty while there is a challenge. */
+            accessToken: string;
+            /** @description For /auth/totp, if the account has a second factor. */
+            challenge: string;
+        };
         Site: {
+            alwaysCaptcha: boolean;
+            /** @description Whom to ask for help with signing in. */
+            contact: string;
+            directory: boolean;
             domain: string;
+            emailCode: boolean;
+            /** @description A path, or empty. */
+            logo: string;
+            mail: boolean;
+            registration: boolean;
             /** @description The private CA's certificate, or empty. */
             rootUrl: string;
             /** @description Where others reach this server over HTTPS, or empty. */
             secureUrl: string;
+            settingsPanel: boolean;
             /** @description There is no owner yet. */
             setupNeeded: boolean;
+            sms: boolean;
+            sso: boolean;
+            /** @description Empty is the product's own name. */
+            title: string;
+            watermark: boolean;
+            /** @description Empty is the title. */
+            watermarkText: string;
         };
         Snapshot: {
             /** @description The secret that takes this seat again after a dropped connection. */
@@ -479,9 +1955,51 @@ export interface components {
         Speakers: {
             peers: string[];
         };
+        SsoReturn: {
+            code: string;
+            flow: string;
+            state: string;
+        };
+        SsoVisit: {
+            /** @description Keep it for /auth/sso/finish. */
+            flow: string;
+            /** @description Where to send the browser. */
+            url: string;
+        };
         Stopped: {
             /** @enum {string} */
             source: "microphone" | "camera" | "screen";
+        };
+        Summary: {
+            hostName: string;
+            number: string;
+            /** Format: int64 */
+            people: number;
+            /** Format: date-time */
+            startedAt: string;
+            topic: string;
+        };
+        Synced: {
+            /** Format: int64 */
+            added: number;
+            /** Format: int64 */
+            disabled: number;
+            /** Format: int64 */
+            skipped: number;
+            /** Format: int64 */
+            updated: number;
+        };
+        SystemView: {
+            /** @description The --domain flag, which overrides general.domain. */
+            domainFlag: string;
+            general: components["schemas"]["General"];
+            ldap: components["schemas"]["LDAP"];
+            /** @description A path, or empty. */
+            logo: string;
+            mail: components["schemas"]["MailServer"];
+            oidc: components["schemas"]["OIDC"];
+            signIn: components["schemas"]["SignIn"];
+            sms: components["schemas"]["SMSGateway"];
         };
         Ticket: {
             engine: string;
@@ -489,9 +2007,52 @@ export interface components {
             /** @description Relative to the server's address. */
             url: string;
         };
-        Token: {
-            /** @description Send it in the sid header. */
-            accessToken: string;
+        TrialLDAP: {
+            /** @description They need not be saved. */
+            settings: components["schemas"]["LDAP"];
+            /** @description Who gets the test mail or message. */
+            to?: string;
+        };
+        TrialMailServer: {
+            /** @description They need not be saved. */
+            settings: components["schemas"]["MailServer"];
+            /** @description Who gets the test mail or message. */
+            to?: string;
+        };
+        TrialOIDC: {
+            /** @description They need not be saved. */
+            settings: components["schemas"]["OIDC"];
+            /** @description Who gets the test mail or message. */
+            to?: string;
+        };
+        TrialResult: {
+            /**
+             * Format: int64
+             * @description How many a directory holds.
+             */
+            people: number;
+        };
+        TrialSMSGateway: {
+            /** @description They need not be saved. */
+            settings: components["schemas"]["SMSGateway"];
+            /** @description Who gets the test mail or message. */
+            to?: string;
+        };
+        TypeTerms: {
+            /** Format: int64 */
+            meetingCapacity: number;
+            /**
+             * Format: int64
+             * @description -1 for no limit.
+             */
+            seats: number;
+            /**
+             * Format: int64
+             * @enum {integer}
+             */
+            userType: 1 | 2 | 3;
+            /** Format: int64 */
+            webinarCapacity: number;
         };
         UpAnswer: {
             sdp: string;
@@ -502,6 +2063,98 @@ export interface components {
             sources: {
                 [key: string]: string;
             };
+        };
+        Upload: {
+            /** Format: binary */
+            file?: string;
+        };
+        UserEdit: {
+            disabled?: boolean;
+            displayName?: string;
+            email?: string;
+            /** @description The last day of their type, as 2037-12-31. Empty for never. */
+            expireTime?: string;
+            /**
+             * Format: int64
+             * @description 0 for none.
+             */
+            groupId?: number;
+            phone?: string;
+            /** @description For someone who has lost their authenticator. */
+            removeSecondFactor?: boolean;
+            /** @enum {string} */
+            role?: "0" | "1" | "10" | "2";
+            /** Format: int64 */
+            userId: number;
+            /**
+             * Format: int64
+             * @enum {integer}
+             */
+            userType?: 1 | 2 | 3;
+        };
+        UserMove: {
+            /**
+             * Format: int64
+             * @description 0 for none.
+             */
+            groupId: number;
+            ids: string;
+        };
+        UserRemoval: {
+            ids: string;
+            /**
+             * Format: int64
+             * @description Who gets their meetings. Without it they are cancelled.
+             */
+            transferTo?: number;
+        };
+        UserView: {
+            avatar: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** @description Set if they come from the directory. */
+            directoryName: string;
+            disabled: boolean;
+            displayName: string;
+            email: string;
+            expireTime: string;
+            /** @description They count as basic. */
+            expired: boolean;
+            /**
+             * Format: int64
+             * @description 0 for none.
+             */
+            groupId: number;
+            groupName: string;
+            locked: boolean;
+            mustChangePassword: boolean;
+            phone: string;
+            /** @enum {string} */
+            role: "0" | "1" | "10" | "2";
+            secondFactor: boolean;
+            /** Format: int64 */
+            userId: number;
+            /** Format: int64 */
+            userType: number;
+        };
+        VanityForm: {
+            /** @description Empty removes it. */
+            vanity: string;
+        };
+        Verified: {
+            /** @description Good once, for 10 minutes. */
+            ticket: string;
+        };
+        VerifyForm: {
+            code: string;
+            /** @description In place of a phone number. */
+            email?: string;
+            phone?: string;
+            /**
+             * @default reset
+             * @enum {string}
+             */
+            purpose?: "reset" | "register" | "login";
         };
         View: {
             wants: components["schemas"]["Want"][];
@@ -543,6 +2196,267 @@ export interface operations {
             };
         };
     };
+    "get-account-policy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListPolicyView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-account-policy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PolicyForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListPolicyView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-account-types": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyAccountTerms"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-account-types": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountTerms"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyAccountTerms"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-audit-export": {
+        parameters: {
+            query?: {
+                keywords?: string;
+                timezone?: string;
+                kind?: "signIn" | "change" | "export";
+                from?: string;
+                /** @description Not included. */
+                to?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-audit-page": {
+        parameters: {
+            query?: {
+                pageNum?: number;
+                pageSize?: number;
+                keywords?: string;
+                kind?: "signIn" | "change" | "export";
+                from?: string;
+                /** @description Not included. */
+                to?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPageAuditEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-auth-captcha": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyCaptcha"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-auth-code": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CodeLoginForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySignedInAs"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "post-auth-login": {
         parameters: {
             query?: never;
@@ -564,7 +2478,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["ReplyToken"];
+                    "application/json": components["schemas"]["ReplySignedInAs"];
                 };
             };
             /** @description Error */
@@ -626,7 +2540,360 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["ReplyToken"];
+                    "application/json": components["schemas"]["ReplySignedInAs"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-auth-sso-begin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySsoVisit"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-auth-sso-finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SsoReturn"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySignedInAs"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-auth-totp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChallengeForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySignedInAs"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-dashboard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyDashboard"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-groups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GroupForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyGroupView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-groups-page": {
+        parameters: {
+            query?: {
+                pageNum?: number;
+                pageSize?: number;
+                keywords?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPageGroupView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-groups-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyGroupView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-groups-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "patch-groups-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GroupForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyGroupView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-groups-by-id-policy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListPolicyView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-groups-by-id-policy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PolicyForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListPolicyView"];
                 };
             };
             /** @description Error */
@@ -735,6 +3002,495 @@ export interface operations {
             };
         };
     };
+    "get-profile": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyProfile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-profile-avatar-delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyMe"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-profile-avatar-save": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Upload"];
+                "application/x-www-form-urlencoded": components["schemas"]["Upload"];
+                "multipart/form-data": components["schemas"]["Upload"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyMe"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-profile-devices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListDevice"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-profile-devices-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-profile-meetingid": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MeetingIDForm"];
+                "application/x-www-form-urlencoded": components["schemas"]["MeetingIDForm"];
+                "multipart/form-data": components["schemas"]["MeetingIDForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyMeetingIDForm"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-profile-policy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListPolicyView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-profile-policy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PolicyForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListPolicyView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-profile-save": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProfileForm"];
+                "application/x-www-form-urlencoded": components["schemas"]["ProfileForm"];
+                "multipart/form-data": components["schemas"]["ProfileForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyMe"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-profile-save-host-key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HostKeyForm"];
+                "application/x-www-form-urlencoded": components["schemas"]["HostKeyForm"];
+                "multipart/form-data": components["schemas"]["HostKeyForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyMe"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-profile-savepwd": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasswordChange"];
+                "application/x-www-form-urlencoded": components["schemas"]["PasswordChange"];
+                "multipart/form-data": components["schemas"]["PasswordChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-profile-totp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Confirmation"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyEnrolment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-profile-totp-disable": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FactorCode"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-profile-totp-enable": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FactorCode"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyRecovery"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-profile-vanity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VanityForm"];
+                "application/x-www-form-urlencoded": components["schemas"]["VanityForm"];
+                "multipart/form-data": components["schemas"]["VanityForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyMe"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "post-rooms-preview": {
         parameters: {
             query?: never;
@@ -786,6 +3542,458 @@ export interface operations {
             };
         };
     };
+    "get-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySystemView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-settings-general": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["General"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySystemView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-settings-ldap": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LDAP"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySystemView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-settings-ldap-sync": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySynced"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-settings-ldap-test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TrialLDAP"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyTrialResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-settings-logo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Upload"];
+                "application/x-www-form-urlencoded": components["schemas"]["Upload"];
+                "multipart/form-data": components["schemas"]["Upload"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySystemView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-settings-logo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySystemView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-settings-mail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MailServer"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySystemView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-settings-mail-test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TrialMailServer"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyTrialResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-settings-oidc": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OIDC"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySystemView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-settings-oidc-test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TrialOIDC"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyTrialResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-settings-sign-in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignIn"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySystemView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-settings-sms": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SMSGateway"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySystemView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-settings-sms-test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TrialSMSGateway"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyTrialResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-site": {
         parameters: {
             query?: never;
@@ -815,6 +4023,282 @@ export interface operations {
             };
         };
     };
+    "get-users-export": {
+        parameters: {
+            query?: {
+                keywords?: string;
+                /** @description 0 for those in no group. */
+                groupId?: number;
+                role?: "0" | "1" | "10" | "2";
+                userType?: 1 | 2 | 3;
+                status?: "active" | "disabled";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-users-import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportForm"];
+                "application/x-www-form-urlencoded": components["schemas"]["ImportForm"];
+                "multipart/form-data": components["schemas"]["ImportForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyImportResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-users-template": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-users-add": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewUser"];
+                "application/x-www-form-urlencoded": components["schemas"]["NewUser"];
+                "multipart/form-data": components["schemas"]["NewUser"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyUserView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-users-available-count": {
+        parameters: {
+            query?: {
+                /** @description Without it, the whole account; for a group's administrator, their group. */
+                groupId?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListSeatCount"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-users-change-group": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UserMove"];
+                "application/x-www-form-urlencoded": components["schemas"]["UserMove"];
+                "multipart/form-data": components["schemas"]["UserMove"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-users-delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UserRemoval"];
+                "application/x-www-form-urlencoded": components["schemas"]["UserRemoval"];
+                "multipart/form-data": components["schemas"]["UserRemoval"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-users-edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UserEdit"];
+                "application/x-www-form-urlencoded": components["schemas"]["UserEdit"];
+                "multipart/form-data": components["schemas"]["UserEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyUserView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-users-me": {
         parameters: {
             query?: never;
@@ -831,6 +4315,255 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyMe"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-users-page": {
+        parameters: {
+            query?: {
+                pageNum?: number;
+                pageSize?: number;
+                keywords?: string;
+                /** @description 0 for those in no group. */
+                groupId?: number;
+                role?: "0" | "1" | "10" | "2";
+                userType?: 1 | 2 | 3;
+                status?: "active" | "disabled";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPageUserView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-users-by-id-make-owner": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Confirmation"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "patch-users-by-id-password": {
+        parameters: {
+            query?: {
+                /** @description Better in the body: proxies log queries. */
+                password?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PasswordReset"];
+                "application/x-www-form-urlencoded": components["schemas"]["PasswordReset"];
+                "multipart/form-data": components["schemas"]["PasswordReset"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-users-by-id-unlock": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-signup-reset-password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetPasswordForm"];
+                "application/x-www-form-urlencoded": components["schemas"]["SetPasswordForm"];
+                "multipart/form-data": components["schemas"]["SetPasswordForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-signup-sendsms": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SendCodeForm"];
+                "application/x-www-form-urlencoded": components["schemas"]["SendCodeForm"];
+                "multipart/form-data": components["schemas"]["SendCodeForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-signup-verify-sms": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VerifyForm"];
+                "application/x-www-form-urlencoded": components["schemas"]["VerifyForm"];
+                "multipart/form-data": components["schemas"]["VerifyForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyVerified"];
                 };
             };
             /** @description Error */

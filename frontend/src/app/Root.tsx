@@ -13,7 +13,8 @@ export function Root(): ReactNode {
   const { pathname, search } = useLocation()
   const screen = screens.find(({ path }) => path === pathname)
   useEffect(() => {
-    document.title = screen ? `${t(screen.label)} - ${product}` : product
+    const label = pathname === '/register' ? 'register' : screen?.label
+    document.title = label ? `${t(label)} - ${product}` : product
     if (screen) remember(pathname + search)
   }, [screen, pathname, search, product, t])
   return (

@@ -12,9 +12,11 @@ export function remember(path: string): void {
 
 async function signedIn(request: Request): Promise<Me> {
   const me = await currentUser()
-  if (me) return me
+  if (me && !me.mustChangePassword) return me
   const { pathname, search } = new URL(request.url)
-  throw replace(`/login?redirect=${encodeURIComponent(pathname + search).replaceAll('%2F', '/')}`)
+  throw replace(
+    `${me ? '/first-password' : '/login'}?redirect=${encodeURIComponent(pathname + search).replaceAll('%2F', '/')}`,
+  )
 }
 
 export function guard(screen: Pick<Screen, 'roles' | 'when'>): LoaderFunction {
@@ -33,6 +35,10 @@ export async function unmatched({ request }: LoaderFunctionArgs): Promise<Respon
 
 export function signedOutOnly(): Response | null {
   return token.get() ? replace('/') : null
+}
+
+export async function firstPasswordOnly(): Promise<Response | null> {
+  return (await currentUser())?.mustChangePassword ? null : replace('/')
 }
 
 /** For screens that guests and users share. */

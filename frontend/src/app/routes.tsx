@@ -3,7 +3,7 @@ import type { RouteObject } from 'react-router'
 import { queryClient } from '@/session/queries'
 import { siteQuery } from '@/session/site'
 import { Broken, NotFound, Unauthorised } from './ErrorScreens'
-import { forward, guard, home, optionalUser, signedOutOnly, unmatched } from './guards'
+import { firstPasswordOnly, forward, guard, home, optionalUser, signedOutOnly, unmatched } from './guards'
 import { Root } from './Root'
 import { screens } from './screens'
 
@@ -22,9 +22,18 @@ export const routes: RouteObject[] = [
     middleware: [async () => void (await queryClient.ensureQueryData(siteQuery))],
     children: [
       { path: '/login', loader: signedOutOnly, lazy: lazy(() => import('@/features/auth/LoginScreen')) },
+      { path: '/login/sso', lazy: lazy(() => import('@/features/auth/SsoScreen')) },
+      { path: '/register', lazy: lazy(() => import('@/features/auth/SignupScreen')) },
+      { path: '/forgot-password', lazy: lazy(() => import('@/features/auth/SignupScreen')) },
+      {
+        path: '/first-password',
+        loader: firstPasswordOnly,
+        lazy: lazy(() => import('@/features/auth/FirstPasswordScreen')),
+      },
       { path: '/setup', lazy: lazy(() => import('@/features/auth/SetupScreen')) },
       { path: '/j/:number', ...join },
       { path: '/s/:number', ...join },
+      { path: '/my/:number', ...join },
       { path: '/401', Component: Unauthorised },
       { path: '/404', Component: NotFound },
       { path: '/redirect/*', loader: forward, element: null },

@@ -1,4 +1,16 @@
-import { type Icon, IconVideo } from '@tabler/icons-react'
+import {
+  type Icon,
+  IconBuilding,
+  IconHistory,
+  IconHome,
+  IconServerCog,
+  IconSettings,
+  IconShieldLock,
+  IconUser,
+  IconUsers,
+  IconUsersGroup,
+  IconVideo,
+} from '@tabler/icons-react'
 import type { ComponentType } from 'react'
 import type { Me } from '@/session/me'
 import type { text } from './text'
@@ -21,15 +33,22 @@ export interface Screen {
   load: () => Promise<{ default: ComponentType }>
 }
 
+const admins = ['0', '1']
+const groupAdmins = ['0', '1', '10']
+
+// biome-ignore format: a table reads best with a screen on each line
 export const screens: Screen[] = [
-  {
-    path: '/meeting',
-    label: 'meeting',
-    icon: IconVideo,
-    side: 'main',
-    top: true,
-    load: () => import('@/features/meetings/MeetingsScreen'),
-  },
+  { path: '/meeting', label: 'meeting', icon: IconVideo, side: 'main', top: true, load: () => import('@/features/meetings/MeetingsScreen') },
+  { path: '/profile', label: 'profile', icon: IconUser, side: 'main', load: () => import('@/features/profile/ProfileScreen') },
+  { path: '/userSetting', label: 'settings', icon: IconSettings, side: 'main', load: () => import('@/features/profile/UserSettingScreen') },
+  { path: '/dashboard', label: 'dashboard', icon: IconHome, roles: admins, side: 'admin', top: true, load: () => import('@/features/dashboard/DashboardScreen') },
+  { path: '/users', label: 'users', icon: IconUsers, roles: admins, side: 'admin', load: () => import('@/features/directory/UsersScreen') },
+  { path: '/groups', label: 'groups', icon: IconBuilding, roles: admins, side: 'admin', load: () => import('@/features/directory/GroupsScreen') },
+  { path: '/groupUsers', label: 'groupUsers', icon: IconUsersGroup, roles: groupAdmins, side: 'admin', load: () => import('@/features/directory/GroupUsersScreen') },
+  { path: '/groupSetting', label: 'groupSetting', icon: IconBuilding, roles: groupAdmins, load: () => import('@/features/directory/GroupSettingScreen') },
+  { path: '/accountSetting', label: 'accountSetting', icon: IconShieldLock, roles: admins, side: 'admin', load: () => import('@/features/settings/AccountSettingScreen') },
+  { path: '/audit', label: 'audit', icon: IconHistory, roles: admins, side: 'admin', load: () => import('@/features/dashboard/AuditScreen') },
+  { path: '/systemSettings', label: 'systemSettings', icon: IconServerCog, roles: admins, side: 'admin', load: () => import('@/features/settings/SystemSettingsScreen') },
 ]
 
 export function mayOpen(me: Me, { roles, when }: Pick<Screen, 'roles' | 'when'>): boolean {

@@ -20,7 +20,7 @@ export function DevicePreview({ devices }: { devices: Devices }): ReactNode {
     <Stack flex={1} miw={0} gap="sm">
       <Box pos="relative" bg="#15151a" bdrs="lg" style={{ aspectRatio: '16 / 9', overflow: 'hidden' }}>
         {camera.track ? (
-          <Video track={camera.track} mirrored />
+          <Video track={camera.track} own />
         ) : (
           <Center h="100%" pb="xl">
             <Text c="gray.4">{t(camera.on ? 'cameraStarting' : 'cameraIsOff')}</Text>

@@ -1,14 +1,18 @@
 import { type ReactNode, useEffect, useRef } from 'react'
+import { useStore } from 'zustand'
+import { choices } from '@/media/choices'
 
 interface Props {
   track: MediaStreamTrack
-  mirrored?: boolean
+  /** One's own picture is mirrored, unless one chose otherwise. */
+  own?: boolean
   /** Shows all of the picture instead of filling the box. */
   whole?: boolean
 }
 
 /** A picture that fills its parent. It is always silent, so that it may always play. */
-export function Video({ track, mirrored, whole }: Props): ReactNode {
+export function Video({ track, own, whole }: Props): ReactNode {
+  const mirrored = useStore(choices, ({ mirror }) => own && mirror)
   const ref = useRef<HTMLVideoElement>(null)
   useEffect(() => {
     const video = ref.current

@@ -1,7 +1,9 @@
 import { create } from 'zustand'
-import { api, call } from '@/api/client'
+import { ApiError, api, asMultipart, call, type Handler } from '@/api/client'
 import { token } from '@/api/token'
 import type { Schemas } from '@/api/types'
+import type { Language } from '@/i18n/language'
+import { prefer, usePreferences } from '@/ui/preferences'
 import { toast } from '@/ui/toast'
 import { queryClient } from './queries'
 import { text } from './text'
@@ -22,19 +24,42 @@ export async function loadMe(): Promise<Me> {
   const me: Me | undefined = await call(api.GET('/users/me'), () => true)
   if (!me) throw new Error('Verification failed, please Login again.')
   if (!me.roles?.length) throw new Error('getUserInfo: roles must be a non-null array!')
-  useSession.setState({ me })
+  setMe(me)
+  if (me.locale) prefer({ language: me.locale as Language })
   return me
 }
+
+export function setMe(me: Me): void {
+  useSession.setState({ me })
+}
+
+export async function saveProfile(body: Schemas['ProfileForm'], handled?: Handler): Promise<void> {
+  setMe(await call(api.POST('/profile/save', { ...asMultipart, body }), handled))
+}
+
+// A choice of language follows the user to their other devices, and into their mail.
+usePreferences.subscribe(({ language }, before) => {
+  const { me } = useSession.getState()
+  if (me && !me.mustChangePassword && language !== before.language && language !== me.locale)
+    saveProfile({ locale: language }).catch(() => {})
+})
 
 /** The user if there is a good token. A token that does not load is cleared. */
 export async function currentUser(): Promise<Me | undefined> {
   if (!token.get()) return undefined
   try {
-    return useSession.getState().me ?? (await loadMe())
+    return useSession.getState().me ?? (await loadMe().catch(onceMore))
   } catch {
     token.clear()
     return undefined
   }
+}
+
+/** Leaving the page cuts a request off too, and a quick reload must not sign anyone out. */
+async function onceMore(error: unknown): Promise<Me> {
+  if (!(error instanceof ApiError) || error.status !== 0) throw error
+  await new Promise((resolve) => setTimeout(resolve, 1000))
+  return loadMe()
 }
 
 export function signIn(accessToken: string): void {

@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest'
+import { token } from '@/api/token'
 import { avatarUrl } from '@/ui/UserAvatar'
-import { loadMe } from './me'
+import { currentUser, loadMe } from './me'
 import { permits } from './Permitted'
 import { shareable } from './site'
 
@@ -28,4 +29,11 @@ test('a link to this computer is shared by its LAN address', () => {
   const site = { secureUrl: 'https://192.0.2.7:8443' }
   expect(shareable('http://127.0.0.1:8080/j/1?pwd=2', site)).toBe('https://192.0.2.7:8443/j/1?pwd=2')
   expect(shareable('https://meet.example.com/j/1', site)).toBe('https://meet.example.com/j/1')
+})
+
+test('a request that is cut off does not cost the token', async () => {
+  token.set('secret')
+  const answer = async () => Response.json({ code: '00000', data: { roles: ['2'] } })
+  vi.stubGlobal('fetch', vi.fn(answer).mockRejectedValueOnce(new TypeError()))
+  expect(await currentUser()).toEqual({ roles: ['2'] })
 })

@@ -17,7 +17,8 @@ export function useSite(): Site {
 }
 
 export function useProductTitle(): string {
-  return useCommon()('product')
+  const c = useCommon()
+  return useSite().title || c('product')
 }
 
 /** A link to this server as somebody on another computer must write it. */

@@ -7,5 +7,7 @@ export function Dialog(props: Omit<ModalProps, 'opened'>): ReactNode {
   const c = useCommon()
   const [opener] = useState(document.activeElement)
   useEffect(() => () => (opener instanceof HTMLElement ? opener.focus() : undefined), [opener])
-  return <Modal opened centered closeButtonProps={{ 'aria-label': c('close') }} {...props} />
+  return (
+    <Modal opened centered closeOnClickOutside={false} closeButtonProps={{ 'aria-label': c('close') }} {...props} />
+  )
 }

@@ -7,5 +7,9 @@ interface Props extends Omit<StackProps, 'onSubmit'> {
 
 /** A column of fields. Our own messages stand in for the browser's, which ignore the chosen language. */
 export function Form({ onSubmit, ...stack }: Props): ReactNode {
-  return <Stack {...stack} renderRoot={(root) => <form {...root} noValidate onSubmit={onSubmit} />} />
+  const submit = (event: SyntheticEvent<HTMLFormElement>) => {
+    event.preventDefault()
+    onSubmit(event)
+  }
+  return <Stack {...stack} renderRoot={(root) => <form {...root} noValidate onSubmit={submit} />} />
 }

@@ -1,5 +1,5 @@
 import { Button, Group, Stack, Text, TextInput } from '@mantine/core'
-import { type ReactNode, type SyntheticEvent, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { create } from 'zustand'
 import { common } from '@/i18n/common'
 import { Dialog } from './Dialog'
@@ -9,6 +9,7 @@ interface Open {
   id: number
   title: string
   body: ReactNode
+  size?: string
   dismiss(): void
 }
 
@@ -19,6 +20,7 @@ let lastId = 0
 export function openDialog<Result>(
   title: string,
   body: (done: (result?: Result) => void) => ReactNode,
+  size?: string,
 ): Promise<Result | undefined> {
   return new Promise((resolve) => {
     const id = ++lastId
@@ -26,14 +28,14 @@ export function openDialog<Result>(
       useDialogs.setState((open) => open.filter((dialog) => dialog.id !== id), true)
       resolve(result)
     }
-    useDialogs.setState((open) => [...open, { id, title, body: body(done), dismiss: () => done() }], true)
+    useDialogs.setState((open) => [...open, { id, title, size, body: body(done), dismiss: () => done() }], true)
   })
 }
 
 /** Mounted once, by the app. */
 export function Dialogs(): ReactNode {
-  return useDialogs().map(({ id, title, body, dismiss }) => (
-    <Dialog key={id} title={title} onClose={dismiss}>
+  return useDialogs().map(({ id, title, size, body, dismiss }) => (
+    <Dialog key={id} title={title} size={size} onClose={dismiss}>
       {body}
     </Dialog>
   ))
@@ -91,8 +93,7 @@ export function promptError({ valid, message }: Pick<Prompt, 'valid' | 'message'
 function PromptForm({ prompt, done }: { prompt: Prompt; done: (value?: string) => void }): ReactNode {
   const [value, setValue] = useState(prompt.value ?? '')
   const [error, setError] = useState('')
-  const submit = (event: SyntheticEvent) => {
-    event.preventDefault()
+  const submit = () => {
     const problem = promptError(prompt, value)
     if (problem) setError(problem)
     else done(value)

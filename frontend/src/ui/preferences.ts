@@ -9,6 +9,8 @@ export const sizes = ['small', 'default', 'large'] as const
 /** What this browser remembers about how the console looks. */
 export interface Preferences {
   device: 'desktop' | 'mobile'
+  /** `auto` goes by the width of the window. */
+  deviceChoice: 'auto' | 'desktop' | 'mobile'
   size: (typeof sizes)[number]
   /** Empty follows the browser. */
   language: Language | ''
@@ -25,6 +27,7 @@ export interface Preferences {
 
 export const defaultPreferences: Preferences = {
   device: 'desktop',
+  deviceChoice: 'auto',
   size: 'default',
   language: '',
   sidebarStatus: 'closed',

@@ -65,6 +65,7 @@ export function buildTheme({
       Tooltip: above,
       Paper: { defaultProps: { radius: 'lg' } },
       Select: { defaultProps: { allowDeselect: false } },
+      NumberInput: { defaultProps: { hideControls: true } },
       Badge: { defaultProps: { variant: 'light' }, styles: { root: { textTransform: 'none', fontWeight: 500 } } },
     },
   })

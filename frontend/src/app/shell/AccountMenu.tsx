@@ -1,12 +1,15 @@
 import { Box, Menu, Text, UnstyledButton } from '@mantine/core'
-import { IconLogout } from '@tabler/icons-react'
+import { IconLogout, IconUser } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
+import { Link } from 'react-router'
 import { useText } from '@/app/text'
+import { useCommon } from '@/i18n/common'
 import { signOut, useMe } from '@/session/me'
 import { UserAvatar } from '@/ui/UserAvatar'
 
 export function AccountMenu(): ReactNode {
   const t = useText()
+  const c = useCommon()
   const me = useMe()
   return (
     <Menu position="bottom-end" width={230}>
@@ -25,8 +28,11 @@ export function AccountMenu(): ReactNode {
           </Text>
         </Box>
         <Menu.Divider />
+        <Menu.Item component={Link} to="/profile" leftSection={<IconUser size={16} />}>
+          {t('profile')}
+        </Menu.Item>
         <Menu.Item leftSection={<IconLogout size={16} />} onClick={signOut}>
-          {t('signOut')}
+          {c('signOut')}
         </Menu.Item>
       </Menu.Dropdown>
     </Menu>

@@ -4,14 +4,17 @@ import type { ReactNode } from 'react'
 import type { Screen } from '@/app/screens'
 import { useText } from '@/app/text'
 import { Brand } from '@/session/Brand'
+import { useSite } from '@/session/site'
 import { LanguageMenu } from '@/ui/LanguageMenu'
 import { usePreferences } from '@/ui/preferences'
 import { AccountMenu } from './AccountMenu'
+import { SettingsPanel } from './SettingsPanel'
 import { ThemeMenu } from './ThemeMenu'
 import { TopNavigation } from './TopNavigation'
 
 export function Header({ screens, onToggle }: { screens: Screen[]; onToggle?: () => void }): ReactNode {
   const t = useText()
+  const { settingsPanel } = useSite()
   const { device, layout, sidebarLogo } = usePreferences()
   return (
     <Group component="header" h={56} px="md" gap="xs" wrap="nowrap">
@@ -25,6 +28,7 @@ export function Header({ screens, onToggle }: { screens: Screen[]; onToggle?: ()
       <Box flex={1} />
       <LanguageMenu />
       <ThemeMenu />
+      {settingsPanel && <SettingsPanel />}
       <AccountMenu />
     </Group>
   )

@@ -6,7 +6,7 @@ import { mayOpen, screens } from '@/app/screens'
 import { useCommon } from '@/i18n/common'
 import { Brand } from '@/session/Brand'
 import { useSession } from '@/session/me'
-import { useProductTitle } from '@/session/site'
+import { useProductTitle, useSite } from '@/session/site'
 import { prefer, usePreferences } from '@/ui/preferences'
 import { Watermark } from '@/ui/Watermark'
 import { Header } from './Header'
@@ -19,12 +19,14 @@ export default function Shell(): ReactNode {
   const c = useCommon()
   const { me } = useSession()
   const title = useProductTitle()
+  const { watermark, watermarkText } = useSite()
   const { pathname } = useLocation()
-  const { device, layout, sidebarStatus, sidebarLogo, fixedHeader, tagsView } = usePreferences()
+  const { device, deviceChoice, layout, sidebarStatus, sidebarLogo, fixedHeader, tagsView } = usePreferences()
   const [drawerOpen, setDrawerOpen] = useState(false)
 
   const narrow = useMediaQuery('(max-width: 48em)', undefined, { getInitialValueInEffect: false })
-  useEffect(() => prefer({ device: narrow ? 'mobile' : 'desktop' }), [narrow])
+  const fitting = narrow ? 'mobile' : 'desktop'
+  useEffect(() => prefer({ device: deviceChoice === 'auto' ? fitting : deviceChoice }), [fitting, deviceChoice])
   useEffect(
     () => prefer({ activeTop: screens.find(({ path, top }) => top && path === pathname)?.path ?? '' }),
     [pathname],
@@ -67,7 +69,7 @@ export default function Shell(): ReactNode {
           <Outlet />
         </main>
       </div>
-      <Watermark text={title} />
+      {watermark && <Watermark text={watermarkText || title} />}
     </div>
   )
 }

@@ -1,8 +1,8 @@
 import { ActionIcon, Menu } from '@mantine/core'
 import { IconCheck, IconDeviceDesktop, IconMoon, IconMoonStars, IconSun } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
-import { useText } from '@/app/text'
 import { prefer, themes, usePreferences } from '@/ui/preferences'
+import { useText } from '@/ui/text'
 
 const icons = { light: IconSun, dark: IconMoon, night: IconMoonStars, system: IconDeviceDesktop }
 

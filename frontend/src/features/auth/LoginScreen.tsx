@@ -1,12 +1,16 @@
-import { Alert, Button, Divider } from '@mantine/core'
-import { IconSquareRoundedPlus } from '@tabler/icons-react'
-import type { ReactNode } from 'react'
-import { useNavigate } from 'react-router'
+import { Alert, Anchor, Button, Divider, Group } from '@mantine/core'
+import { IconKey, IconSquareRoundedPlus } from '@tabler/icons-react'
+import { type ReactNode, useState } from 'react'
+import { Link, useLocation, useNavigate } from 'react-router'
+import { api, call, inline } from '@/api/client'
 import { useCommon } from '@/i18n/common'
 import { useSite } from '@/session/site'
 import { askForMeeting } from '@/ui/meetingNumber'
 import { Card } from './Card'
+import { CodeForm, type Recipient } from './CodeForm'
+import { useEnter } from './enter'
 import { PasswordForm } from './PasswordForm'
+import { SecondFactor } from './SecondFactor'
 import { useText } from './text'
 
 export default function LoginScreen(): ReactNode {
@@ -14,14 +18,46 @@ export default function LoginScreen(): ReactNode {
   const c = useCommon()
   const site = useSite()
   const navigate = useNavigate()
+  const { search } = useLocation()
+  const { enter, challenge } = useEnter()
+  const [byCode, setByCode] = useState(false)
   const join = async () => {
     const path = await askForMeeting()
     if (path) navigate(path)
   }
+  const withCode = async (recipient: Recipient, code: string) =>
+    enter(await call(api.POST('/auth/code', { body: { email: '', ...recipient, code } }), inline))
+
+  if (challenge) return <SecondFactor challenge={challenge} enter={enter} />
   return (
     <Card title={t('signIn')} subtitle={t('tagline')}>
       {site.setupNeeded && <Alert>{t('notSetUp')}</Alert>}
-      <PasswordForm />
+      {byCode ? <CodeForm purpose="login" action={t('signIn')} onCode={withCode} /> : <PasswordForm enter={enter} />}
+      {site.sso && (
+        // On the domain, since that is where the provider sends people back to.
+        <Button
+          component="a"
+          href={`${site.domain}/login/sso${search}`}
+          variant="default"
+          leftSection={<IconKey size={18} />}
+        >
+          {t('sso')}
+        </Button>
+      )}
+      {(site.emailCode || site.registration) && (
+        <Group justify="center" gap="xl">
+          {site.emailCode && (
+            <Anchor component="button" size="sm" onClick={() => setByCode(!byCode)}>
+              {t(byCode ? 'usePassword' : 'useCode')}
+            </Anchor>
+          )}
+          {site.registration && (
+            <Anchor component={Link} to="/register" size="sm">
+              {t('register')}
+            </Anchor>
+          )}
+        </Group>
+      )}
       <Divider label={t('noAccountNeeded')} />
       <Button variant="default" leftSection={<IconSquareRoundedPlus size={18} />} onClick={join}>
         {c('joinMeeting')}

@@ -1,18 +1,25 @@
-import { Alert, Button, Checkbox, TextInput } from '@mantine/core'
+import { Anchor, Button, Checkbox, Group, TextInput } from '@mantine/core'
 import { isNotEmpty, useForm } from '@mantine/form'
 import { useMutation } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import { ApiError, api, asForm, call, inline } from '@/api/client'
+import { Link } from 'react-router'
+import { api, asForm, call, inline } from '@/api/client'
+import { useCommon } from '@/i18n/common'
+import { useSite } from '@/session/site'
 import { Form } from '@/ui/Form'
 import { PasswordField } from '@/ui/PasswordField'
-import { useEnter } from './enter'
+import type { Enter } from './enter'
+import { Failure } from './Failure'
 import { useText } from './text'
+import { useCaptcha } from './useCaptcha'
 
 const phoneLogin = 11
 
-export function PasswordForm(): ReactNode {
+export function PasswordForm({ enter }: { enter: Enter }): ReactNode {
   const t = useText()
-  const enter = useEnter()
+  const c = useCommon()
+  const site = useSite()
+  const captcha = useCaptcha()
   const form = useForm({
     initialValues: { email: '', password: '', remember: false },
     validate: { email: isNotEmpty(t('nameRequired')), password: (value) => (value ? null : t('passwordRequired')) },
@@ -20,22 +27,28 @@ export function PasswordForm(): ReactNode {
   const login = useMutation({
     mutationFn: (values: typeof form.values) => {
       const type = values.email.normalize('NFKC').includes('@') ? {} : { type: phoneLogin }
-      return call(
-        api.POST('/auth/login', { ...asForm, body: { ...values, ...type, captchaKey: '', captchaCode: '' } }),
-        inline,
-      )
+      return call(api.POST('/auth/login', { ...asForm, body: { ...values, ...type, ...captcha.answer } }), inline)
     },
     onSuccess: enter,
+    onError: captcha.tried,
   })
-  const { error } = login
   return (
     <Form onSubmit={form.onSubmit((values) => login.mutate(values))}>
-      <TextInput label={t('emailOrPhone')} autoComplete="username" autoFocus {...form.getInputProps('email')} />
-      <PasswordField label={t('password')} autoComplete="current-password" {...form.getInputProps('password')} />
-      <Checkbox label={t('stay')} {...form.getInputProps('remember', { type: 'checkbox' })} />
-      {error && (
-        <Alert color="danger">{error instanceof ApiError && error.status < 500 ? error.detail : t('loginBroke')}</Alert>
-      )}
+      <TextInput
+        label={t(site.directory ? 'anyName' : 'emailOrPhone')}
+        autoComplete="username"
+        autoFocus
+        {...form.getInputProps('email')}
+      />
+      <PasswordField label={c('password')} autoComplete="current-password" {...form.getInputProps('password')} />
+      {captcha.field}
+      <Group justify="space-between">
+        <Checkbox label={t('stay')} {...form.getInputProps('remember', { type: 'checkbox' })} />
+        <Anchor component={Link} to="/forgot-password" size="sm">
+          {t('forgot')}
+        </Anchor>
+      </Group>
+      <Failure error={login.error} />
       <Button type="submit" loading={login.isPending}>
         {t('signIn')}
       </Button>

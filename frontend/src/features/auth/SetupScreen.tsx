@@ -4,6 +4,7 @@ import { useMutation } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { Link, useLocation } from 'react-router'
 import { api, call } from '@/api/client'
+import { useCommon } from '@/i18n/common'
 import { queryClient } from '@/session/queries'
 import { siteQuery, useSite } from '@/session/site'
 import { Form } from '@/ui/Form'
@@ -16,13 +17,14 @@ import { useText } from './text'
 export default function SetupScreen(): ReactNode {
   const t = useText()
   const site = useSite()
-  const enter = useEnter()
+  const c = useCommon()
+  const { enter } = useEnter()
   const token = useLocation().hash.slice(1)
   const form = useForm({
     initialValues: { displayName: '', email: '', phone: '', password: '', again: '' },
     validate: {
-      displayName: isNotEmpty(t('yourNameRequired')),
-      again: (again, { password }) => (again === password ? null : t('passwordsDiffer')),
+      displayName: isNotEmpty(c('required')),
+      again: (again, { password }) => (again === password ? null : c('passwordsDiffer')),
     },
   })
   const setUp = useMutation({
@@ -47,16 +49,16 @@ export default function SetupScreen(): ReactNode {
   return (
     <Card title={t('setUp')} subtitle={t('setUpAbout')}>
       <Form onSubmit={form.onSubmit((values) => setUp.mutate(values))}>
-        <TextInput label={t('name')} autoComplete="name" autoFocus {...form.getInputProps('displayName')} />
-        <TextInput label={t('email')} autoComplete="username" {...form.getInputProps('email')} />
+        <TextInput label={c('name')} autoComplete="name" autoFocus {...form.getInputProps('displayName')} />
+        <TextInput label={c('email')} autoComplete="username" {...form.getInputProps('email')} />
         <TextInput label={t('phoneOptional')} autoComplete="tel" {...form.getInputProps('phone')} />
         <PasswordField
-          label={t('password')}
-          description={t('passwordRule')}
+          label={c('password')}
+          description={c('passwordRule')}
           autoComplete="new-password"
           {...form.getInputProps('password')}
         />
-        <PasswordField label={t('passwordAgain')} autoComplete="new-password" {...form.getInputProps('again')} />
+        <PasswordField label={c('passwordAgain')} autoComplete="new-password" {...form.getInputProps('again')} />
         <Button type="submit" loading={setUp.isPending}>
           {t('createOwner')}
         </Button>

@@ -1,6 +1,6 @@
 import { Button, Menu } from '@mantine/core'
 import { useMediaQuery } from '@mantine/hooks'
-import { IconDots, IconPhoneOff, IconScreenShare, IconScreenShareOff, IconUserPlus } from '@tabler/icons-react'
+import { IconDots, IconKey, IconPhoneOff, IconScreenShare, IconScreenShareOff, IconUserPlus } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { problemOf } from '@/media/devices'
@@ -11,6 +11,7 @@ import { confirmDialog } from '@/ui/dialogs'
 import { toast } from '@/ui/toast'
 import { Control } from './Control'
 import classes from './ControlBar.module.css'
+import { claimHost } from './claimHost'
 import { useCall, useOwnSeat, useRoom } from './context'
 import { DeviceControl, DeviceItems } from './DeviceControl'
 import { invitation } from './invitation'
@@ -37,23 +38,30 @@ export function ControlBar(): ReactNode {
         <DeviceControl kind="microphone" withMenu={wide} />
         <DeviceControl kind="camera" withMenu={wide} />
         {canShareScreen() && <ShareControl />}
-        {wide ? (
-          <Control icon={IconUserPlus} label={t('copyInvitation')} onClick={invite} />
-        ) : (
+        {wide && <Control icon={IconUserPlus} label={t('copyInvitation')} onClick={invite} />}
+        {!(wide && hosts) && (
           <Menu position="top">
             <Menu.Target>
               <Control icon={IconDots} label={t('more')} />
             </Menu.Target>
             <Menu.Dropdown maw="90vw">
-              <DeviceItems kind="microphone" />
-              <DeviceItems kind="camera" />
-              <Menu.Divider />
-              <Menu.Item leftSection={<IconUserPlus size={16} />} onClick={invite}>
-                {t('copyInvitation')}
-              </Menu.Item>
-              {hosts && (
+              {!wide && (
+                <>
+                  <DeviceItems kind="microphone" />
+                  <DeviceItems kind="camera" />
+                  <Menu.Divider />
+                  <Menu.Item leftSection={<IconUserPlus size={16} />} onClick={invite}>
+                    {t('copyInvitation')}
+                  </Menu.Item>
+                </>
+              )}
+              {hosts ? (
                 <Menu.Item color="danger" leftSection={<IconPhoneOff size={16} />} onClick={end}>
                   {t('endForAll')}
+                </Menu.Item>
+              ) : (
+                <Menu.Item leftSection={<IconKey size={16} />} onClick={() => claimHost(call)}>
+                  {t('claimHost')}
                 </Menu.Item>
               )}
             </Menu.Dropdown>

@@ -10,7 +10,7 @@ import { type Preview, previewMeeting } from './preview'
 import { NeedsHttps, TurnedAway } from './Refusals'
 import { Visit } from './Visit'
 
-/** /j/{number}: finds the meeting, and says so if there is no way in. */
+/** /j/{number} and /my/{name}: finds the meeting, and says so if there is no way in. */
 export default function JoinScreen(): ReactNode {
   const c = useCommon()
   const { number = '' } = useParams()

@@ -7,9 +7,11 @@ import { useCommon } from '@/i18n/common'
 import { useSession } from '@/session/me'
 import { PublicPage } from '@/session/PublicPage'
 import { Notice } from '@/ui/Notice'
+import { claimHost } from './claimHost'
 import { useCall, useOwnSeat, useRoom } from './context'
 import { Room } from './Room'
 import { useText } from './text'
+import { useRefusals } from './useNotices'
 
 /** Shows where the seat is: on its way, waiting, inside, or gone. */
 export function Stay(): ReactNode {
@@ -23,6 +25,7 @@ function Waiting({ place }: { place?: string }): ReactNode {
   const t = useText()
   const call = useCall()
   const topic = useRoom(({ room }) => room?.topic)
+  useRefusals()
   const leave = (
     <Button variant="default" onClick={() => call.leave()}>
       {t('leave')}
@@ -43,6 +46,9 @@ function Waiting({ place }: { place?: string }): ReactNode {
       text={t('entersByItself', { topic: topic ?? '' })}
     >
       {leave}
+      <Button variant="subtle" onClick={() => claimHost(call)}>
+        {t('claimHost')}
+      </Button>
     </Notice>
   )
 }

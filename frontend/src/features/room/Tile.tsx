@@ -45,7 +45,7 @@ export function Tile({ seat, size }: Props): ReactNode {
       data-speaking={speaking || undefined}
     >
       <Face seat={seat} size={Math.min(120, size.height / 2.4)} />
-      {track && <Video track={track} mirrored={own} />}
+      {track && <Video track={track} own={own} />}
       <figcaption className={classes.caption}>
         {!seat.microphone && (
           <IconMicrophoneOff size={14} color="var(--mantine-color-danger-4)" role="img" aria-label={t('muted')} />

@@ -3,6 +3,7 @@ import { useLocation, useNavigate } from 'react-router'
 import { Call, type Entry } from '@/call/call'
 import { recall } from '@/call/memory'
 import type { Start } from '@/call/start'
+import { choices } from '@/media/choices'
 import { Devices, type InputKind } from '@/media/devices'
 import { useSession } from '@/session/me'
 import { CallContext } from './context'
@@ -24,7 +25,11 @@ export function Visit({ found, passcode }: { found: Preview; passcode: string })
   const arrive = useEffectEvent(() => {
     const start: Start | null = location.state
     const memory = recall(found.number)
-    const wanted = memory ?? { microphone: !found.muteOnEntry, camera: start?.camera ?? true }
+    const { joinMuted, joinWithoutCamera } = choices.getState()
+    const wanted = memory ?? {
+      microphone: !found.muteOnEntry && !joinMuted,
+      camera: start?.camera ?? !joinWithoutCamera,
+    }
     devices.start((['microphone', 'camera'] satisfies InputKind[]).filter((kind) => wanted[kind]))
     if (start) navigate(location.pathname + location.search, { replace: true }) // so that a later reload asks
     if (start || memory) enter({ number: found.number, name: memory?.name ?? me?.displayName ?? '', passcode })

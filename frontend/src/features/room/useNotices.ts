@@ -4,15 +4,20 @@ import { toast } from '@/ui/toast'
 import { useCall } from './context'
 import { text } from './text'
 
+export function useRefusals(): void {
+  const call = useCall()
+  useEffect(
+    () => call.listen(({ type, data }) => type === 'refused' && data.command !== 'join' && toast.error(data.msg)),
+    [call],
+  )
+}
+
 /** Toasts what happens to this person without their doing. */
 export function useNotices(): void {
   const call = useCall()
+  useRefusals()
   useEffect(
-    () =>
-      call.listen(({ type, data }) => {
-        if (type === 'refused') toast.error(data.msg)
-        if (type === 'stopped') toast.info(text(`stopped_${data.source}`))
-      }),
+    () => call.listen(({ type, data }) => type === 'stopped' && toast.info(text(`stopped_${data.source}`))),
     [call],
   )
   useEffect(

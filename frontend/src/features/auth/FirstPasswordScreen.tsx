@@ -1,0 +1,34 @@
+import { Button } from '@mantine/core'
+import type { ReactNode } from 'react'
+import { useNavigate, useSearchParams } from 'react-router'
+import { useCommon } from '@/i18n/common'
+import { loadMe, signOut } from '@/session/me'
+import { PasswordChange } from '@/session/PasswordChange'
+import { Card } from './Card'
+import { destination } from './enter'
+import { useText } from './text'
+
+export default function FirstPasswordScreen(): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const navigate = useNavigate()
+  const [query] = useSearchParams()
+  const goOn = async () => {
+    await loadMe()
+    await navigate(destination(query.get('redirect')), { replace: true })
+  }
+  return (
+    <Card title={t('firstPassword')} subtitle={t('firstPasswordAbout')}>
+      <PasswordChange hasPassword after={goOn}>
+        {(busy) => (
+          <Button type="submit" loading={busy}>
+            {c('save')}
+          </Button>
+        )}
+      </PasswordChange>
+      <Button variant="subtle" color="gray" onClick={signOut}>
+        {c('signOut')}
+      </Button>
+    </Card>
+  )
+}

@@ -1,0 +1,35 @@
+import { Anchor, Button, TextInput } from '@mantine/core'
+import { isNotEmpty, useForm } from '@mantine/form'
+import { useMutation } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { api, call, inline } from '@/api/client'
+import { useCommon } from '@/i18n/common'
+import { Form } from '@/ui/Form'
+import { Card } from './Card'
+import type { Enter } from './enter'
+import { Failure } from './Failure'
+import { useText } from './text'
+
+export function SecondFactor({ challenge, enter }: { challenge: string; enter: Enter }): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const form = useForm({ initialValues: { code: '' }, validate: { code: isNotEmpty(c('required')) } })
+  const answer = useMutation({
+    mutationFn: (code: string) => call(api.POST('/auth/totp', { body: { challenge, code } }), inline),
+    onSuccess: enter,
+  })
+  return (
+    <Card title={t('secondFactor')} subtitle={t('secondFactorAbout')}>
+      <Form onSubmit={form.onSubmit(({ code }) => answer.mutate(code))}>
+        <TextInput label={c('code')} autoComplete="one-time-code" autoFocus {...form.getInputProps('code')} />
+        <Failure error={answer.error} />
+        <Button type="submit" loading={answer.isPending}>
+          {t('signIn')}
+        </Button>
+        <Anchor href="/login" size="sm" ta="center">
+          {t('backToSignIn')}
+        </Anchor>
+      </Form>
+    </Card>
+  )
+}

@@ -1,0 +1,55 @@
+import { Alert, Button, Loader } from '@mantine/core'
+import { useQuery } from '@tanstack/react-query'
+import { type ReactNode, useState } from 'react'
+import { Link, useSearchParams } from 'react-router'
+import { api, call, inline } from '@/api/client'
+import { Card } from './Card'
+import { useEnter } from './enter'
+import { Failure } from './Failure'
+import { SecondFactor } from './SecondFactor'
+import { useText } from './text'
+
+const item = 'sso'
+
+/** Sends the browser to the provider, and receives it again. */
+export default function SsoScreen(): ReactNode {
+  const t = useText()
+  const [query] = useSearchParams()
+  const [begun] = useState<{ flow?: string; redirect?: string }>(() => JSON.parse(sessionStorage.getItem(item) ?? '{}'))
+  const { enter, challenge } = useEnter(begun.redirect)
+  const [code, state] = [query.get('code'), query.get('state') ?? '']
+  const refusal = query.get('error') && (query.get('error_description') ?? query.get('error'))
+
+  // A query, so that it runs once however often React mounts this.
+  const { error } = useQuery({
+    queryKey: ['sso', code],
+    enabled: !refusal,
+    staleTime: 'static',
+    retryOnMount: false,
+    queryFn: async () => {
+      if (code) {
+        await enter(await call(api.POST('/auth/sso/finish', { body: { flow: begun.flow ?? '', state, code } }), inline))
+      } else {
+        const { url, flow } = await call(api.POST('/auth/sso/begin'), inline)
+        sessionStorage.setItem(item, JSON.stringify({ flow, redirect: query.get('redirect') }))
+        location.replace(url)
+      }
+      return null
+    },
+  })
+
+  if (challenge) return <SecondFactor challenge={challenge} enter={enter} />
+  return (
+    <Card title={t('sso')}>
+      {refusal && <Alert color="danger">{t('providerRefused', { reason: refusal })}</Alert>}
+      <Failure error={error} />
+      {refusal || error ? (
+        <Button component={Link} to="/login">
+          {t('backToSignIn')}
+        </Button>
+      ) : (
+        <Loader size="sm" mx="auto" />
+      )}
+    </Card>
+  )
+}

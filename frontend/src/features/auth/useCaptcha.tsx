@@ -1,0 +1,60 @@
+import { Group, TextInput, UnstyledButton } from '@mantine/core'
+import { useQuery } from '@tanstack/react-query'
+import { type ReactNode, useId, useState } from 'react'
+import { ApiError, api, call } from '@/api/client'
+import { useSite } from '@/session/site'
+import { useText } from './text'
+
+interface Captcha {
+  /** Null until the server has asked for one. */
+  field: ReactNode
+  answer: { captchaKey: string; captchaCode: string }
+  /** Call after every try: it has used the picture up, and its error may ask for one. */
+  tried(error: Error): void
+}
+
+const asksForOne = ['captcha_needed', 'wrong_captcha', 'wrong_password_captcha_next']
+
+export function useCaptcha(): Captcha {
+  const t = useText()
+  const [needed, setNeeded] = useState(useSite().alwaysCaptcha)
+  const [captchaCode, setCode] = useState('')
+  const { data, refetch } = useQuery({
+    queryKey: ['captcha', useId()],
+    queryFn: () => call(api.GET('/auth/captcha')),
+    enabled: needed,
+    refetchInterval: 110_000, // just before it expires
+    refetchOnWindowFocus: false,
+    gcTime: 0,
+  })
+  const field = needed && (
+    <Group align="flex-end" gap="xs" wrap="nowrap">
+      <TextInput
+        flex={1}
+        label={t('captcha')}
+        inputMode="numeric"
+        autoComplete="off"
+        value={captchaCode}
+        onChange={(event) => setCode(event.currentTarget.value)}
+      />
+      <UnstyledButton
+        w={150}
+        h={50}
+        bg="white"
+        bdrs="md"
+        bd="1px solid var(--line)"
+        title={t('anotherCaptcha')}
+        aria-label={t('anotherCaptcha')}
+        onClick={() => refetch()}
+      >
+        {data && <img src={data.captchaBase64} alt="" width="100%" height="100%" />}
+      </UnstyledButton>
+    </Group>
+  )
+  const tried = (error: Error) => {
+    setCode('')
+    if (needed) refetch()
+    else setNeeded(error instanceof ApiError && asksForOne.includes(error.reason))
+  }
+  return { field, answer: { captchaKey: data?.captchaKey ?? '', captchaCode }, tried }
+}

@@ -1,0 +1,78 @@
+import { Button, Group, Select } from '@mantine/core'
+import { IconDownload } from '@tabler/icons-react'
+import { useMutation } from '@tanstack/react-query'
+import { type ReactNode, useState } from 'react'
+import { api, asFile, call, download, inline } from '@/api/client'
+import { useCommon } from '@/i18n/common'
+import { useLanguage } from '@/i18n/language'
+import { useFormat, useZone } from '@/session/time'
+import { bounds, type DayRange, DayRangeInput } from '@/ui/dates'
+import { PagedTable, SearchBox, useList } from '@/ui/lists'
+import { Page } from '@/ui/Page'
+import { useText } from './text'
+
+const kinds = ['signIn', 'change', 'export'] as const
+
+export default function AuditScreen(): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const format = useFormat()
+  const timezone = useZone()
+  const [kind, setKind] = useState<(typeof kinds)[number]>()
+  const [days, setDays] = useState<DayRange>([null, null])
+  const filter = { kind, ...bounds(days) }
+  const list = useList(['audit', filter, useLanguage()], (paging) =>
+    call(api.GET('/audit/page', { params: { query: { ...paging, ...filter } } }), inline),
+  )
+  const exporting = useMutation({
+    mutationFn: () =>
+      download(
+        api.GET('/audit/_export', {
+          ...asFile,
+          params: { query: { ...filter, timezone, keywords: list.paging.keywords } },
+        }),
+      ),
+  })
+  return (
+    <Page
+      title={t('audit')}
+      actions={
+        <Button
+          variant="default"
+          leftSection={<IconDownload size={16} />}
+          loading={exporting.isPending}
+          onClick={() => exporting.mutate()}
+        >
+          {c('export')}
+        </Button>
+      }
+    >
+      <Group gap="xs">
+        <SearchBox list={list} label={t('searchAudit')} />
+        <Select
+          w={170}
+          clearable
+          aria-label={t('anyKind')}
+          placeholder={t('anyKind')}
+          data={kinds.map((value) => ({ value, label: t(`kind_${value}`) }))}
+          value={kind ?? null}
+          onChange={(chosen) => setKind(kinds.find((value) => value === chosen))}
+        />
+        <DayRangeInput value={days} onChange={setDays} />
+      </Group>
+      <PagedTable
+        list={list}
+        minWidth={960}
+        keyOf={({ id }) => id}
+        columns={[
+          { title: t('time'), width: 215, cell: ({ at }) => format(at, 'precise') },
+          { title: t('who'), cell: ({ actor }) => actor || t('server') },
+          { title: t('action'), cell: ({ actionName }) => actionName },
+          { title: t('target'), cell: ({ target }) => target },
+          { title: t('detail'), cell: ({ detail }) => detail },
+          { title: t('address'), cell: ({ address }) => address },
+        ]}
+      />
+    </Page>
+  )
+}

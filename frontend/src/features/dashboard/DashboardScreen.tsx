@@ -1,0 +1,71 @@
+import { Paper, SimpleGrid, Text } from '@mantine/core'
+import { IconVideoOff } from '@tabler/icons-react'
+import { useQuery } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { api, call, inline } from '@/api/client'
+import { Seats } from '@/people/Seats'
+import { useFormat } from '@/session/time'
+import { Loaded } from '@/ui/Loaded'
+import { Grid } from '@/ui/lists'
+import { groupNumber } from '@/ui/meetingNumber'
+import { Notice } from '@/ui/Notice'
+import { Page, Panel } from '@/ui/Page'
+import { useText } from './text'
+
+export default function DashboardScreen(): ReactNode {
+  const t = useText()
+  const format = useFormat()
+  const query = useQuery({
+    queryKey: ['dashboard'],
+    queryFn: () => call(api.GET('/dashboard'), inline),
+    refetchInterval: 5000,
+  })
+  return (
+    <Page title={t('overview')}>
+      <Loaded query={query}>
+        {({ users, disabled, groups, seats, rooms }) => (
+          <>
+            <SimpleGrid cols={{ base: 2, sm: 4 }}>
+              <Figure label={disabled ? t('usersWithDisabled', { disabled }) : t('users')} value={users} />
+              <Figure label={t('groups')} value={groups} />
+              <Figure label={t('liveRooms')} value={rooms.length} />
+              <Figure label={t('peopleInRooms')} value={rooms.reduce((sum, { people }) => sum + people, 0)} />
+            </SimpleGrid>
+            <Seats seats={seats} />
+            <Panel title={t('liveRooms')}>
+              {rooms.length === 0 ? (
+                <Notice icon={IconVideoOff} title={t('noRooms')} text={t('noRoomsAdvice')} />
+              ) : (
+                <Grid
+                  items={rooms}
+                  minWidth={560}
+                  keyOf={({ number }) => number}
+                  columns={[
+                    { title: t('topic'), cell: ({ topic }) => topic },
+                    { title: t('number'), cell: ({ number }) => groupNumber(number) },
+                    { title: t('host'), cell: ({ hostName }) => hostName },
+                    { title: t('people'), cell: ({ people }) => people },
+                    { title: t('started'), cell: ({ startedAt }) => format(startedAt, 'time') },
+                  ]}
+                />
+              )}
+            </Panel>
+          </>
+        )}
+      </Loaded>
+    </Page>
+  )
+}
+
+function Figure({ label, value }: { label: string; value: number }): ReactNode {
+  return (
+    <Paper withBorder p="md">
+      <Text size="sm" c="dimmed">
+        {label}
+      </Text>
+      <Text fz={28} fw={600}>
+        {value.toLocaleString()}
+      </Text>
+    </Paper>
+  )
+}

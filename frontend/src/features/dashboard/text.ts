@@ -1,0 +1,31 @@
+import { defineText } from '@/i18n/define'
+
+export const { useText, text } = defineText('dashboard', {
+  overview: ['概览', 'Overview'],
+  users: ['用户', 'Users'],
+  usersWithDisabled: ['用户（{{disabled}} 位已停用）', 'Users ({{disabled}} disabled)'],
+  groups: ['企业', 'Enterprises'],
+  liveRooms: ['进行中的会议', 'Meetings in progress'],
+  peopleInRooms: ['正在参会', 'People in meetings'],
+  noRooms: ['现在没有会议', 'No meeting is running'],
+  noRoomsAdvice: ['会议开始后会自动显示在这里。', 'Meetings show here as soon as they start.'],
+  topic: ['主题', 'Topic'],
+  number: ['会议号', 'Number'],
+  host: ['主持人', 'Host'],
+  people: ['人数', 'People'],
+  started: ['开始时间', 'Started'],
+
+  audit: ['审计日志', 'Audit log'],
+  searchAudit: ['搜索人员、操作或 IP 地址', 'Person, action or address'],
+  anyKind: ['全部类别', 'Every kind'],
+  kind_signIn: ['登录', 'Sign-ins'],
+  kind_change: ['变更', 'Changes'],
+  kind_export: ['导出', 'Exports'],
+  time: ['时间', 'Time'],
+  who: ['操作者', 'Who'],
+  server: ['服务器', 'The server'],
+  action: ['操作', 'Action'],
+  target: ['对象', 'Target'],
+  detail: ['详情', 'Detail'],
+  address: ['IP 地址', 'Address'],
+})

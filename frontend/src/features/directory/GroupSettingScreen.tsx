@@ -1,0 +1,44 @@
+import { Button } from '@mantine/core'
+import type { ReactNode } from 'react'
+import { Link } from 'react-router'
+import { useCommon } from '@/i18n/common'
+import { Seats } from '@/people/Seats'
+import { PolicyPanel } from '@/policy/PolicyPanel'
+import { Page, Panel } from '@/ui/Page'
+import { GroupForm } from './GroupForm'
+import { useText } from './text'
+import { WithGroup } from './WithGroup'
+
+export default function GroupSettingScreen(): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  return (
+    <WithGroup>
+      {(group) => (
+        <Page
+          key={group.id}
+          title={t('groupSettings')}
+          about={group.name}
+          narrow
+          actions={
+            <Button component={Link} to={`/groupUsers?id=${group.id}`} variant="default">
+              {t('members')}
+            </Button>
+          }
+        >
+          <Seats seats={group.seats} />
+          <Panel title={t('nameAndSeats')}>
+            <GroupForm group={group}>
+              {(busy) => (
+                <Button type="submit" ml="auto" loading={busy}>
+                  {c('save')}
+                </Button>
+              )}
+            </GroupForm>
+          </Panel>
+          <PolicyPanel scope={{ level: 'group', id: group.id }} />
+        </Page>
+      )}
+    </WithGroup>
+  )
+}

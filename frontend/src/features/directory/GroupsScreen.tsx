@@ -1,0 +1,98 @@
+import { Button, Group as Line, Menu, Text, VisuallyHidden } from '@mantine/core'
+import { IconBuilding, IconPlus } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import { Link } from 'react-router'
+import { api, call, inline } from '@/api/client'
+import { useCommon } from '@/i18n/common'
+import { unlimited, userTypes } from '@/people/Seats'
+import { useText as usePeopleText } from '@/people/text'
+import { useChange } from '@/session/change'
+import { Permitted } from '@/session/Permitted'
+import { DialogButtons } from '@/ui/DialogButtons'
+import { confirmDialog, openDialog } from '@/ui/dialogs'
+import { PagedTable, RowMenu, SearchBox, useList } from '@/ui/lists'
+import { Notice } from '@/ui/Notice'
+import { Page } from '@/ui/Page'
+import { GroupForm } from './GroupForm'
+import { useText } from './text'
+import type { Group } from './WithGroup'
+
+export default function GroupsScreen(): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const p = usePeopleText()
+  const list = useList(['groups'], (query) => call(api.GET('/groups/page', { params: { query } }), inline))
+  const add = () =>
+    openDialog(
+      t('addGroup'),
+      (done) => <GroupForm after={done}>{(busy) => <DialogButtons busy={busy} onCancel={done} />}</GroupForm>,
+      'lg',
+    )
+  const addButton = (
+    <Permitted anyOf={['sys:group:add']}>
+      <Button leftSection={<IconPlus size={16} />} onClick={add}>
+        {t('addGroup')}
+      </Button>
+    </Permitted>
+  )
+  const seatsOf = ({ seats }: Group, i: number) =>
+    seats[i]?.limit === unlimited ? seats[i]?.used : `${seats[i]?.used} / ${seats[i]?.limit}`
+  return (
+    <Page title={t('groups')} actions={addButton}>
+      <Line>
+        <SearchBox list={list} label={t('searchGroups')} />
+      </Line>
+      <PagedTable
+        list={list}
+        keyOf={({ id }) => id}
+        empty={<Notice icon={IconBuilding} title={t('noGroups')} text={t('noGroupsAdvice')} />}
+        columns={[
+          {
+            title: t('groupName'),
+            cell: ({ name }) => (
+              <Text size="sm" fw={500}>
+                {name}
+              </Text>
+            ),
+          },
+          { title: t('members'), cell: ({ users }) => users },
+          ...userTypes.map((type, i) => ({
+            title: t('seatsOf', { type: p(`type_${type}`) }),
+            cell: (group: Group) => seatsOf(group, i),
+          })),
+          {
+            title: c('actions'),
+            heading: <VisuallyHidden>{c('actions')}</VisuallyHidden>,
+            width: 140,
+            cell: (group) => <GroupActions group={group} />,
+          },
+        ]}
+      />
+    </Page>
+  )
+}
+
+function GroupActions({ group: { id, name, users } }: { group: Group }): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const remove = useChange(() => call(api.DELETE('/groups/{id}', { params: { path: { id } } })), { said: c('deleted') })
+  const ask = async () =>
+    (await confirmDialog(t('deleteGroup'), t('deleteGroupAbout', { name, users }), c('delete'))) && remove.mutate()
+  return (
+    <Line gap={4} wrap="nowrap">
+      <Button component={Link} to={`/groupUsers?id=${id}`} variant="subtle" size="compact-sm">
+        {t('members')}
+      </Button>
+      <RowMenu name={name}>
+        <Menu.Item component={Link} to={`/groupSetting?id=${id}`}>
+          {t('groupSettings')}
+        </Menu.Item>
+        <Permitted anyOf={['sys:group:delete']}>
+          <Menu.Item color="danger" onClick={ask}>
+            {c('delete')}
+          </Menu.Item>
+        </Permitted>
+      </RowMenu>
+    </Line>
+  )
+}

@@ -1,0 +1,81 @@
+import { Button, Group, Menu } from '@mantine/core'
+import type { ReactNode } from 'react'
+import { api, asMultipart, call } from '@/api/client'
+import type { Schemas } from '@/api/types'
+import { useCommon } from '@/i18n/common'
+import { useChange } from '@/session/change'
+import { useMe } from '@/session/me'
+import { Permitted } from '@/session/Permitted'
+import { confirmDialog, openDialog } from '@/ui/dialogs'
+import { RowMenu } from '@/ui/lists'
+import { rolesBelow, type User } from './roles'
+import { useText } from './text'
+import { UserForm } from './UserForm'
+import { DeleteForm, HandOverForm, ResetPasswordForm } from './userDialogs'
+
+export function UserActions({ user }: { user: User }): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const me = useMe()
+  const { userId, displayName: name, groupId, groupName } = user
+  const change = useChange((fields: Partial<Schemas['UserEdit']>) =>
+    call(api.POST('/users/edit', { ...asMultipart, body: { ...fields, userId } })),
+  )
+  const unlock = useChange(() => call(api.POST('/users/{id}/unlock', { params: { path: { id: userId } } })))
+  const [manages, isOwner] = [rolesBelow(me).includes(user.role), me.roles.includes('0')]
+  if (!manages && !isOwner) return null
+
+  const edit = () =>
+    openDialog(
+      t('editUser'),
+      (done) => <UserForm user={user} group={groupId ? { id: groupId, name: groupName } : null} done={done} />,
+      'lg',
+    )
+  const confirmed = (action: 'disable' | 'removeFactor', fields: Partial<Schemas['UserEdit']>) => async () => {
+    if (await confirmDialog(t(action), t(`about_${action}`, { name }), t(action))) change.mutate(fields)
+  }
+  return (
+    <Group gap={4} wrap="nowrap">
+      <Permitted anyOf={['sys:user:edit']}>
+        <Button variant="subtle" size="compact-sm" onClick={edit}>
+          {c('edit')}
+        </Button>
+      </Permitted>
+      {manages && (
+        <RowMenu name={name}>
+          {user.locked && <Menu.Item onClick={() => unlock.mutate()}>{t('unlock')}</Menu.Item>}
+          {!user.directoryName && (
+            <Permitted anyOf={['sys:user:password:reset']}>
+              <Menu.Item
+                onClick={() => openDialog(t('resetPassword'), (done) => <ResetPasswordForm user={user} done={done} />)}
+              >
+                {t('resetPassword')}
+              </Menu.Item>
+            </Permitted>
+          )}
+          {user.secondFactor && (
+            <Menu.Item onClick={confirmed('removeFactor', { removeSecondFactor: true })}>{t('removeFactor')}</Menu.Item>
+          )}
+          {user.disabled ? (
+            <Menu.Item onClick={() => change.mutate({ disabled: false })}>{t('enable')}</Menu.Item>
+          ) : (
+            <Menu.Item onClick={confirmed('disable', { disabled: true })}>{t('disable')}</Menu.Item>
+          )}
+          {isOwner && (
+            <Menu.Item onClick={() => openDialog(t('handOver'), (done) => <HandOverForm user={user} done={done} />)}>
+              {t('handOver')}
+            </Menu.Item>
+          )}
+          <Permitted anyOf={['sys:user:delete']}>
+            <Menu.Item
+              color="danger"
+              onClick={() => openDialog<true>(t('deleteUsers'), (done) => <DeleteForm users={[user]} done={done} />)}
+            >
+              {c('delete')}
+            </Menu.Item>
+          </Permitted>
+        </RowMenu>
+      )}
+    </Group>
+  )
+}

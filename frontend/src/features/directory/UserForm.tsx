@@ -1,0 +1,89 @@
+import { Checkbox, Select, SimpleGrid, TextInput } from '@mantine/core'
+import { useForm } from '@mantine/form'
+import { type ReactNode, useState } from 'react'
+import { api, asMultipart, call } from '@/api/client'
+import { useCommon } from '@/i18n/common'
+import { GroupSelect, type Option } from '@/people/SearchSelect'
+import { userTypes } from '@/people/Seats'
+import { useText as usePeopleText } from '@/people/text'
+import { useChange } from '@/session/change'
+import { loadMe, useMe } from '@/session/me'
+import { DialogButtons } from '@/ui/DialogButtons'
+import { DayInput } from '@/ui/dates'
+import { Form } from '@/ui/Form'
+import { underField } from '@/ui/forms'
+import { PasswordField } from '@/ui/PasswordField'
+import { type Role, rolesBelow, seesAllGroups, type User } from './roles'
+import { useText } from './text'
+
+interface Props {
+  /** Without one, the form adds. */
+  user?: User
+  group: Option | null
+  done(): void
+}
+
+export function UserForm({ user, group: startGroup, done }: Props): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const p = usePeopleText()
+  const me = useMe()
+  const [group, setGroup] = useState(startGroup)
+  const { displayName = '', email = '', phone = '', userType = 1, role = '2', expireTime = '' } = user ?? {}
+  const form = useForm({
+    initialValues: {
+      displayName,
+      email,
+      phone,
+      userType: String(userType),
+      role: role as Role,
+      expireTime,
+      password: '',
+      mustChangePassword: true,
+    },
+  })
+  const save = useChange(
+    ({ password, mustChangePassword, ...values }: typeof form.values) => {
+      const fields = { ...values, userType: Number(values.userType) as 1, groupId: group?.id ?? 0 }
+      const request = user
+        ? api.POST('/users/edit', { ...asMultipart, body: { ...fields, userId: user.userId } })
+        : api.POST('/users/add', { ...asMultipart, body: { ...fields, password, mustChangePassword } })
+      return call(request, underField(form))
+    },
+    { after: () => Promise.all([done(), user?.userId === me.userId && loadMe()]) },
+  )
+  const grantable: Role[] = role === '0' ? ['0'] : rolesBelow(me)
+  return (
+    <Form onSubmit={form.onSubmit((values) => save.mutate(values))}>
+      <TextInput label={c('name')} data-autofocus {...form.getInputProps('displayName')} />
+      <SimpleGrid cols={{ base: 1, xs: 2 }}>
+        <TextInput label={c('email')} autoComplete="off" {...form.getInputProps('email')} />
+        <TextInput label={c('phone')} autoComplete="off" {...form.getInputProps('phone')} />
+        <Select
+          label={t('type')}
+          data={userTypes.map((type) => ({ value: String(type), label: p(`type_${type}`) }))}
+          {...form.getInputProps('userType')}
+        />
+        <DayInput label={t('expires')} placeholder={t('never')} {...form.getInputProps('expireTime')} />
+        <Select
+          label={t('role')}
+          data={grantable.map((value) => ({ value, label: p(`role_${value}`) }))}
+          {...form.getInputProps('role')}
+        />
+        {seesAllGroups(me) && <GroupSelect label={p('group')} value={group} onChange={setGroup} />}
+      </SimpleGrid>
+      {!user && (
+        <>
+          <PasswordField
+            label={t('firstPassword')}
+            description={c('passwordRule')}
+            autoComplete="new-password"
+            {...form.getInputProps('password')}
+          />
+          <Checkbox label={t('mustChange')} {...form.getInputProps('mustChangePassword', { type: 'checkbox' })} />
+        </>
+      )}
+      <DialogButtons busy={save.isPending} onCancel={done} />
+    </Form>
+  )
+}

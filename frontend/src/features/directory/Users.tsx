@@ -1,0 +1,144 @@
+import { Button, Group, Select, Text } from '@mantine/core'
+import { IconDownload, IconPlus, IconUpload } from '@tabler/icons-react'
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { type ReactNode, useState } from 'react'
+import { api, asFile, call, download, inline } from '@/api/client'
+import { useCommon } from '@/i18n/common'
+import { GroupSelect, type Option } from '@/people/SearchSelect'
+import { Seats, type UserType, userTypes } from '@/people/Seats'
+import { useText as usePeopleText } from '@/people/text'
+import { useMe } from '@/session/me'
+import { Permitted } from '@/session/Permitted'
+import { openDialog } from '@/ui/dialogs'
+import { SearchBox, useList } from '@/ui/lists'
+import { Page } from '@/ui/Page'
+import { ImportForm } from './ImportForm'
+import { type Role, roles, seesAllGroups, type User } from './roles'
+import { useText } from './text'
+import { UserForm } from './UserForm'
+import { UserTable } from './UserTable'
+import { DeleteForm, MoveForm } from './userDialogs'
+
+interface Props {
+  title: string
+  /** Keeps the screen to one enterprise. */
+  group?: Option
+  actions?: ReactNode
+}
+
+/** The body of /users and /groupUsers. */
+export function Users({ title, group, actions }: Props): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const p = usePeopleText()
+  const me = useMe()
+  const [chosenGroup, chooseGroup] = useState<Option | null>(null)
+  const [narrowed, narrow] = useState<{ role?: Role; userType?: UserType; status?: 'active' | 'disabled' }>({})
+  const [selected, select] = useState<User[]>([])
+  const filter = { ...narrowed, groupId: (group ?? chosenGroup)?.id }
+
+  const list = useList(['users', filter], (paging) =>
+    call(api.GET('/users/page', { params: { query: { ...paging, ...filter } } }), inline),
+  )
+  const seats = useQuery({
+    queryKey: ['seats', group?.id],
+    queryFn: () => call(api.GET('/users/availableCount', { params: { query: { groupId: group?.id } } }), inline),
+  })
+  const exporting = useMutation({
+    mutationFn: () =>
+      download(
+        api.GET('/users/_export', { ...asFile, params: { query: { ...filter, keywords: list.paging.keywords } } }),
+      ),
+  })
+  const inBulk = async (title: string, BulkForm: typeof MoveForm) => {
+    if (await openDialog<true>(title, (done) => <BulkForm users={selected} done={done} />)) select([])
+  }
+  const filterBy = <Value extends string | number>(
+    name: keyof typeof narrowed,
+    label: string,
+    values: readonly Value[],
+    say: (value: Value) => string,
+  ) => (
+    <Select
+      w={150}
+      clearable
+      aria-label={label}
+      placeholder={label}
+      data={values.map((value) => ({ value: String(value), label: say(value) }))}
+      value={String(narrowed[name] ?? '') || null}
+      onChange={(chosen) => narrow({ ...narrowed, [name]: values.find((value) => String(value) === chosen) })}
+    />
+  )
+
+  const buttons = (
+    <>
+      {actions}
+      <Permitted anyOf={['sys:user:export']}>
+        <Button
+          variant="default"
+          leftSection={<IconDownload size={16} />}
+          loading={exporting.isPending}
+          onClick={() => exporting.mutate()}
+        >
+          {c('export')}
+        </Button>
+      </Permitted>
+      <Permitted anyOf={['sys:user:import']}>
+        <Button
+          variant="default"
+          leftSection={<IconUpload size={16} />}
+          onClick={() => openDialog(t('importUsers'), (done) => <ImportForm groupId={group?.id} done={done} />, 'xl')}
+        >
+          {t('import')}
+        </Button>
+      </Permitted>
+      <Permitted anyOf={['sys:user:add']}>
+        <Button
+          leftSection={<IconPlus size={16} />}
+          onClick={() =>
+            openDialog(t('addUser'), (done) => <UserForm group={group ?? chosenGroup} done={done} />, 'lg')
+          }
+        >
+          {t('addUser')}
+        </Button>
+      </Permitted>
+    </>
+  )
+  return (
+    <Page title={title} actions={buttons}>
+      {seats.data && <Seats seats={seats.data} />}
+      <Group gap="xs">
+        <SearchBox list={list} label={t('searchUsers')} />
+        {!group && (
+          <GroupSelect
+            w={170}
+            aria-label={p('group')}
+            placeholder={p('group')}
+            value={chosenGroup}
+            onChange={chooseGroup}
+          />
+        )}
+        {filterBy('role', t('role'), roles, (role) => p(`role_${role}`))}
+        {filterBy('userType', t('type'), userTypes, (type) => p(`type_${type}`))}
+        {filterBy('status', t('status'), ['active', 'disabled'] as const, (status) => t(`status_${status}`))}
+      </Group>
+      {selected.length > 0 && (
+        <Group gap="xs">
+          <Text size="sm">{t('selected', { count: selected.length })}</Text>
+          {seesAllGroups(me) && (
+            <Button variant="light" size="xs" onClick={() => inBulk(t('changeGroup'), MoveForm)}>
+              {t('changeGroup')}
+            </Button>
+          )}
+          <Button variant="light" color="danger" size="xs" onClick={() => inBulk(t('deleteUsers'), DeleteForm)}>
+            {c('delete')}
+          </Button>
+          <Button variant="subtle" color="gray" size="xs" onClick={() => select([])}>
+            {c('cancel')}
+          </Button>
+        </Group>
+      )}
+      <UserTable list={list} withGroup={!group} selected={selected} onSelect={select} />
+    </Page>
+  )
+}

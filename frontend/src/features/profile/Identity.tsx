@@ -1,0 +1,72 @@
+import { Badge, Button, Group, SimpleGrid, Stack, Text, TextInput } from '@mantine/core'
+import { useForm } from '@mantine/form'
+import type { ReactNode } from 'react'
+import { api, asMultipart, call, upload } from '@/api/client'
+import { useCommon } from '@/i18n/common'
+import { useLanguage } from '@/i18n/language'
+import type { UserType } from '@/people/Seats'
+import { useText as usePeopleText } from '@/people/text'
+import { useChange } from '@/session/change'
+import { saveProfile, setMe, useMe } from '@/session/me'
+import { Form } from '@/ui/Form'
+import { underField } from '@/ui/forms'
+import { Panel } from '@/ui/Page'
+import { PictureButton } from '@/ui/PictureButton'
+import { UserAvatar } from '@/ui/UserAvatar'
+import { useText } from './text'
+
+/** The avatar and the names. */
+export function Identity(): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const p = usePeopleText()
+  const me = useMe()
+  const { displayName, firstName, lastName } = me
+  const form = useForm({ initialValues: { displayName, firstName, lastName } })
+  const save = useChange((values: typeof form.values) => saveProfile(values, underField(form)))
+  const avatar = useChange(
+    (file?: Blob) =>
+      call(
+        file
+          ? api.POST('/profile/avatar/save', { ...asMultipart, body: upload(file) })
+          : api.POST('/profile/avatar/delete'),
+      ),
+    { after: setMe },
+  )
+  const names = useLanguage() === 'en' ? (['firstName', 'lastName'] as const) : (['lastName', 'firstName'] as const)
+  return (
+    <Panel title={t('basics')}>
+      <Group gap="lg">
+        <UserAvatar path={me.avatar} size={84} />
+        <Stack gap={6} flex="1 1 12rem">
+          <Text size="sm">{[me.email, me.phone, me.groupName].filter(Boolean).join(' · ')}</Text>
+          <Group gap="xs">
+            <Badge>{p(`type_${me.userType as UserType}`)}</Badge>
+            <Text size="sm" c="dimmed">
+              {t('capacity', { count: me.meetingCapacity })}
+              {me.expireTime && ` · ${t('expires', { date: me.expireTime })}`}
+            </Text>
+          </Group>
+          <Group gap="xs">
+            <PictureButton label={t('changeAvatar')} busy={avatar.isPending} onPick={avatar.mutate} />
+            {me.avatar && (
+              <Button variant="subtle" color="gray" size="xs" onClick={() => avatar.mutate(undefined)}>
+                {t('removeAvatar')}
+              </Button>
+            )}
+          </Group>
+        </Stack>
+      </Group>
+      <Form onSubmit={form.onSubmit((values) => save.mutate(values))}>
+        <SimpleGrid cols={{ base: 1, xs: 3 }}>
+          {(['displayName', ...names] as const).map((name) => (
+            <TextInput key={name} label={t(name)} {...form.getInputProps(name)} />
+          ))}
+        </SimpleGrid>
+        <Button type="submit" ml="auto" loading={save.isPending}>
+          {c('save')}
+        </Button>
+      </Form>
+    </Panel>
+  )
+}

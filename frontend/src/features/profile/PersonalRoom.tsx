@@ -1,0 +1,68 @@
+import { Button } from '@mantine/core'
+import { type ReactNode, useState } from 'react'
+import { api, asMultipart, call, type Handler } from '@/api/client'
+import type { Schemas } from '@/api/types'
+import { useCommon } from '@/i18n/common'
+import { shareable, useSite } from '@/session/site'
+import { copy } from '@/ui/clipboard'
+import { openDialog } from '@/ui/dialogs'
+import { groupNumber } from '@/ui/meetingNumber'
+import { Panel, Row, Rows } from '@/ui/Page'
+import { useText } from './text'
+import { ValueForm } from './ValueForm'
+
+const savers = {
+  meetingId: (meetingId, handled) =>
+    call(api.POST('/profile/meetingid', { ...asMultipart, body: { meetingId } }), handled),
+  vanity: (vanity, handled) => call(api.POST('/profile/vanity', { ...asMultipart, body: { vanity } }), handled),
+  hostKey: (hostKey, handled) => call(api.POST('/profile/saveHostKey', { ...asMultipart, body: { hostKey } }), handled),
+} satisfies Record<string, (value: string, handled: Handler) => Promise<unknown>>
+
+export function PersonalRoom({ profile }: { profile: Schemas['Profile'] }): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const site = useSite()
+  const [keyShown, showKey] = useState(false)
+  const quiet = (label: string, onClick: () => void) => (
+    <Button variant="subtle" size="xs" onClick={onClick}>
+      {label}
+    </Button>
+  )
+  const edit = (field: keyof typeof savers) => {
+    const open = () =>
+      openDialog<unknown>(t(field), (done) => (
+        <ValueForm<unknown>
+          field={field}
+          label={t(field)}
+          rule={t(`rule_${field}`)}
+          value={profile[field]}
+          save={savers[field]}
+          done={done}
+        />
+      ))
+    return (
+      <Button variant="default" size="xs" aria-label={`${c('edit')} ${t(field)}`} onClick={open}>
+        {c('edit')}
+      </Button>
+    )
+  }
+  const link = profile.vanityUrl && shareable(profile.vanityUrl, site)
+  return (
+    <Panel title={t('personalRoom')}>
+      <Rows>
+        <Row label={t('meetingId')} about={groupNumber(profile.meetingId)}>
+          {quiet(c('copyLink'), () => copy(shareable(profile.joinUrl, site)))}
+          {edit('meetingId')}
+        </Row>
+        <Row label={t('vanity')} about={link || t('notSet')}>
+          {link && quiet(c('copyLink'), () => copy(link))}
+          {edit('vanity')}
+        </Row>
+        <Row label={t('hostKey')} about={profile.hostKey ? (keyShown ? profile.hostKey : '••••••') : t('hostKeyAbout')}>
+          {profile.hostKey && quiet(t(keyShown ? 'hide' : 'show'), () => showKey(!keyShown))}
+          {edit('hostKey')}
+        </Row>
+      </Rows>
+    </Panel>
+  )
+}

@@ -1,0 +1,30 @@
+import { useQuery } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { api, call, inline } from '@/api/client'
+import { Loaded } from '@/ui/Loaded'
+import { Page } from '@/ui/Page'
+import { Identity } from './Identity'
+import { PersonalRoom } from './PersonalRoom'
+import { Region } from './Region'
+import { Security, SignedInDevices } from './Security'
+import { useText } from './text'
+
+export default function ProfileScreen(): ReactNode {
+  const t = useText()
+  const query = useQuery({ queryKey: ['profile'], queryFn: () => call(api.GET('/profile'), inline) })
+  return (
+    <Page title={t('profile')} narrow>
+      <Identity />
+      <Loaded query={query}>
+        {(profile) => (
+          <>
+            <PersonalRoom profile={profile} />
+            <Region />
+            <Security profile={profile} />
+            <SignedInDevices />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  )
+}

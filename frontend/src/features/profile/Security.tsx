@@ -1,0 +1,84 @@
+import { Badge, Button } from '@mantine/core'
+import { useQuery } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { api, call, inline } from '@/api/client'
+import type { Schemas } from '@/api/types'
+import { useCommon } from '@/i18n/common'
+import { describeClient } from '@/people/client'
+import { useChange } from '@/session/change'
+import { PasswordChange } from '@/session/PasswordChange'
+import { useFormat } from '@/session/time'
+import { DialogButtons } from '@/ui/DialogButtons'
+import { openDialog } from '@/ui/dialogs'
+import { Loaded } from '@/ui/Loaded'
+import { Panel, Row, Rows } from '@/ui/Page'
+import { turnOff, turnOn } from './secondFactor'
+import { useText } from './text'
+
+export function Security({ profile }: { profile: Schemas['Profile'] }): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const { hasPassword, external, secondFactor, recoveryCodes } = profile
+  const changePassword = () =>
+    openDialog(t('changePassword'), (done) => (
+      <PasswordChange hasPassword={hasPassword} after={done}>
+        {(busy) => <DialogButtons busy={busy} onCancel={done} />}
+      </PasswordChange>
+    ))
+  return (
+    <Panel title={t('security')}>
+      <Rows>
+        <Row label={c('password')} about={t(external ? 'externalPassword' : 'passwordAbout')}>
+          {!external && (
+            <Button variant="default" size="xs" onClick={changePassword}>
+              {t('changePassword')}
+            </Button>
+          )}
+        </Row>
+        <Row
+          label={t('secondFactor')}
+          about={secondFactor ? t('factorIsOn', { count: recoveryCodes }) : t('factorAbout')}
+        >
+          <Button variant="default" size="xs" onClick={() => (secondFactor ? turnOff() : turnOn(hasPassword))}>
+            {t(secondFactor ? 'turnOff' : 'turnOn')}
+          </Button>
+        </Row>
+      </Rows>
+    </Panel>
+  )
+}
+
+export function SignedInDevices(): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const format = useFormat()
+  const devices = useQuery({ queryKey: ['devices'], queryFn: () => call(api.GET('/profile/devices'), inline) })
+  const signOut = useChange((id: number) => call(api.DELETE('/profile/devices/{id}', { params: { path: { id } } })), {
+    said: t('deviceSignedOut'),
+  })
+  return (
+    <Panel title={t('devices')}>
+      <Loaded query={devices}>
+        {(list) => (
+          <Rows>
+            {list.map(({ id, client, address, signedInAt, current }) => (
+              <Row
+                key={id}
+                label={describeClient(client) || t('unknownDevice')}
+                about={`${address} · ${format(signedInAt)}`}
+              >
+                {current ? (
+                  <Badge>{t('thisDevice')}</Badge>
+                ) : (
+                  <Button variant="default" size="xs" onClick={() => signOut.mutate(id)}>
+                    {c('signOut')}
+                  </Button>
+                )}
+              </Row>
+            ))}
+          </Rows>
+        )}
+      </Loaded>
+    </Panel>
+  )
+}

@@ -1,0 +1,90 @@
+import { Box, Button, Switch } from '@mantine/core'
+import { type ReactNode, useEffect, useState } from 'react'
+import { useStore } from 'zustand'
+import { DevicePreview } from '@/devices/DevicePreview'
+import { useCommon } from '@/i18n/common'
+import { choices } from '@/media/choices'
+import { Devices } from '@/media/devices'
+import { PolicyPanel } from '@/policy/PolicyPanel'
+import { AppearanceControls, Choice, ThemeChoice } from '@/ui/AppearanceControls'
+import { Page, Panel, Row, Rows } from '@/ui/Page'
+import { defaultPreferences, prefer, usePreferences } from '@/ui/preferences'
+import { Sections } from '@/ui/Sections'
+import { toast } from '@/ui/toast'
+import { Identity } from './Identity'
+import { Region } from './Region'
+import { useText } from './text'
+
+export default function UserSettingScreen(): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const local = (title: string, content: ReactNode): [string, ReactNode] => [
+    title,
+    <Panel key={title} title={title} about={t('inThisBrowser')}>
+      {content}
+    </Panel>,
+  ]
+  return (
+    <Page title={t('settings')} narrow>
+      <Sections
+        tabs={{
+          general: [t('general'), <PolicyPanel key="general" scope={{ level: 'user' }} />],
+          language: [c('language'), <Region key="language" />],
+          theme: local(t('theme'), <ThemeChoice />),
+          appearance: local(t('appearance'), <AppearanceControls />),
+          profile: [t('profile'), <Identity key="profile" />],
+          video: local(t('video'), <VideoSettings />),
+          advanced: local(t('advanced'), <Advanced />),
+        }}
+      />
+    </Page>
+  )
+}
+
+function VideoSettings(): ReactNode {
+  const t = useText()
+  const chosen = useStore(choices)
+  const [devices] = useState(() => new Devices())
+  useEffect(() => {
+    devices.start(['microphone', 'camera'])
+    return () => devices.stop()
+  }, [devices])
+  return (
+    <>
+      <Box maw={560}>
+        <DevicePreview devices={devices} />
+      </Box>
+      <Rows>
+        {(['mirror', 'joinMuted', 'joinWithoutCamera'] as const).map((name) => (
+          <Row key={name} label={t(name)}>
+            <Switch
+              aria-label={t(name)}
+              checked={chosen[name]}
+              onChange={() => choices.setState({ [name]: !chosen[name] })}
+            />
+          </Row>
+        ))}
+      </Rows>
+    </>
+  )
+}
+
+function Advanced(): ReactNode {
+  const t = useText()
+  const reset = () => {
+    const { language, device } = usePreferences.getState()
+    prefer({ ...defaultPreferences, language, device })
+    choices.setState(choices.getInitialState())
+    toast.success(t('wasReset'))
+  }
+  return (
+    <Rows>
+      <Choice name="deviceChoice" values={['auto', 'desktop', 'mobile']} />
+      <Row label={t('resetAll')} about={t('resetAbout')}>
+        <Button variant="default" size="xs" onClick={reset}>
+          {t('resetAll')}
+        </Button>
+      </Row>
+    </Rows>
+  )
+}

@@ -1,0 +1,51 @@
+import { TextInput } from '@mantine/core'
+import { useForm } from '@mantine/form'
+import type { ReactNode } from 'react'
+import type { Handler } from '@/api/client'
+import { useChange } from '@/session/change'
+import { DialogButtons } from '@/ui/DialogButtons'
+import { Form } from '@/ui/Form'
+import { underField } from '@/ui/forms'
+
+interface Props<Result> {
+  /** As the API names it. */
+  field: string
+  label: string
+  rule?: string
+  value?: string
+  secret?: boolean
+  action?: string
+  save(value: string, handled: Handler): Promise<Result>
+  done(result?: Result): void
+  children?: ReactNode
+}
+
+/** A dialog's form of one field, which the server checks. */
+export function ValueForm<Result>({
+  field,
+  label,
+  rule,
+  value = '',
+  secret,
+  action,
+  save,
+  done,
+  children,
+}: Props<Result>): ReactNode {
+  const form = useForm({ initialValues: { [field]: value } })
+  const change = useChange((typed: string) => save(typed, underField(form)), { after: done, said: action && '' })
+  return (
+    <Form onSubmit={form.onSubmit((values) => change.mutate(values[field] ?? ''))}>
+      {children}
+      <TextInput
+        label={label}
+        description={rule}
+        type={secret ? 'password' : 'text'}
+        autoComplete={secret ? 'current-password' : 'off'}
+        data-autofocus
+        {...form.getInputProps(field)}
+      />
+      <DialogButtons action={action} busy={change.isPending} onCancel={done} />
+    </Form>
+  )
+}

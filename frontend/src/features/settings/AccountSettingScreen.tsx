@@ -1,0 +1,78 @@
+import { Button, NumberInput, SimpleGrid, Text } from '@mantine/core'
+import { useForm } from '@mantine/form'
+import { useQuery } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { api, call, inline } from '@/api/client'
+import type { Schemas } from '@/api/types'
+import { useCommon } from '@/i18n/common'
+import { unlimited } from '@/people/Seats'
+import { useText as usePeopleText } from '@/people/text'
+import { PolicyPanel } from '@/policy/PolicyPanel'
+import { useChange } from '@/session/change'
+import { loadMe } from '@/session/me'
+import { Form } from '@/ui/Form'
+import { Loaded } from '@/ui/Loaded'
+import { Page, Panel } from '@/ui/Page'
+import { useText } from './text'
+
+export default function AccountSettingScreen(): ReactNode {
+  const t = useText()
+  const terms = useQuery({ queryKey: ['types'], queryFn: () => call(api.GET('/account/types'), inline) })
+  return (
+    <Page title={t('accountSettings')} narrow>
+      <PolicyPanel scope={{ level: 'account' }} />
+      <Panel title={t('userTypes')} about={t('userTypesAbout')}>
+        <Loaded query={terms}>{({ types }) => <TypesForm types={types} />}</Loaded>
+      </Panel>
+    </Page>
+  )
+}
+
+const least = { meetingCapacity: 2, webinarCapacity: 0, seats: 0 }
+
+function TypesForm({ types }: Schemas['AccountTerms']): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const p = usePeopleText()
+  const form = useForm({
+    initialValues: { types: types.map((type) => ({ ...type, seats: type.seats === unlimited ? '' : type.seats })) },
+  })
+  const save = useChange(
+    (values: typeof form.values) => {
+      const types = values.types.map((type) => ({ ...type, seats: type.seats === '' ? unlimited : Number(type.seats) }))
+      return call(api.PUT('/account/types', { body: { types } }))
+    },
+    { after: loadMe },
+  )
+  return (
+    <Form onSubmit={form.onSubmit((values) => save.mutate(values))}>
+      {types.map(({ userType }, i) => (
+        <SimpleGrid
+          key={userType}
+          role="group"
+          aria-label={p(`type_${userType}`)}
+          cols={{ base: 1, xs: 4 }}
+          spacing="sm"
+          style={{ alignItems: 'end' }}
+        >
+          <Text size="sm" fw={500} pb={8}>
+            {p(`type_${userType}`)}
+          </Text>
+          {(['meetingCapacity', 'webinarCapacity', 'seats'] as const).map((name) => (
+            <NumberInput
+              key={name}
+              label={t(name)}
+              placeholder={name === 'seats' ? p('unlimited') : ''}
+              min={least[name]}
+              allowDecimal={false}
+              {...form.getInputProps(`types.${i}.${name}`)}
+            />
+          ))}
+        </SimpleGrid>
+      ))}
+      <Button type="submit" ml="auto" loading={save.isPending}>
+        {c('save')}
+      </Button>
+    </Form>
+  )
+}

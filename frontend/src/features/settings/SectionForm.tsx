@@ -1,0 +1,148 @@
+import { Alert, Button, Group, NumberInput, Select, SimpleGrid, Switch, Textarea, TextInput } from '@mantine/core'
+import { useForm } from '@mantine/form'
+import { useMutation } from '@tanstack/react-query'
+import { type ReactNode, useState } from 'react'
+import { ApiError, api, call, type Handler, inline } from '@/api/client'
+import type { Schemas } from '@/api/types'
+import { useCommon } from '@/i18n/common'
+import { useChange } from '@/session/change'
+import { Form } from '@/ui/Form'
+import { underField } from '@/ui/forms'
+import { Panel } from '@/ui/Page'
+import { type text, useText } from './text'
+
+export type System = Schemas['SystemView']
+export type SectionName = 'general' | 'signIn' | 'mail' | 'sms' | 'ldap' | 'oidc'
+type Key = Parameters<typeof text>[0]
+type Values = Record<string, string | number | boolean>
+
+/** How one setting is shown. Its control follows from its value's type. */
+export interface Field<Name = string> {
+  name: Name
+  label: Key
+  about?: Key
+  example?: string
+  as?: 'secret' | 'lines' | { choices: Record<string, Key> }
+  wide?: boolean
+}
+
+interface Props<Section extends SectionName> {
+  section: Section
+  system: System
+  fields: Field<keyof System[Section] & string>[]
+  /** Offers a test. A label asks whom to send it to. */
+  test?: { to?: string }
+  children?: ReactNode
+}
+
+// Every section's routes have one shape, so one section's types stand for all.
+function put(section: SectionName, values: Values, handled: Handler): Promise<System> {
+  return call(api.PUT(`/settings/${section as 'mail'}`, { body: values as Schemas['MailServer'] }), handled)
+}
+
+function tryOut(section: SectionName, values: Values, to: string): Promise<Schemas['TrialResult']> {
+  return call(
+    api.POST(`/settings/${section as 'mail'}/test`, { body: { settings: values as Schemas['MailServer'], to } }),
+    inline,
+  )
+}
+
+export function SectionForm<Section extends SectionName>({
+  section,
+  system,
+  fields,
+  test,
+  children,
+}: Props<Section>): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const [to, setTo] = useState('')
+  const form = useForm<Values>({ initialValues: system[section] as Values })
+  const save = useChange((values: Values) => put(section, values, underField(form)), {
+    after: (saved) => form.setValues(saved[section] as Values),
+  })
+  const trial = useMutation({
+    mutationFn: () => tryOut(section, form.values, to),
+    onError: (error) => error instanceof ApiError && underField(form)(error),
+  })
+
+  const control = ({ name, label, about, example, as, wide }: Field) => {
+    const value = system[section][name as keyof System[Section]]
+    const whole = wide || as === 'lines' || typeof value === 'boolean'
+    const shared = {
+      label: t(label),
+      description: about && t(about),
+      style: whole ? { gridColumn: '1 / -1' } : undefined,
+    }
+    if (typeof value === 'boolean')
+      return <Switch key={name} {...shared} {...form.getInputProps(name, { type: 'checkbox' })} />
+    const props = {
+      ...shared,
+      placeholder: example,
+      inputWrapperOrder: ['label' as const, 'input' as const, 'description' as const, 'error' as const],
+      ...form.getInputProps(name),
+    }
+    if (typeof value === 'number')
+      return <NumberInput key={name} allowNegative={false} allowDecimal={false} {...props} />
+    if (typeof as === 'object')
+      return (
+        <Select
+          key={name}
+          data={Object.entries(as.choices).map(([value, key]) => ({ value, label: t(key) }))}
+          {...props}
+        />
+      )
+    if (as === 'lines')
+      return (
+        <Textarea
+          key={name}
+          autosize
+          minRows={2}
+          maxRows={8}
+          spellCheck={false}
+          styles={{ input: { fontFamily: 'monospace' } }}
+          {...props}
+        />
+      )
+    return (
+      <TextInput key={name} type={as ? 'password' : 'text'} autoComplete={as ? 'new-password' : 'off'} {...props} />
+    )
+  }
+
+  return (
+    <Panel title={t(`tab_${section}`)} about={t(`about_${section}`)}>
+      <Form onSubmit={form.onSubmit((values) => save.mutate(values))}>
+        {children}
+        <SimpleGrid cols={{ base: 1, xs: 2 }}>{fields.map(control)}</SimpleGrid>
+        {trial.error && (
+          <Alert color="danger">{trial.error instanceof ApiError ? trial.error.detail : trial.error.message}</Alert>
+        )}
+        {trial.data && (
+          <Alert color="teal">
+            {trial.data.people
+              ? t('foundPeople', { count: trial.data.people })
+              : t(test?.to ? 'testSent' : 'testPassed')}
+          </Alert>
+        )}
+        <Group gap="xs" mt="xs">
+          {test?.to && (
+            <TextInput
+              aria-label={test.to}
+              placeholder={test.to}
+              value={to}
+              onChange={(event) => setTo(event.currentTarget.value)}
+            />
+          )}
+          {test && (
+            <Button variant="default" loading={trial.isPending} onClick={() => trial.mutate()}>
+              {t('test')}
+            </Button>
+          )}
+          <Button type="submit" ml="auto" loading={save.isPending}>
+            {c('save')}
+          </Button>
+        </Group>
+      </Form>
+    </Panel>
+  )
+}

@@ -1,0 +1,87 @@
+import { Alert, Button, Code } from '@mantine/core'
+import { useQuery } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { api, asMultipart, call, inline, upload } from '@/api/client'
+import { useChange } from '@/session/change'
+import { useSite } from '@/session/site'
+import { Loaded } from '@/ui/Loaded'
+import { Page, Row } from '@/ui/Page'
+import { PictureButton } from '@/ui/PictureButton'
+import { Sections } from '@/ui/Sections'
+import { fields } from './fields'
+import { SectionForm, type SectionName, type System } from './SectionForm'
+import { useText } from './text'
+
+export default function SystemSettingsScreen(): ReactNode {
+  const t = useText()
+  const query = useQuery({ queryKey: ['settings'], queryFn: () => call(api.GET('/settings'), inline) })
+  return (
+    <Page title={t('systemSettings')} narrow>
+      <Loaded query={query}>{(system) => <AllSections system={system} />}</Loaded>
+    </Page>
+  )
+}
+
+function AllSections({ system }: { system: System }): ReactNode {
+  const t = useText()
+  const { domain, mail, sms } = useSite()
+  const tab = <Section extends SectionName>(
+    section: Section,
+    top?: ReactNode,
+    test?: { to?: string },
+  ): [string, ReactNode] => [
+    t(`tab_${section}`),
+    <SectionForm key={section} section={section} system={system} fields={fields[section]} test={test}>
+      {top}
+    </SectionForm>,
+  ]
+  const needsDomain = !domain && <Alert color="orange">{t('noDomain')}</Alert>
+  return (
+    <Sections
+      tabs={{
+        general: tab(
+          'general',
+          <>
+            {system.domainFlag && <Alert>{t('domainByFlag', { domain: system.domainFlag })}</Alert>}
+            <Logo path={system.logo} />
+          </>,
+        ),
+        signIn: tab('signIn', !mail && !sms && <Alert>{t('noChannel')}</Alert>),
+        mail: tab('mail', needsDomain, { to: t('testMailTo') }),
+        sms: tab('sms', undefined, { to: t('testSmsTo') }),
+        ldap: tab('ldap', system.ldap.enabled && <Sync />, {}),
+        oidc: tab('oidc', needsDomain || <Row label={t('redirectUri')} about={<Code>{domain}/login/sso</Code>} />, {}),
+      }}
+    />
+  )
+}
+
+function Logo({ path }: { path: string }): ReactNode {
+  const t = useText()
+  const save = useChange((file?: Blob) =>
+    call(file ? api.POST('/settings/logo', { ...asMultipart, body: upload(file) }) : api.DELETE('/settings/logo')),
+  )
+  return (
+    <Row label={t('logo')}>
+      <img src={path || '/logo.svg'} alt="" width={32} height={32} />
+      <PictureButton label={t('changeLogo')} busy={save.isPending} onPick={save.mutate} />
+      {path && (
+        <Button variant="subtle" color="gray" size="xs" onClick={() => save.mutate(undefined)}>
+          {t('ownLogo')}
+        </Button>
+      )}
+    </Row>
+  )
+}
+
+function Sync(): ReactNode {
+  const t = useText()
+  const sync = useChange(() => call(api.POST('/settings/ldap/sync'), inline), { said: '' })
+  return (
+    <Row label={t('sync')} about={sync.error?.message ?? (sync.data ? t('synced', sync.data) : t('syncAbout'))}>
+      <Button variant="default" size="xs" loading={sync.isPending} onClick={() => sync.mutate()}>
+        {t('syncNow')}
+      </Button>
+    </Row>
+  )
+}

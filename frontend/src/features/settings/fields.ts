@@ -1,0 +1,70 @@
+import type { Field, SectionName, System } from './SectionForm'
+
+const root = { name: 'rootCertificate', label: 'rootCertificate', about: 'rootCertificateAbout', as: 'lines' } as const
+
+export const fields: { [Section in SectionName]: Field<keyof System[Section] & string>[] } = {
+  general: [
+    { name: 'domain', label: 'domain', about: 'domainAbout', example: 'https://meet.example.com', wide: true },
+    { name: 'title', label: 'productTitle', about: 'productTitleAbout' },
+    { name: 'watermarkText', label: 'watermarkText', about: 'watermarkTextAbout' },
+    { name: 'watermark', label: 'watermark' },
+    { name: 'settingsPanel', label: 'settingsPanel', about: 'settingsPanelAbout' },
+    { name: 'auditDays', label: 'auditDays', about: 'auditDaysAbout' },
+  ],
+  signIn: [
+    { name: 'alwaysCaptcha', label: 'alwaysCaptcha', about: 'alwaysCaptchaAbout' },
+    { name: 'emailCode', label: 'emailCode', about: 'emailCodeAbout' },
+    { name: 'registration', label: 'registration', about: 'registrationAbout' },
+    { name: 'contact', label: 'contact', about: 'contactAbout', wide: true },
+  ],
+  mail: [
+    { name: 'host', label: 'smtpHost', about: 'emptyIsOff', example: 'smtp.example.com' },
+    { name: 'port', label: 'port' },
+    {
+      name: 'security',
+      label: 'security',
+      as: { choices: { starttls: 'startTls', tls: 'implicitTls', none: 'noTls' } },
+    },
+    { name: 'from', label: 'from', example: 'meet@example.com' },
+    { name: 'username', label: 'username' },
+    { name: 'password', label: 'smtpPassword', as: 'secret' },
+    root,
+  ],
+  sms: [
+    { name: 'url', label: 'gatewayUrl', about: 'emptyIsOff', example: 'https://sms.example.com/send', wide: true },
+    {
+      name: 'headers',
+      label: 'headers',
+      about: 'headersAbout',
+      example: 'Authorization: Bearer {secret}',
+      as: 'lines',
+    },
+    { name: 'body', label: 'body', about: 'bodyAbout', example: '{"to": "{phone}", "text": "{message}"}', as: 'lines' },
+    { name: 'secret', label: 'secret', about: 'secretAbout', as: 'secret' },
+    { name: 'success', label: 'success', about: 'successAbout' },
+  ],
+  ldap: [
+    { name: 'enabled', label: 'ldapEnabled' },
+    { name: 'url', label: 'ldapUrl', example: 'ldaps://ldap.example.com' },
+    { name: 'baseDn', label: 'baseDn', example: 'dc=example,dc=com' },
+    { name: 'startTls', label: 'ldapStartTls' },
+    { name: 'bindDn', label: 'bindDn', example: 'cn=reader,dc=example,dc=com' },
+    { name: 'bindPassword', label: 'bindPassword', as: 'secret' },
+    { name: 'filter', label: 'filter', about: 'filterAbout', wide: true },
+    { name: 'loginAttribute', label: 'loginAttribute', about: 'loginAttributeAbout' },
+    { name: 'nameAttribute', label: 'nameAttribute' },
+    { name: 'emailAttribute', label: 'emailAttribute' },
+    { name: 'phoneAttribute', label: 'phoneAttribute' },
+    { name: 'groupAttribute', label: 'groupAttribute', example: 'department' },
+    { name: 'syncMinutes', label: 'syncMinutes', about: 'syncMinutesAbout' },
+    root,
+  ],
+  oidc: [
+    { name: 'enabled', label: 'oidcEnabled' },
+    { name: 'issuer', label: 'issuer', about: 'issuerAbout', example: 'https://id.example.com', wide: true },
+    { name: 'clientId', label: 'clientId' },
+    { name: 'clientSecret', label: 'clientSecret', as: 'secret' },
+    { name: 'createUsers', label: 'createUsers', about: 'createUsersAbout' },
+    { name: 'trustEmail', label: 'trustEmail', about: 'trustEmailAbout' },
+  ],
+}

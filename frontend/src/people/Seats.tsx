@@ -1,0 +1,39 @@
+import { Group, Paper, Progress, SimpleGrid, Text } from '@mantine/core'
+import type { ReactNode } from 'react'
+import type { Schemas } from '@/api/types'
+import { useText } from './text'
+
+export const userTypes = [1, 2, 3] as const
+export type UserType = (typeof userTypes)[number]
+
+/** The API's limit for a type that has none. */
+export const unlimited = -1
+
+export function Seats({ seats }: { seats: Schemas['SeatCount'][] }): ReactNode {
+  const t = useText()
+  return (
+    <SimpleGrid cols={3} spacing={{ base: 'xs', sm: 'md' }}>
+      {seats.map(({ userType, used, available }) => (
+        <Paper key={userType} withBorder p={{ base: 'xs', sm: 'md' }}>
+          <Group justify="space-between" gap={0}>
+            <Text size="sm" fw={500}>
+              {t(`type_${userType}`)}
+            </Text>
+            <Text size="sm" c="dimmed">
+              {t('seatsUsed', { used })}
+            </Text>
+          </Group>
+          <Progress
+            my={8}
+            size="sm"
+            aria-label={t(`type_${userType}`)}
+            value={available === unlimited ? 0 : (100 * used) / (used + available || 1)}
+          />
+          <Text size="xs" c="dimmed">
+            {available === unlimited ? t('unlimited') : t('seatsFree', { free: available })}
+          </Text>
+        </Paper>
+      ))}
+    </SimpleGrid>
+  )
+}

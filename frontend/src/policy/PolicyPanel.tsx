@@ -1,0 +1,88 @@
+import { ActionIcon, Button, SegmentedControl, Switch, Tooltip } from '@mantine/core'
+import { IconLock, IconLockOpen } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import { useChange } from '@/session/change'
+import { Loaded } from '@/ui/Loaded'
+import { Panel, Row, Rows } from '@/ui/Page'
+import { type Scope, type Setting, setPolicy, usePolicy } from './queries'
+import { text, useText } from './text'
+
+type Key = Parameters<typeof text>[0]
+
+/** Says who locked a setting, if someone did. */
+export function lockNote({ lockedBy, from }: Setting): string {
+  return lockedBy && text(`lockedBy_${from}` as Key, { name: lockedBy })
+}
+
+/** The same controls for the account, an enterprise and a user. Each change is saved at once. */
+export function PolicyPanel({ scope }: { scope: Scope }): ReactNode {
+  const t = useText()
+  return (
+    <Panel title={t('title')} about={t(`about_${scope.level}`)}>
+      <Loaded query={usePolicy(scope)}>
+        {(policy) => (
+          <Rows>
+            {policy.map((setting) => (
+              <PolicyRow key={setting.key} scope={scope} setting={setting} />
+            ))}
+          </Rows>
+        )}
+      </Loaded>
+    </Panel>
+  )
+}
+
+function PolicyRow({ scope, setting }: { scope: Scope; setting: Setting }): ReactNode {
+  const t = useText()
+  const { key, name, choices, value, from } = setting
+  const [own, locked] = [from === scope.level, Boolean(setting.lockedBy)]
+  const bound = locked && !own
+  const save = useChange((change: { value?: string; locked?: boolean }) =>
+    setPolicy(scope, { key, value, locked, ...change }),
+  )
+  const lockLabel = t(locked ? 'unlock' : 'lock', { name })
+  return (
+    <Row label={name} about={lockNote(setting) || (from && !own && t(`from_${from}` as Key))}>
+      {own && (
+        <Button
+          variant="subtle"
+          color="gray"
+          size="compact-xs"
+          onClick={() => save.mutate({ value: '', locked: false })}
+        >
+          {t('inherit')}
+        </Button>
+      )}
+      {choices.includes('on') ? (
+        <Switch
+          aria-label={name}
+          disabled={bound}
+          checked={value === 'on'}
+          onChange={() => save.mutate({ value: value === 'on' ? 'off' : 'on' })}
+        />
+      ) : (
+        <SegmentedControl
+          aria-label={name}
+          size="xs"
+          disabled={bound}
+          data={choices.map((choice) => ({ value: choice, label: t(`choice_${choice}` as Key) }))}
+          value={value}
+          onChange={(value) => save.mutate({ value })}
+        />
+      )}
+      {scope.level !== 'user' && (
+        <Tooltip label={lockLabel}>
+          <ActionIcon
+            variant={locked ? 'light' : 'subtle'}
+            color={locked ? undefined : 'gray'}
+            disabled={bound}
+            aria-label={lockLabel}
+            onClick={() => save.mutate({ locked: !locked })}
+          >
+            {locked ? <IconLock size={18} /> : <IconLockOpen size={18} />}
+          </ActionIcon>
+        </Tooltip>
+      )}
+    </Row>
+  )
+}

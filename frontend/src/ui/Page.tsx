@@ -1,0 +1,86 @@
+import { Divider, Group, Paper, Stack, Text, Title } from '@mantine/core'
+import { Children, Fragment, type ReactNode } from 'react'
+
+interface Props {
+  title: string
+  about?: ReactNode
+  actions?: ReactNode
+  children?: ReactNode
+}
+
+function Heading({ title, about, actions, order }: Props & { order: 1 | 2 }): ReactNode {
+  return (
+    <Group justify="space-between" gap="sm">
+      <div>
+        <Title order={order}>{title}</Title>
+        {about && (
+          <Text size="sm" c="dimmed" mt={2}>
+            {about}
+          </Text>
+        )}
+      </div>
+      {actions && <Group gap="xs">{actions}</Group>}
+    </Group>
+  )
+}
+
+/** A screen inside the shell. A narrow one is for forms. */
+export function Page({ children, narrow, ...heading }: Props & { narrow?: boolean }): ReactNode {
+  return (
+    <Stack gap="lg" maw={narrow ? 860 : undefined} mx="auto">
+      <Heading {...heading} order={1} />
+      {children}
+    </Stack>
+  )
+}
+
+export function Panel({ children, ...heading }: Props): ReactNode {
+  return (
+    <Paper component="section" withBorder p={{ base: 'md', sm: 'lg' }}>
+      <Stack>
+        <Heading {...heading} order={2} />
+        {children}
+      </Stack>
+    </Paper>
+  )
+}
+
+/** Its children, with a line between each two. */
+export function Rows({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <Stack gap="sm">
+      {Children.toArray(children).map((child, i) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: the children carry their own keys
+        <Fragment key={i}>
+          {i > 0 && <Divider color="var(--line)" />}
+          {child}
+        </Fragment>
+      ))}
+    </Stack>
+  )
+}
+
+/** A label and what it is, with its control at the far end. */
+export function Row({
+  label,
+  about,
+  children,
+}: {
+  label: ReactNode
+  about?: ReactNode
+  children?: ReactNode
+}): ReactNode {
+  return (
+    <Group justify="space-between" gap="sm" mih={36}>
+      <div style={{ flex: '1 1 10rem', minWidth: 0 }}>
+        <Text component="div" size="sm" fw={500}>
+          {label}
+        </Text>
+        <Text component="div" size="sm" c="dimmed">
+          {about}
+        </Text>
+      </div>
+      <Group gap="xs">{children}</Group>
+    </Group>
+  )
+}

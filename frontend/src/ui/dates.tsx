@@ -1,0 +1,72 @@
+import '@mantine/dates/styles.css'
+import 'dayjs/locale/zh-cn'
+import { DateInput, type DateInputProps, DatePickerInput } from '@mantine/dates'
+import dayjs from 'dayjs'
+import type { ReactNode } from 'react'
+import { useLanguage } from '@/i18n/language'
+import { useText } from './text'
+
+const iso = 'YYYY-MM-DD'
+
+function useCalendar(): { locale: string; monthLabelFormat: string; ariaLabels: DateInputProps['ariaLabels'] } {
+  const t = useText()
+  const locale = useLanguage()
+  return {
+    locale,
+    monthLabelFormat: t('monthFormat'),
+    ariaLabels: { nextMonth: t('nextMonth'), previousMonth: t('previousMonth') },
+  }
+}
+
+interface DayProps extends Omit<DateInputProps, 'value' | 'onChange'> {
+  /** 2037-12-31, or empty. */
+  value?: string
+  onChange(day: string): void
+}
+
+export function DayInput({ value, onChange, ...props }: DayProps): ReactNode {
+  return (
+    <DateInput
+      clearable
+      valueFormat={iso}
+      {...useCalendar()}
+      {...props}
+      value={value || null}
+      onChange={(day) => onChange(day ?? '')}
+    />
+  )
+}
+
+export type DayRange = [first: string | null, last: string | null]
+
+/** The instants that a range of days starts at and ends before. */
+export function bounds([first, last]: DayRange): { from?: string; to?: string } {
+  return first && last ? { from: dayjs(first).toISOString(), to: dayjs(last).add(1, 'day').toISOString() } : {}
+}
+
+export function DayRangeInput({ value, onChange }: { value: DayRange; onChange(range: DayRange): void }): ReactNode {
+  const t = useText()
+  const since = (label: string, count: number, unit: 'week' | 'month') => ({
+    label,
+    value: [dayjs().subtract(count, unit).format(iso), dayjs().format(iso)] satisfies DayRange,
+  })
+  return (
+    <DatePickerInput
+      type="range"
+      w={250}
+      clearable
+      allowSingleDateInRange
+      valueFormat={iso}
+      aria-label={t('anyDates')}
+      placeholder={t('anyDates')}
+      presets={[
+        since(t('lastWeek'), 1, 'week'),
+        since(t('lastMonth'), 1, 'month'),
+        since(t('lastQuarter'), 3, 'month'),
+      ]}
+      {...useCalendar()}
+      value={value}
+      onChange={onChange}
+    />
+  )
+}

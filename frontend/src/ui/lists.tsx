@@ -1,0 +1,184 @@
+import { ActionIcon, Group, Menu, Pagination, Paper, Select, Table, Text, TextInput } from '@mantine/core'
+import { useDebouncedValue } from '@mantine/hooks'
+import { IconDots, IconSearch } from '@tabler/icons-react'
+import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query'
+import { type ReactNode, useState } from 'react'
+import { Loaded } from './Loaded'
+import { Notice } from './Notice'
+import { useText } from './text'
+
+interface Page<Item> {
+  list: Item[]
+  total: number
+  totalCapped?: boolean
+}
+
+interface Paging {
+  pageNum: number
+  pageSize: number
+  keywords: string
+}
+
+export interface List<Item> {
+  query: UseQueryResult<Page<Item>>
+  paging: Paging
+  typed: string
+  type(text: string): void
+  turn(to: Partial<Paging>): void
+}
+
+/** A paged, searchable list. A change of keywords or of `key` goes back to the first page. */
+export function useList<Item>(
+  key: unknown[],
+  load: (paging: Paging) => Promise<Page<Item>>,
+  refetchInterval?: number,
+): List<Item> {
+  const [typed, type] = useState('')
+  const [keywords] = useDebouncedValue(typed.trim(), 250)
+  const search = JSON.stringify([key, keywords])
+  const [place, setPlace] = useState({ search, pageNum: 1, pageSize: 10 })
+  const paging = { keywords, pageSize: place.pageSize, pageNum: place.search === search ? place.pageNum : 1 }
+  const query = useQuery({
+    queryKey: [...key, paging],
+    queryFn: () => load(paging),
+    placeholderData: keepPreviousData,
+    refetchInterval,
+  })
+  const turn = (to: Partial<Paging>) => setPlace({ ...paging, ...to, search })
+  if (paging.pageNum > 1 && !query.isPlaceholderData && query.data?.list.length === 0)
+    turn({ pageNum: paging.pageNum - 1 })
+  return { query, paging, typed, type, turn }
+}
+
+export function SearchBox<Item>({ list, label }: { list: List<Item>; label: string }): ReactNode {
+  return (
+    <TextInput
+      type="search"
+      flex="1 1 14rem"
+      maw={{ xs: 320 }}
+      maxLength={200}
+      aria-label={label}
+      placeholder={label}
+      leftSection={<IconSearch size={16} />}
+      value={list.typed}
+      onChange={(event) => list.type(event.currentTarget.value)}
+    />
+  )
+}
+
+interface ListProps<Item> {
+  list: List<Item>
+  /** What to say when there is nothing, and nothing is being searched for. */
+  empty?: ReactNode
+}
+
+/** A list's states and its pager, around whatever shows its items. */
+export function Paged<Item>({
+  list,
+  empty,
+  children,
+}: ListProps<Item> & { children(items: Item[]): ReactNode }): ReactNode {
+  const t = useText()
+  const { pageNum, pageSize, keywords } = list.paging
+  const nothing = (!keywords && empty) || <Notice icon={IconSearch} title={t('noMatch')} text={t('noMatchAdvice')} />
+  return (
+    <Paper withBorder style={{ overflow: 'hidden' }}>
+      <Loaded query={list.query}>
+        {({ list: items, total, totalCapped }) =>
+          items.length === 0 ? (
+            nothing
+          ) : (
+            <>
+              {children(items)}
+              <Group p="sm" px="md" gap="sm" style={{ borderTop: '1px solid var(--line)' }}>
+                <Text size="sm" c="dimmed" mr="auto">
+                  {t(totalCapped ? 'totalOver' : 'total', { total: total.toLocaleString() })}
+                </Text>
+                <Select
+                  size="xs"
+                  w={112}
+                  aria-label={t('pageSize')}
+                  data={[10, 20, 50, 100].map((size) => ({ value: String(size), label: t('perPage', { size }) }))}
+                  value={String(pageSize)}
+                  onChange={(size) => list.turn({ pageSize: Number(size), pageNum: 1 })}
+                />
+                <Pagination
+                  size="sm"
+                  total={Math.ceil(total / pageSize)}
+                  value={pageNum}
+                  getControlProps={(control) => ({ 'aria-label': t(control === 'next' ? 'nextPage' : 'previousPage') })}
+                  onChange={(page) => list.turn({ pageNum: page })}
+                />
+              </Group>
+            </>
+          )
+        }
+      </Loaded>
+    </Paper>
+  )
+}
+
+export interface Column<Item> {
+  title: string
+  /** Shown in place of the title. */
+  heading?: ReactNode
+  cell(item: Item): ReactNode
+  width?: number
+}
+
+interface TableProps<Item> {
+  columns: (Column<Item> | false)[]
+  keyOf(item: Item): string | number
+  minWidth?: number
+}
+
+export function Grid<Item>({ items, columns, keyOf, minWidth = 720 }: TableProps<Item> & { items: Item[] }): ReactNode {
+  const shown = columns.filter((column) => column !== false)
+  return (
+    <Table.ScrollContainer minWidth={minWidth} type="native" tabIndex={0}>
+      <Table horizontalSpacing="md" verticalSpacing={10} borderColor="var(--line)">
+        <Table.Thead>
+          <Table.Tr>
+            {shown.map(({ title, heading, width }) => (
+              <Table.Th key={title} w={width} c="dimmed" fw={500} style={{ whiteSpace: 'nowrap' }}>
+                {heading ?? title}
+              </Table.Th>
+            ))}
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {items.map((item) => (
+            <Table.Tr key={keyOf(item)}>
+              {shown.map(({ title, cell }) => (
+                <Table.Td key={title}>{cell(item)}</Table.Td>
+              ))}
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+    </Table.ScrollContainer>
+  )
+}
+
+export function PagedTable<Item>({ list, empty, ...table }: ListProps<Item> & TableProps<Item>): ReactNode {
+  return (
+    <Paged list={list} empty={empty}>
+      {(items) => <Grid items={items} {...table} />}
+    </Paged>
+  )
+}
+
+/** Everything that a row offers beyond its one primary action. */
+export function RowMenu({ name, children }: { name: string; children: ReactNode }): ReactNode {
+  const t = useText()
+  return (
+    <Menu position="bottom-end">
+      <Menu.Target>
+        <ActionIcon variant="subtle" color="gray" aria-label={t('moreFor', { name })}>
+          <IconDots size={18} />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown miw={150}>{children}</Menu.Dropdown>
+    </Menu>
+  )
+}
