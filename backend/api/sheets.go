@@ -64,12 +64,19 @@ type importMessage struct {
 	Reason string `json:"reason"`
 }
 
+type readdressed struct {
+	Row int    `json:"row"`
+	Was string `json:"was"`
+	Is  string `json:"is"`
+}
+
 type importResult struct {
 	ValidCount     int             `json:"validCount"`
 	InvalidCount   int             `json:"invalidCount"`
 	MessageList    []importMessage `json:"messageList"`
 	AddedCount     int             `json:"addedCount"`
 	UpdatedCount   int             `json:"updatedCount"`
+	Readdressed    []readdressed   `json:"readdressed" doc:"Good rows that replace an account's e-mail address or phone number."`
 	NewGroups      []string        `json:"newGroups"`
 	Sheet          string          `json:"sheet"`
 	OtherSheets    []string        `json:"otherSheets" doc:"They hold lists too, and were not read."`
@@ -118,8 +125,13 @@ func (a *API) importUsers(c *call, in *body[importForm]) (importResult, error) {
 	for i, p := range done.Problems {
 		messages[i] = importMessage{p.Row, p.Column, fault.From(p.Err).Message(c.Language)}
 	}
+	changed := make([]readdressed, len(done.Readdressed))
+	for i, r := range done.Readdressed {
+		changed[i] = readdressed(r)
+	}
 	return importResult{
-		ValidCount: done.Added + done.Updated + done.Unchanged, InvalidCount: len(messages), MessageList: messages,
+		Readdressed: changed,
+		ValidCount:  done.Added + done.Updated + done.Unchanged, InvalidCount: len(messages), MessageList: messages,
 		AddedCount: done.Added, UpdatedCount: done.Updated, NewGroups: listed(done.NewGroups),
 		Sheet: list.Sheet, OtherSheets: listed(list.OtherSheets), ReadColumns: list.Read, IgnoredColumns: listed(list.Ignored),
 	}, err

@@ -20,8 +20,8 @@ var (
 	ErrLostDigits = fault.Define(fault.Invalid, "lost_digits",
 		"“{value}”已丢失数字，请把该列设为文本格式后重新填写", "“{value}” has lost digits; format the column as text and enter the number again")
 	ErrType          = fault.Define(fault.Invalid, "bad_type", "未知的类型“{value}”，可填 基本、授权、本地部署", "“{value}” is no type; write basic, licensed or on-premises")
-	ErrDate          = fault.Define(fault.Invalid, "unreadable_date", "无法识别日期“{value}”，请写成 2037-12-31", "“{value}” is no date; write it as 2037-12-31")
-	ErrAmbiguousDate = fault.Define(fault.Invalid, "ambiguous_date", "“{value}”分不清月和日，请写成 2037-12-31", "Day and month cannot be told apart in “{value}”; write it as 2037-12-31")
+	ErrDate          = fault.Define(fault.Invalid, "unreadable_date", "无法识别日期“{value}”，请按“年-月-日”填写，如 2037-12-31", "“{value}” is no date; write year, month and day, as in 2037-12-31")
+	ErrAmbiguousDate = fault.Define(fault.Invalid, "ambiguous_date", "“{value}”分不清月和日，请按“年-月-日”填写，如 2037-12-31", "Day and month cannot be told apart in “{value}”; write year, month and day, as in 2037-12-31")
 )
 
 func shown(cell string) string { return typed.Clip(cell, 40) }
@@ -89,7 +89,7 @@ var (
 	yearFirst = regexp.MustCompile(`^(\d{4})\s*(?:[-/.年]\s*(\d{1,2})\s*[-/.月]\s*(\d{1,2})\s*[日号]?|(\d{2})(\d{2}))$`)
 	yearLast  = regexp.MustCompile(`^(\d{1,2})([-/.])(\d{1,2})[-/.](\d{4})$`)
 
-	spelledLayouts = []string{"2 Jan 2006", "2 January 2006", "2-Jan-2006", "Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "January 2 2006"}
+	spelledLayouts = []string{"2 Jan 2006", "2 January 2006", "2-Jan-2006", "2-Jan-06", "Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "January 2 2006"}
 )
 
 // parseDate returns "" for a word that means never.

@@ -33,10 +33,18 @@ type Problem struct {
 	Err    error
 }
 
+// Readdressed is a row that replaces an account's e-mail address or phone
+// number. One mistyped cell can hand an account to someone else that way.
+type Readdressed struct {
+	Row     int
+	Was, Is string
+}
+
 // Result is what an import did, or would do.
 type Result struct {
 	Added, Updated, Unchanged int
 	NewGroups                 []string
+	Readdressed               []Readdressed
 	Problems                  []Problem
 }
 
@@ -125,7 +133,15 @@ func (im *importer) take(e entry) error {
 	} else if err != nil {
 		return cellError{emailField, err}
 	}
-	return im.accept(before, user, newGroup)
+	if err := im.accept(before, user, newGroup); err != nil || before == nil {
+		return err
+	}
+	if cmp.Or(before.Email, user.Email) == user.Email && cmp.Or(before.Phone, user.Phone) == user.Phone {
+		return nil
+	}
+	describe := func(u *account.User) string { return typed.Line(u.DisplayName + " " + u.Email + " " + u.Phone) }
+	im.result.Readdressed = append(im.result.Readdressed, Readdressed{e.number, describe(before), describe(user)})
+	return im.Actor.Did(im.tx, audit.EditedUser, describe(before), fault.Verbatim(describe(user)))
 }
 
 // accept creates a new group only for a row that has passed everything else.

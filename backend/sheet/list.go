@@ -70,8 +70,10 @@ func (l *List) sortHeadings() {
 	}
 }
 
-// blanks are what people write for "nothing".
-var blanks = []string{"-", "--", "—", "/", "无", "暂无", "n/a", "#n/a", "null"}
+// blanks are what people write for "nothing". In a name they count as written.
+var blanks = []string{"-", "--", "—", "/", "无", "暂无", "n/a", "null"}
+
+var formulaErrors = []string{"#N/A", "#REF!", "#VALUE!", "#NAME?"}
 
 func (l *List) collect(g grid) error {
 	headings := l.entryOf(l.header.row).cells
@@ -94,7 +96,7 @@ func (l *List) entryOf(r row) entry {
 	e := entry{number: r.number}
 	for f, column := range l.header.columns {
 		cell := typed.Line(r.cell(column))
-		if f != nameField && slices.Contains(blanks, strings.ToLower(cell)) {
+		if f > lastNameField && slices.Contains(blanks, strings.ToLower(cell)) || slices.Contains(formulaErrors, cell) {
 			cell = ""
 		}
 		e.cells[f] = cell

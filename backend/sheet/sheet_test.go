@@ -221,3 +221,12 @@ func TestAnyTextIsReadOrRefusedWithAReason(t *testing.T) {
 		require.True(t, slices.IsSortedFunc(list.entries, func(a, b entry) int { return a.number - b.number }))
 	})
 }
+
+func TestARowThatReplacesAnAddressIsPointedOut(t *testing.T) {
+	c := newCompany(t, &account.User{Email: "ann@example.com", Phone: "+8613800138000", DisplayName: "Ann", Role: account.Member, Type: account.Basic})
+	list, err := Read([]byte("Name,Email,Phone\n#N/A,bob@example.com,13800138000"), "")
+	require.NoError(t, err)
+	result, err := Import(c.db, list, c.Order)
+	require.NoError(t, err)
+	assert.Equal(t, []Readdressed{{2, "Ann ann@example.com +8613800138000", "Ann bob@example.com +8613800138000"}}, result.Readdressed)
+}
