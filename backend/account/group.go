@@ -1,6 +1,7 @@
 package account
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +21,7 @@ var (
 type Group struct {
 	ID        store.ID  `json:"id"`
 	Name      string    `json:"name"`
+	Hidden    bool      `json:"hidden,omitempty"` // from the contacts of other groups
 	Seats     Limits    `json:"seats,omitempty"`
 	CreatedAt time.Time `json:"createdAt"`
 }
@@ -29,12 +31,22 @@ func GroupKey(name string) string { return strings.ToLower(typed.Code(typed.Line
 
 var groupsByName = store.Index[Group]{Name: "groups.name", Key: func(g *Group) string { return GroupKey(g.Name) }, Taken: fault.At("name", ErrGroupTaken)}
 
+var hiddenGroups = store.Index[Group]{Name: "groups.hidden", Key: func(g *Group) string { return map[bool]string{true: "hidden"}[g.Hidden] }}
+
+// HiddenFrom lists the groups whose people a user cannot see. Administrators see everyone.
+func HiddenFrom(tx *store.Tx, user *User) []store.ID {
+	if user.Role.AtLeast(Admin) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Collect(hiddenGroups.IDs(tx, "hidden")), func(id store.ID) bool { return id == user.GroupID })
+}
+
 // Groups is the table of groups. Write through [SaveGroup].
 var Groups = store.Table[Group]{
 	Name:    "groups",
 	ID:      func(g *Group) *store.ID { return &g.ID },
 	Missing: ErrNoGroup,
-	Indexes: []store.Index[Group]{groupsByName},
+	Indexes: []store.Index[Group]{groupsByName, hiddenGroups},
 	Digest:  func(g *Group) store.Digest { return store.Digest{Text: spellings(g.Name)} },
 }
 

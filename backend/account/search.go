@@ -13,8 +13,9 @@ import (
 
 // Search narrows a list of users. The zero value is everyone.
 type Search struct {
-	Keywords string    // parts of a name, its pinyin or initials, an e-mail address or a phone number
-	Group    *store.ID // pointing at 0 for those in none
+	Keywords string     // parts of a name, its pinyin or initials, an e-mail address or a phone number
+	Group    *store.ID  // pointing at 0 for those in none
+	NotIn    []store.ID // groups
 	Role     Role
 	Type     Type
 	Disabled *bool
@@ -28,6 +29,9 @@ func (s Search) Filter() store.Filter {
 	}
 	if s.Group != nil {
 		filter.Tags = append(filter.Tags, groupTag(*s.Group))
+	}
+	for _, group := range s.NotIn {
+		filter.Without = append(filter.Without, groupTag(group))
 	}
 	if s.Role != "" {
 		filter.Tags = append(filter.Tags, roleTag(s.Role))

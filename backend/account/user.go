@@ -37,6 +37,7 @@ type User struct {
 	Timezone    string    `json:"timezone,omitempty"`
 	Avatar      string    `json:"avatar,omitempty"`
 	Vanity      string    `json:"vanity,omitempty"`
+	Feed        string    `json:"feed,omitempty"` // the secret in their calendar feed's address
 	HostKey     string    `json:"hostKey,omitempty"`
 	CreatedAt   time.Time `json:"createdAt"`
 

@@ -17,6 +17,7 @@ var (
 	byPhone  = store.Index[User]{Name: "users.phone", Key: func(u *User) string { return u.Phone }, Taken: fault.At("phone", ErrPhoneTaken)}
 	byVanity = store.Index[User]{Name: "users.vanity", Key: func(u *User) string { return u.Vanity }, Taken: fault.At("vanity", ErrVanityTaken)}
 
+	ByFeed          = store.Index[User]{Name: "users.feed", Key: func(u *User) string { return u.Feed }}
 	BySSO           = store.Index[User]{Name: "users.sso", Key: func(u *User) string { return u.SSO }}
 	ByDirectoryID   = store.Index[User]{Name: "users.directory", Key: func(u *User) string { return u.Directory.ID }}
 	ByDirectoryName = store.Index[User]{Name: "users.directoryName", Key: func(u *User) string { return u.Directory.Name }}
@@ -27,7 +28,7 @@ var Users = store.Table[User]{
 	Name:    "users",
 	ID:      func(u *User) *store.ID { return &u.ID },
 	Missing: ErrNoUser,
-	Indexes: []store.Index[User]{byEmail, byPhone, byVanity, BySSO, ByDirectoryID, ByDirectoryName, bySeat},
+	Indexes: []store.Index[User]{byEmail, byPhone, byVanity, ByFeed, BySSO, ByDirectoryID, ByDirectoryName, bySeat},
 	Digest:  digest,
 }
 

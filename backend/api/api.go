@@ -15,6 +15,7 @@ import (
 	"meetclub/backend/auth"
 	"meetclub/backend/live"
 	"meetclub/backend/media"
+	"meetclub/backend/presence"
 	"meetclub/backend/store"
 )
 
@@ -23,13 +24,15 @@ const prefix = "/rest/v1"
 
 // Config is what the routes work with.
 type Config struct {
-	DB      *store.DB
-	Auth    *auth.Service
-	Rooms   *live.Rooms
-	Engine  media.Engine
-	Log     *slog.Logger
-	Reach   Reach
-	Console http.Handler // for every path that is no route
+	DB         *store.DB
+	Auth       *auth.Service
+	Rooms      *live.Rooms
+	Presence   *presence.Hub
+	MailQueued func() // wakes whatever sends the outbox
+	Engine     media.Engine
+	Log        *slog.Logger
+	Reach      Reach
+	Console    http.Handler // for every path that is no route
 }
 
 // API serves everything.
@@ -60,6 +63,11 @@ func New(config Config) *API {
 	a.settingsRoutes()
 	a.oversightRoutes()
 	a.meetingRoutes()
+	a.occurrenceRoutes()
+	a.agendaRoutes()
+	a.invitationRoutes()
+	a.contactRoutes()
+	a.presenceRoutes()
 	a.roomRoutes()
 
 	a.router.NotFound(a.fallback)

@@ -20,6 +20,7 @@ func (a *API) groupRoutes() {
 type groupView struct {
 	ID        store.ID    `json:"id"`
 	Name      string      `json:"name"`
+	Hidden    bool        `json:"hidden" doc:"From the contacts of other groups."`
 	Users     int         `json:"users"`
 	Seats     []seatCount `json:"seats"`
 	CreatedAt time.Time   `json:"createdAt"`
@@ -29,7 +30,7 @@ func groupViewer(tx *store.Tx, now time.Time) func(*account.Group) (groupView, e
 	seats := account.NewSeats(tx, now)
 	return func(g *account.Group) (groupView, error) {
 		counts, err := countSeats(seats, g.ID)
-		return groupView{g.ID, g.Name, seats.Usage(g.ID).Users, counts, g.CreatedAt}, err
+		return groupView{g.ID, g.Name, g.Hidden, seats.Usage(g.ID).Users, counts, g.CreatedAt}, err
 	}
 }
 
@@ -50,11 +51,13 @@ func (a *API) readGroup(c *call, in *byID) (groupView, error) {
 }
 
 type groupForm struct {
-	Name  *string     `json:"name,omitempty"`
-	Seats []seatLimit `json:"seats,omitempty" doc:"If given, a type that is not listed has no limit."`
+	Name   *string     `json:"name,omitempty"`
+	Hidden *bool       `json:"hidden,omitempty"`
+	Seats  []seatLimit `json:"seats,omitempty" doc:"If given, a type that is not listed has no limit."`
 }
 
 func (f groupForm) apply(g *account.Group) {
+	set(&g.Hidden, f.Hidden)
 	if set(&g.Name, f.Name); f.Seats != nil {
 		g.Seats = limitsOf(f.Seats)
 	}

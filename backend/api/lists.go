@@ -1,6 +1,10 @@
 package api
 
-import "meetclub/backend/store"
+import (
+	"iter"
+
+	"meetclub/backend/store"
+)
 
 // Paging is what every list takes. It is exported because huma skips what is not.
 type Paging struct {
@@ -52,4 +56,21 @@ func listed[T any](items []T) []T {
 		return []T{}
 	}
 	return items
+}
+
+// pageOfSeq pages a list that is worked out rather than stored.
+func pageOfSeq[R, T any](all iter.Seq[R], p Paging, view func(R) (T, error)) (result page[T], err error) {
+	var shown []R
+	w := p.window()
+	for item := range all {
+		if result.TotalCapped = result.Total == max(store.CountLimit, w.Offset+w.Limit); result.TotalCapped {
+			break
+		}
+		if result.Total >= w.Offset && len(shown) < w.Limit {
+			shown = append(shown, item)
+		}
+		result.Total++
+	}
+	result.List, err = viewAll(shown, view)
+	return result, err
 }

@@ -2,135 +2,211 @@ package api
 
 import (
 	"cmp"
-	"time"
 
 	"meetclub/backend/account"
-	"meetclub/backend/fault"
 	"meetclub/backend/meeting"
-	"meetclub/backend/settings"
+	"meetclub/backend/schedule"
 	"meetclub/backend/store"
 )
 
-const defaultMinutes = 60
-
 func (a *API) meetingRoutes() {
 	handle(a, route{"POST /meetings", signedIn, "Create a meeting"}, a.createMeeting)
-	handle(a, route{"GET /meetings/{id}", signedIn, "Read a meeting"}, a.readMeeting)
-	handle(a, route{"DELETE /meetings/{id}", signedIn, "Delete a meeting, and end its room"}, a.deleteMeeting)
+	handle(a, route{"GET /meetings/personal", signedIn, "Read your personal meeting room"}, a.readPersonalRoom)
+	handle(a, route{"GET /meetings/{id}", signedIn, "Read a meeting that you host or are invited to"}, a.readMeeting)
+	handle(a, route{"PATCH /meetings/{id}", signedIn, "Change the given fields of a whole series"}, a.editMeeting)
+	handle(a, route{"DELETE /meetings/{id}", signedIn, "Delete a whole series, and end its room"}, a.deleteMeeting)
+}
+
+func (a *API) planner(tx *store.Tx, c *call) *schedule.Planner {
+	return &schedule.Planner{Tx: tx, User: c.User, Origin: c.origin, Language: c.Language, Now: c.Now}
+}
+
+// plan makes a change as the caller, and has any mail about it sent.
+func plan[T any](a *API, c *call, change func(*schedule.Planner) (T, error)) (T, error) {
+	defer a.MailQueued()
+	return store.Write(a.DB, func(tx *store.Tx) (T, error) { return change(a.planner(tx, c)) })
+}
+
+// withMeeting reads a meeting that concerns the caller.
+func withMeeting[T any](a *API, c *call, id store.ID, read func(*schedule.Planner, *meeting.Meeting) (T, error)) (T, error) {
+	return store.Read(a.DB, func(tx *store.Tx) (result T, err error) {
+		p := a.planner(tx, c)
+		m, err := p.Visible(id)
+		if err != nil {
+			return result, err
+		}
+		return read(p, m)
+	})
+}
+
+type optionsForm struct {
+	WaitingRoom       *bool   `json:"waitingRoom,omitempty"`
+	JoinBeforeHost    *bool   `json:"joinBeforeHost,omitempty"`
+	MuteOnEntry       *bool   `json:"muteOnEntry,omitempty"`
+	AuthenticatedOnly *bool   `json:"authenticatedOnly,omitempty"`
+	Watermark         *bool   `json:"watermark,omitempty"`
+	AutoRecord        *string `json:"autoRecord,omitempty" enum:"none,local,cloud"`
+}
+
+type inviteesForm struct {
+	Users  []store.ID `json:"users,omitempty" maxItems:"1000"`
+	Groups []store.ID `json:"groups,omitempty" maxItems:"100"`
+	Emails []string   `json:"emails,omitempty" maxItems:"200"`
+}
+
+// MeetingFields are what a host sets. One that is left out stays as it is, or takes its default from policy.
+type MeetingFields struct {
+	Topic            *string       `json:"topic,omitempty" doc:"Needed for a new meeting."`
+	Agenda           *string       `json:"agenda,omitempty"`
+	Start            *string       `json:"start,omitempty" doc:"Wall time, as 2027-03-15T09:00:00. Without it, a new meeting is an instant one."`
+	Timezone         *string       `json:"timezone,omitempty" doc:"An IANA name. By default the one in your profile, or else UTC."`
+	DurationMinutes  *int          `json:"durationMinutes,omitempty" minimum:"1" maximum:"1440"`
+	Rrule            *string       `json:"rrule,omitempty" maxLength:"500" doc:"RFC 5545, without RRULE:. A new start, zone or rule drops the exceptions."`
+	Passcode         *string       `json:"passcode,omitempty" doc:"Where policy requires one and none is given, it is drawn."`
+	UsePmi           *bool         `json:"usePmi,omitempty" doc:"Meet in your personal room. The passcode and options are then that room's."`
+	Options          optionsForm   `json:"options,omitzero"`
+	Invitees         *inviteesForm `json:"invitees,omitempty"`
+	AlternativeHosts *[]store.ID   `json:"alternativeHosts,omitempty" maxItems:"20"`
+}
+
+func (f MeetingFields) change() schedule.Change {
+	o := f.Options
+	return schedule.Change{
+		Topic: f.Topic, Agenda: f.Agenda, Start: f.Start, Timezone: f.Timezone, Minutes: f.DurationMinutes, Rule: f.Rrule,
+		Passcode: f.Passcode, UsePMI: f.UsePmi, Invitees: (*meeting.Invitees)(f.Invitees), AlternativeHosts: f.AlternativeHosts,
+		AutoRecord: o.AutoRecord, Switches: map[string]*bool{
+			"waitingRoom": o.WaitingRoom, "joinBeforeHost": o.JoinBeforeHost, "muteOnEntry": o.MuteOnEntry,
+			"authenticatedOnly": o.AuthenticatedOnly, "watermark": o.Watermark,
+		},
+	}
 }
 
 type meetingOptions struct {
-	WaitingRoom       bool   `json:"waitingRoom" required:"false"`
-	JoinBeforeHost    bool   `json:"joinBeforeHost" required:"false"`
-	MuteOnEntry       bool   `json:"muteOnEntry" required:"false"`
-	AuthenticatedOnly bool   `json:"authenticatedOnly" required:"false"`
-	Watermark         bool   `json:"watermark" required:"false"`
-	AutoRecord        string `json:"autoRecord" required:"false" enum:"none,local,cloud"`
+	WaitingRoom       bool   `json:"waitingRoom"`
+	JoinBeforeHost    bool   `json:"joinBeforeHost"`
+	MuteOnEntry       bool   `json:"muteOnEntry"`
+	AuthenticatedOnly bool   `json:"authenticatedOnly"`
+	Watermark         bool   `json:"watermark"`
+	AutoRecord        string `json:"autoRecord" enum:"none,local,cloud"`
 }
 
-type meetingForm struct {
-	Topic           string         `json:"topic"`
-	Kind            meeting.Kind   `json:"kind,omitempty" enum:"meeting,webinar"`
-	Start           string         `json:"start,omitempty" doc:"Wall time, as 2027-03-15T09:00:00. Without it, now."`
-	Timezone        string         `json:"timezone,omitempty" doc:"An IANA name."`
-	DurationMinutes int            `json:"durationMinutes,omitempty" minimum:"1" maximum:"1440"`
-	Passcode        *string        `json:"passcode,omitempty" doc:"Where policy requires one and none is given, it is drawn."`
-	Options         meetingOptions `json:"options,omitzero"`
+type named struct {
+	ID   store.ID `json:"id"`
+	Name string   `json:"name"`
+}
+
+type inviteesView struct {
+	Users  []named  `json:"users"`
+	Groups []named  `json:"groups"`
+	Emails []string `json:"emails"`
+}
+
+// MeetingSummary is what lists show of a meeting.
+type MeetingSummary struct {
+	ID       store.ID     `json:"id"`
+	Kind     meeting.Kind `json:"kind" enum:"meeting,webinar"`
+	Topic    string       `json:"topic"`
+	Number   string       `json:"number"`
+	JoinURL  string       `json:"joinUrl"`
+	Host     named        `json:"host"`
+	MayHost  bool         `json:"mayHost" doc:"You are its host or an alternative host."`
+	Timezone string       `json:"timezone"`
+	Rrule    string       `json:"rrule"`
+	Repeats  string       `json:"repeats" doc:"The rule in words."`
+	People   int          `json:"people" doc:"How many are in its room now."`
 }
 
 type meetingView struct {
-	ID              store.ID       `json:"id"`
-	Kind            meeting.Kind   `json:"kind" enum:"meeting,webinar"`
-	Topic           string         `json:"topic"`
-	Number          string         `json:"number"`
-	Passcode        string         `json:"passcode"`
-	JoinURL         string         `json:"joinUrl"`
-	Start           string         `json:"start"`
-	Timezone        string         `json:"timezone"`
-	DurationMinutes int            `json:"durationMinutes"`
-	Options         meetingOptions `json:"options"`
-	People          int            `json:"people" doc:"How many are in its room now."`
+	MeetingSummary
+	Agenda           string         `json:"agenda"`
+	Passcode         string         `json:"passcode"`
+	UsePmi           bool           `json:"usePmi"`
+	Personal         bool           `json:"personal" doc:"It is a personal meeting room, and has no time."`
+	Start            string         `json:"start"`
+	DurationMinutes  int            `json:"durationMinutes"`
+	Exceptions       int            `json:"exceptions" doc:"How many dates were moved or deleted."`
+	Options          meetingOptions `json:"options"`
+	Invitees         inviteesView   `json:"invitees" doc:"Empty unless you may host it."`
+	AlternativeHosts []named        `json:"alternativeHosts"`
 }
 
-func (a *API) viewMeeting(c *call, m *meeting.Meeting) meetingView {
+func (a *API) summarise(p *schedule.Planner, card schedule.Card) MeetingSummary {
+	return MeetingSummary{
+		ID: card.ID, Kind: card.Kind, Topic: card.Topic, Number: card.Number, JoinURL: card.Link, Host: named{card.HostID, card.Host.DisplayName},
+		MayHost: card.MayHost(p.User.ID), Timezone: card.Timezone, Rrule: card.Rule, Repeats: card.Repeats().In(p.Language), People: a.Rooms.Seats(card.RoomID),
+	}
+}
+
+func (a *API) viewMeeting(p *schedule.Planner, m *meeting.Meeting) (meetingView, error) {
+	card, err := schedule.CardOf(p.Tx, m, p.Origin)
+	if err != nil {
+		return meetingView{}, err
+	}
+	if !m.MayHost(p.User.ID) {
+		card.Invitees, card.AlternativeHosts = meeting.Invitees{}, nil
+	}
+	person, group := func(u *account.User) string { return u.DisplayName }, func(g *account.Group) string { return g.Name }
 	return meetingView{
-		ID: m.ID, Kind: m.Kind, Topic: m.Topic, Number: m.Number, Passcode: m.Passcode, JoinURL: m.JoinURL(a.origin(c.request)),
-		Start: m.Start.String(), Timezone: m.Timezone, DurationMinutes: m.Minutes, Options: meetingOptions(m.Options),
-		People: a.Rooms.Seats(m.ID),
-	}
+		MeetingSummary: a.summarise(p, card), Agenda: m.Agenda, Passcode: card.Passcode, UsePmi: m.UsePMI, Personal: m.Personal,
+		Start: m.Start.String(), DurationMinutes: m.Minutes, Exceptions: len(m.Exceptions), Options: meetingOptions(card.Options),
+		Invitees: inviteesView{
+			names(p.Tx, &account.Users, card.Invitees.Users, person), names(p.Tx, &account.Groups, card.Invitees.Groups, group), listed(card.Invitees.Emails),
+		},
+		AlternativeHosts: names(p.Tx, &account.Users, card.AlternativeHosts, person),
+	}, nil
 }
 
-func (f meetingForm) schedule(now time.Time) (meeting.Schedule, error) {
-	s := meeting.Schedule{Timezone: cmp.Or(f.Timezone, "UTC"), Minutes: cmp.Or(f.DurationMinutes, defaultMinutes)}
-	zone, err := meeting.Zone(s.Timezone)
-	if err != nil {
-		return s, fault.At("timezone", err)
+// names leaves out the records that have since been deleted.
+func names[T any](tx *store.Tx, table *store.Table[T], ids []store.ID, name func(*T) string) []named {
+	list := []named{}
+	for _, id := range ids {
+		if record, err := table.Get(tx, id); err == nil {
+			list = append(list, named{id, name(record)})
+		}
 	}
-	if s.Start = meeting.WallAt(now.In(zone)); f.Start != "" {
-		s.Start, err = meeting.ParseWall(f.Start)
-	}
-	return s, fault.At("start", err)
+	return list
 }
 
-func (a *API) createMeeting(c *call, in *body[meetingForm]) (meetingView, error) {
-	f := in.Body
-	schedule, err := f.schedule(c.Now)
-	if err != nil {
-		return meetingView{}, err
-	}
-	f.Options.AutoRecord = cmp.Or(f.Options.AutoRecord, "none")
-	m := &meeting.Meeting{
-		HostID: c.User.ID, Kind: cmp.Or(f.Kind, meeting.KindMeeting), Topic: f.Topic,
-		Options: meeting.Options(f.Options), Schedule: schedule, CreatedAt: c.Now,
-	}
-	err = a.DB.Update(func(tx *store.Tx) error {
-		capacity, capacityErr := account.CapacityOf(tx, c.User, c.Now)
-		policy, policyErr := settings.ChainOf(c.User.GroupID, c.User.ID).Resolve(tx)
-		if err := cmp.Or(capacityErr, policyErr); err != nil {
-			return err
+// saveMeeting runs a change, and shows the meeting that it leaves.
+func (a *API) saveMeeting(c *call, change func(*schedule.Planner) (*meeting.Meeting, error)) (meetingView, error) {
+	return plan(a, c, func(p *schedule.Planner) (meetingView, error) {
+		m, err := change(p)
+		if err != nil {
+			return meetingView{}, err
 		}
-		if m.Kind == meeting.KindWebinar && capacity.Webinar == 0 {
-			return fault.ErrForbidden
-		}
-		if policy.Of(settings.PasscodeRequired).Value == settings.On {
-			m.Passcode = meeting.NewPasscode()
-			if set(&m.Passcode, f.Passcode); m.Passcode == "" {
-				return fault.At("passcode", fault.ErrRequired)
-			}
-		}
-		set(&m.Passcode, f.Passcode)
-		return meeting.Save(tx, m)
+		return a.viewMeeting(p, m)
 	})
-	if err != nil {
-		return meetingView{}, err
-	}
-	return a.viewMeeting(c, m), nil
 }
 
-// ownMeeting hides other people's meetings as if they did not exist.
-func ownMeeting(tx *store.Tx, user *account.User, id store.ID) (*meeting.Meeting, error) {
-	m, err := meeting.Meetings.Get(tx, id)
-	if err == nil && m.HostID != user.ID {
-		return nil, meeting.ErrNoMeeting
-	}
-	return m, err
+type newMeeting struct {
+	Kind meeting.Kind `json:"kind,omitempty" enum:"meeting,webinar"`
+	MeetingFields
+}
+
+func (a *API) createMeeting(c *call, in *body[newMeeting]) (meetingView, error) {
+	return a.saveMeeting(c, func(p *schedule.Planner) (*meeting.Meeting, error) {
+		return p.Create(cmp.Or(in.Body.Kind, meeting.KindMeeting), in.Body.change())
+	})
+}
+
+func (a *API) editMeeting(c *call, in *bodyFor[MeetingFields]) (meetingView, error) {
+	return a.saveMeeting(c, func(p *schedule.Planner) (*meeting.Meeting, error) { return p.Update(in.ID, in.Body.change()) })
 }
 
 func (a *API) readMeeting(c *call, in *byID) (meetingView, error) {
-	m, err := store.Read(a.DB, func(tx *store.Tx) (*meeting.Meeting, error) { return ownMeeting(tx, c.User, in.ID) })
+	return withMeeting(a, c, in.ID, a.viewMeeting)
+}
+
+func (a *API) readPersonalRoom(c *call, _ *none) (meetingView, error) {
+	room, err := a.ownRoom(c)
 	if err != nil {
 		return meetingView{}, err
 	}
-	return a.viewMeeting(c, m), nil
+	return withMeeting(a, c, room.ID, a.viewMeeting)
 }
 
 func (a *API) deleteMeeting(c *call, in *byID) (none, error) {
-	err := a.DB.Update(func(tx *store.Tx) error {
-		if _, err := ownMeeting(tx, c.User, in.ID); err != nil {
-			return err
-		}
-		return meeting.Meetings.Delete(tx, in.ID)
-	})
+	_, err := plan(a, c, func(p *schedule.Planner) (none, error) { return none{}, p.Delete(in.ID) })
 	if err == nil {
 		a.Rooms.End(in.ID)
 	}

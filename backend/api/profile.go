@@ -92,16 +92,11 @@ type profile struct {
 	RecoveryCodes int    `json:"recoveryCodes" doc:"How many are unused."`
 }
 
-func personalRoom(tx *store.Tx, c *call) (*meeting.Meeting, error) {
-	topic := fault.Say(c.User.DisplayName+"的个人会议室", c.User.DisplayName+"’s personal meeting room")
-	return meeting.EnsurePersonalRoom(tx, c.User.ID, topic.In(c.Language), c.Now)
-}
-
 // ownRoom writes only the first time.
 func (a *API) ownRoom(c *call) (*meeting.Meeting, error) {
 	room, err := store.Read(a.DB, func(tx *store.Tx) (*meeting.Meeting, error) { return meeting.PersonalRoomOf(tx, c.User.ID) })
 	if errors.Is(err, meeting.ErrNoMeeting) {
-		return store.Write(a.DB, func(tx *store.Tx) (*meeting.Meeting, error) { return personalRoom(tx, c) })
+		return store.Write(a.DB, func(tx *store.Tx) (*meeting.Meeting, error) { return a.planner(tx, c).PersonalRoom() })
 	}
 	return room, err
 }
@@ -111,7 +106,7 @@ func (a *API) readProfile(c *call, _ *none) (profile, error) {
 	if err != nil {
 		return profile{}, err
 	}
-	u, link := c.User, room.JoinURL(a.origin(c.request))
+	u, link := c.User, room.JoinURL(c.origin)
 	p := profile{
 		MeetingID: room.Number, JoinURL: link, Vanity: u.Vanity, HostKey: u.HostKey, HasPassword: u.Password != "", External: u.External(),
 		SecondFactor: u.SecondFactor.Secret != "", RecoveryCodes: len(strings.Fields(u.SecondFactor.Recovery)),
@@ -167,7 +162,7 @@ func (a *API) saveMeetingID(c *call, in *body[meetingIDForm]) (meetingIDForm, er
 	number, err := meeting.ParsePersonalID(in.Body.MeetingID)
 	if err == nil {
 		err = a.DB.Update(func(tx *store.Tx) error {
-			room, err := personalRoom(tx, c)
+			room, err := a.planner(tx, c).PersonalRoom()
 			if err != nil {
 				return err
 			}
@@ -190,7 +185,7 @@ type vanityForm struct {
 func (a *API) saveVanity(c *call, in *body[vanityForm]) (me, error) {
 	return a.changeMe(c, func(tx *store.Tx, u *account.User) error {
 		u.Vanity = in.Body.Vanity
-		_, err := personalRoom(tx, c) // the link needs somewhere to lead
+		_, err := a.planner(tx, c).PersonalRoom() // the link needs somewhere to lead
 		return err
 	})
 }

@@ -25,9 +25,9 @@ const (
 	owner
 )
 
-// How a route keeps one group's data from another's administrator.
+// How a route keeps a hidden group's data from another group's administrator.
 type fence struct {
-	body  fields // of a call about the other group; {id} in the path is filled by its first part
+	body  fields // of a call about the other group
 	lists bool   // the call succeeds, and shows nothing of the other group
 }
 
@@ -59,28 +59,49 @@ var routeTable = map[string]struct {
 	"POST //signup/reset_password": {anyone, noData},
 	"POST /rooms/preview":          {anyone, noData},
 	"GET /rooms/socket":            {anyone, noData},
+	"GET /presence/socket":         {anyone, noData},
+	"GET /calendar.ics":            {anyone, noData},
 	"GET //media":                  {anyone, noData},
 
-	"POST /auth/logout":            {member, noData},
-	"GET /users/me":                {member, noData},
-	"GET /profile":                 {member, noData},
-	"POST /profile/save":           {member, noData},
-	"POST /profile/avatar/save":    {member, noData},
-	"POST /profile/avatar/delete":  {member, noData},
-	"POST /profile/savepwd":        {member, noData},
-	"POST /profile/meetingid":      {member, noData},
-	"POST /profile/vanity":         {member, noData},
-	"POST /profile/saveHostKey":    {member, noData},
-	"GET /profile/devices":         {member, noData},
-	"DELETE /profile/devices/{id}": {member, noData},
-	"POST /profile/totp":           {member, noData},
-	"POST /profile/totp/enable":    {member, noData},
-	"POST /profile/totp/disable":   {member, noData},
-	"GET /profile/policy":          {member, noData},
-	"PUT /profile/policy":          {member, noData},
-	"POST /meetings":               {member, noData},
-	"GET /meetings/{id}":           {member, byPath},
-	"DELETE /meetings/{id}":        {member, byPath},
+	"POST /auth/logout":                                {member, noData},
+	"GET /users/me":                                    {member, noData},
+	"GET /profile":                                     {member, noData},
+	"POST /profile/save":                               {member, noData},
+	"POST /profile/avatar/save":                        {member, noData},
+	"POST /profile/avatar/delete":                      {member, noData},
+	"POST /profile/savepwd":                            {member, noData},
+	"POST /profile/meetingid":                          {member, noData},
+	"POST /profile/vanity":                             {member, noData},
+	"POST /profile/saveHostKey":                        {member, noData},
+	"GET /profile/devices":                             {member, noData},
+	"DELETE /profile/devices/{id}":                     {member, noData},
+	"POST /profile/totp":                               {member, noData},
+	"POST /profile/totp/enable":                        {member, noData},
+	"POST /profile/totp/disable":                       {member, noData},
+	"GET /profile/policy":                              {member, noData},
+	"PUT /profile/policy":                              {member, noData},
+	"POST /meetings":                                   {member, noData},
+	"GET /meetings/{id}":                               {member, byPath},
+	"PATCH /meetings/{id}":                             {member, sending(fields{"topic": "Mine"})},
+	"GET /meetings/{id}/invitation":                    {member, byPath},
+	"GET /meetings/{id}/calendar.ics":                  {member, byPath},
+	"GET /meetings/{id}/occurrences":                   {member, byPath},
+	"PATCH /meetings/{id}/occurrences/{occurrenceId}":  {member, sending(fields{"durationMinutes": 5})},
+	"DELETE /meetings/{id}/occurrences/{occurrenceId}": {member, byPath},
+	"GET /meetings/personal":                           {member, noData},
+	"POST /meetings/preview":                           {member, noData},
+	"GET /meetings/page":                               {member, filtered},
+	"GET /agenda":                                      {member, filtered},
+	"GET /profile/feed":                                {member, noData},
+	"POST /profile/feed":                               {member, noData},
+	"DELETE /profile/feed":                             {member, noData},
+	"GET /contacts/page":                               {member, filtered},
+	"GET /contacts/groups":                             {member, filtered},
+	"PUT /contacts/{id}/favourite":                     {member, sending(fields{"favourite": true})},
+	"POST /contacts/{id}/ring":                         {member, sending(fields{"number": "1"})},
+	"POST /rings/{id}/answer":                          {member, noData},
+	"PUT /presence":                                    {member, noData},
+	"DELETE /meetings/{id}":                            {member, byPath},
 
 	"GET /users/page":            {lead, filtered},
 	"GET /users/availableCount":  {lead, filtered},
@@ -150,7 +171,7 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 	const logout = "POST /auth/logout"
 	routes := append(slices.DeleteFunc(slices.Sorted(maps.Keys(routeTable)), func(route string) bool { return route == logout }), logout)
 	for _, route := range routes {
-		least, pattern := routeTable[route].least, strings.NewReplacer("{id}", "999", "{occurrenceId}", "x", "{token}", "x").Replace(route)
+		least, pattern := routeTable[route].least, strings.NewReplacer("{id}", "999", "{occurrenceId}", "x").Replace(route)
 		for role, client := range clients {
 			switch reply := client.Call(pattern); {
 			case role >= least:
@@ -168,9 +189,9 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 
 func TestEveryRouteAgainstAnotherGroupsData(t *testing.T) {
 	s := apitest.Start(t)
-	east, west := group(s.Owner, "East"), group(s.Owner, "Westmark")
+	east, west := group(s.Owner, "East"), s.Owner.Call("POST /groups", fields{"name": "Westmark", "hidden": true}).Text("id")
 	_, outsider := hire(s, "westmark", fields{"groupId": west, "userType": 2})
-	outsider.Call("POST /meetings", fields{"topic": "Westmark"}).OK()
+	outsider.Call("POST /meetings", fields{"topic": "Westmark", "start": "2037-01-01T09:00:00"}).OK()
 	_, eastLead := hire(s, "lead", fields{"groupId": east, "role": "10"})
 	before := rows(s.Owner, "/users/page")
 
@@ -179,10 +200,10 @@ func TestEveryRouteAgainstAnotherGroupsData(t *testing.T) {
 			assert.False(t, rule.least == lead && route != "GET /users/_template", "%s needs a fence", route)
 			continue
 		}
-		pattern := strings.NewReplacer("/meetings/{id}", "/meetings/1", "{id}", "2", "{occurrenceId}", "20270101T090000").Replace(route)
+		pattern := strings.NewReplacer("/meetings/{id}", "/meetings/1", "{id}", "2", "{occurrenceId}", "20370101T090000").Replace(route)
 		switch {
 		case rule.fence.lists:
-			reply := eastLead.Call(pattern + "?groupId=" + west)
+			reply := eastLead.Call(pattern + "?from=2037-01-01T00:00:00Z&to=2037-01-02T00:00:00Z&groupId=" + west)
 			require.Equal(t, 200, reply.Status, route)
 			assert.NotContains(t, strings.ToLower(readable(t, reply)), "westmark", route)
 			assert.NotContains(t, string(reply.Body), `"userType":2,"used":1`, route)

@@ -51,7 +51,10 @@ func (a *API) serveRoom(w http.ResponseWriter, r *http.Request) {
 	identity, _ := a.identify(join.Token, signedIn) // without a good token they are a guest
 	visitor := a.visitor(r, identity.User)
 	if identity.User != nil {
-		visitor.Revoked = func() bool { return a.Auth.Revoked(identity.Session.ID) }
+		visitor.Attend = func(signedOut func()) func() {
+			leave, stop := a.Presence.EnterRoom(identity.User.ID), a.Auth.Watch(identity.Session.ID, signedOut)
+			return func() { stop(); leave() }
+		}
 	}
 	if err := a.Rooms.Serve(conn, join, visitor); err != nil {
 		a.logIfOurs(r, err)

@@ -201,9 +201,13 @@ type userRemoval struct {
 
 func (a *API) deleteUsers(c *call, in *body[userRemoval]) (none, error) {
 	var gone []store.ID
-	err := a.administer(c, func(_ *store.Tx, admin *directory.Admin) (err error) {
-		gone, err = admin.Delete(in.Body.ids(), in.Body.TransferTo)
-		return err
+	defer a.MailQueued()
+	err := a.administer(c, func(tx *store.Tx, admin *directory.Admin) error {
+		return admin.Delete(in.Body.ids(), in.Body.TransferTo, func(leaver store.ID) error {
+			cancelled, err := a.planner(tx, c).Pass(leaver, in.Body.TransferTo)
+			gone = append(gone, cancelled...)
+			return err
+		})
 	})
 	if err == nil {
 		a.Rooms.End(gone...)

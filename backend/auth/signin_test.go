@@ -43,7 +43,7 @@ func solved(t *testing.T, s *Service, r Request) Captcha {
 	key, _, err := s.NewCaptcha(r)
 	require.NoError(t, err)
 	digits, _ := s.captchas.peek(key, r.Now)
-	return Captcha{key, strings.Trim(fmt.Sprint(digits), "[]")}
+	return Captcha{key, strings.Trim(fmt.Sprintf("%d", digits), "[]")}
 }
 
 func try(s *Service, r Request, name, password string, captcha Captcha) fault.Code {
@@ -85,8 +85,8 @@ func TestParallelGuessesCannotOutrunTheCount(t *testing.T) {
 
 func TestAnAddressThatFailsALotGetsCaptchasAndIsNotShutOut(t *testing.T) {
 	s, r := newService(t), at(0)
-	for s.rations.failures.Spend(r.Address, r.Now) {
-		continue
+	for range 100 {
+		s.rations.failures.Spend(r.Address, r.Now)
 	}
 	assert.Equal(t, fault.CaptchaNeeded, try(s, r, owner.Email, owner.Password, Captcha{}))
 	assert.Empty(t, try(s, r, owner.Email, owner.Password, solved(t, s, r)))

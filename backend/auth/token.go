@@ -2,6 +2,7 @@ package auth
 
 import (
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
@@ -77,10 +78,29 @@ func (s *Service) Identify(token string, now time.Time) (Identity, error) {
 	})
 }
 
-// Revoked reports whether a session has been ended. Expiry does not count.
-func (s *Service) Revoked(session store.ID) bool {
-	_, err := store.Read(s.db, func(tx *store.Tx) (*account.Session, error) { return account.Sessions.Get(tx, session) })
-	return errors.Is(err, account.ErrSessionOver)
+// Watch calls revoked once a session has been ended, until it is stopped. Expiry
+// does not count. Asking the database covers every way to end one.
+func (s *Service) Watch(session store.ID, revoked func()) (stop func()) {
+	stopped := make(chan struct{})
+	var watching sync.WaitGroup
+	watching.Go(func() {
+		for {
+			select {
+			case <-stopped:
+				return
+			case <-time.After(time.Second):
+			}
+			_, err := store.Read(s.db, func(tx *store.Tx) (*account.Session, error) { return account.Sessions.Get(tx, session) })
+			if errors.Is(err, account.ErrSessionOver) {
+				revoked()
+				return
+			}
+		}
+	})
+	return func() {
+		close(stopped)
+		watching.Wait()
+	}
 }
 
 // SignOut revokes a session.

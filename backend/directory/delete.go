@@ -7,8 +7,8 @@ import (
 	"meetclub/backend/account"
 	"meetclub/backend/audit"
 	"meetclub/backend/fault"
-	"meetclub/backend/meeting"
 	"meetclub/backend/picture"
+	"meetclub/backend/presence"
 	"meetclub/backend/settings"
 	"meetclub/backend/store"
 )
@@ -16,47 +16,29 @@ import (
 // ErrSuccessor refuses to hand meetings to someone who could not host them.
 var ErrSuccessor = fault.Define(fault.Invalid, "bad_successor", "请选择一位不会被删除且已启用的同事", "Choose an enabled colleague who is not being deleted")
 
-// Delete removes users. Their meetings go to the successor, or are cancelled
-// if that is 0. It returns the meetings that are no more.
-func (a *Admin) Delete(ids []store.ID, successor store.ID) (gone []store.ID, err error) {
+// Delete removes users. Each is first given to release, which passes their
+// meetings to the successor, or cancels them if that is 0.
+func (a *Admin) Delete(ids []store.ID, successor store.ID, release func(leaver store.ID) error) error {
 	if successor != 0 {
 		if heir, err := a.find(successor); err != nil || heir.Disabled || slices.Contains(ids, successor) {
-			return nil, fault.At("transferTo", ErrSuccessor)
+			return fault.At("transferTo", ErrSuccessor)
 		}
 	}
 	for _, id := range ids {
 		user, err := a.managed(id)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		cancelled, err := a.passMeetings(user, successor)
-		gone = append(gone, cancelled...)
-		if err := errors.Join(err,
+		if err := errors.Join(
+			release(id),
 			picture.Replace(a.tx, &user.Avatar, nil),
+			presence.Forget(a.tx, id),
 			settings.Forget(a.tx, settings.Scope{Level: settings.UserLevel, ID: id}),
 			account.Delete(a.tx, id),
 			a.actor.Did(a.tx, audit.DeletedUser, user.Label()),
 		); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return gone, nil
-}
-
-func (a *Admin) passMeetings(from *account.User, to store.ID) (gone []store.ID, err error) {
-	meetings, err := meeting.HostedBy(a.tx, from.ID)
-	if err != nil {
-		return nil, err
-	}
-	for _, m := range meetings {
-		if to == 0 || m.Personal {
-			gone = append(gone, m.ID)
-			continue
-		}
-		m.HostID = to
-		if err := meeting.Save(a.tx, m); err != nil {
-			return nil, err
-		}
-	}
-	return gone, meeting.Meetings.Delete(a.tx, gone...)
+	return nil
 }

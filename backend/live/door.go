@@ -30,8 +30,9 @@ var (
 
 // A door is a meeting as one visitor finds it.
 type door struct {
-	plan   plan
-	barred error // why they cannot take a new seat; they may still return to one
+	plan        plan
+	alternative bool  // the visitor is an alternative host
+	barred      error // why they cannot take a new seat; they may still return to one
 }
 
 func (r *Rooms) knock(number, passcode string, visitor Visitor) (door, error) {
@@ -43,21 +44,35 @@ func (r *Rooms) knock(number, passcode string, visitor Visitor) (door, error) {
 		if m.Kind == meeting.KindWebinar {
 			return door{}, ErrWebinar
 		}
-		host, err := account.Users.Get(tx, m.HostID)
+		p, occupant, err := planOf(tx, m, visitor.Origin, time.Now())
 		if err != nil {
 			return door{}, err
 		}
-		capacity, capacityErr := account.CapacityOf(tx, host, time.Now())
-		policy, policyErr := settings.ChainOf(host.GroupID, host.ID).Resolve(tx)
-		return door{barred: r.check(m, passcode, visitor), plan: plan{
-			Room: Room{
-				Number: m.Number, Topic: m.Topic, HostName: host.DisplayName, Passcode: m.Passcode,
-				JoinURL: m.JoinURL(visitor.Origin), StartedAt: time.Now(),
-			},
-			MeetingID: m.ID, HostID: m.HostID, Options: m.Options, Capacity: capacity.Meeting,
-			HostKey: host.HostKey, OnlyHostShares: policy.Of(settings.WhoCanShare).Value == "host",
-		}}, errors.Join(capacityErr, policyErr)
+		if visitor.User != nil && occupant.MayHost(visitor.User.ID) {
+			return door{plan: p, alternative: visitor.User.ID != m.HostID}, nil
+		}
+		return door{plan: p, barred: r.check(p, passcode, visitor)}, nil
 	})
+}
+
+// planOf also returns the meeting that has the room: in a personal room, that may be a scheduled one.
+func planOf(tx *store.Tx, m *meeting.Meeting, origin string, now time.Time) (plan, *meeting.Meeting, error) {
+	host, hostErr := account.Users.Get(tx, m.HostID)
+	occupant, occupantErr := meeting.Occupant(tx, m, now)
+	if err := errors.Join(hostErr, occupantErr); err != nil {
+		return plan{}, nil, err
+	}
+	capacity, capacityErr := account.CapacityOf(tx, host, now)
+	policy, policyErr := settings.ChainOf(host.GroupID, host.ID).Resolve(tx)
+	policy.Bind(m.Options.Switches())
+	return plan{
+		Room: Room{
+			Number: m.Number, Topic: occupant.Topic, HostName: host.DisplayName, Passcode: m.Passcode,
+			JoinURL: m.JoinURL(origin), Watermark: m.Options.Watermark, StartedAt: now,
+		},
+		MeetingID: m.ID, HostID: m.HostID, Options: m.Options, Capacity: capacity.Meeting,
+		HostKey: host.HostKey, OnlyHostShares: policy.Of(settings.WhoCanShare).Value == "host",
+	}, occupant, errors.Join(capacityErr, policyErr)
 }
 
 // find takes a meeting number, or the name in a personal link.
@@ -73,11 +88,11 @@ func find(tx *store.Tx, number string) (*meeting.Meeting, error) {
 	return meeting.PersonalRoomOf(tx, host.ID)
 }
 
-func (r *Rooms) check(m *meeting.Meeting, passcode string, visitor Visitor) error {
+func (r *Rooms) check(m plan, passcode string, visitor Visitor) error {
 	switch {
 	case visitor.User == nil && m.Options.AuthenticatedOnly:
 		return ErrSignInNeeded
-	case m.Passcode == "", visitor.User != nil && visitor.User.ID == m.HostID:
+	case m.Passcode == "":
 		return nil
 	case passcode == "":
 		return ErrPasscodeNeeded
@@ -114,6 +129,6 @@ func (r *Rooms) Preview(number, passcode string, visitor Visitor) (Preview, erro
 	case door.barred != nil:
 		return Preview{}, door.barred
 	}
-	hosts := visitor.User != nil && visitor.User.ID == p.HostID
+	hosts := door.alternative || visitor.User != nil && visitor.User.ID == p.HostID
 	return Preview{Number: p.Number, Topic: p.Topic, HostName: p.HostName, MuteOnEntry: p.Options.MuteOnEntry && !hosts}, nil
 }

@@ -11,11 +11,12 @@ var ErrFull = fault.Define(fault.Forbidden, "room_full", "会议人数已达上�
 // arrival is a new connection that has given its [Join].
 type arrival struct {
 	Join
-	link     linkID
-	language fault.Language
-	userID   store.ID
-	avatar   string
-	barred   error // why they may not take a new seat, if so
+	link        linkID
+	language    fault.Language
+	userID      store.ID
+	avatar      string
+	alternative bool  // they may host in the owner's place
+	barred      error // why they may not take a new seat, if so
 
 	// For a new seat. They are drawn outside, so that a step is repeatable.
 	newID  SeatID
@@ -38,11 +39,11 @@ func (a arrival) happen(s *step) {
 }
 
 func (s *step) newSeat(a arrival) (*seat, error) {
-	owns := a.userID == s.HostID
+	hosts := a.userID == s.HostID || a.alternative && s.host() == nil
 	switch {
 	case a.barred != nil:
 		return nil, a.barred
-	case !owns && s.full():
+	case !hosts && s.full():
 		return nil, ErrFull.With("capacity", s.Capacity)
 	}
 	x := &seat{
@@ -52,8 +53,10 @@ func (s *step) newSeat(a arrival) (*seat, error) {
 		},
 		Key: a.newKey, UserID: a.userID,
 	}
-	if owns {
+	if hosts {
 		s.makeHost(x)
+	} else if a.alternative {
+		x.Place = Inside
 	}
 	s.Seats = append(s.Seats, x)
 	return x, nil

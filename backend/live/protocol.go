@@ -64,6 +64,7 @@ type Room struct {
 	HostName  string    `json:"hostName"`
 	Passcode  string    `json:"passcode"`
 	JoinURL   string    `json:"joinUrl"`
+	Watermark bool      `json:"watermark" doc:"Show the viewer's own name over the pictures."`
 	StartedAt time.Time `json:"startedAt"`
 }
 

@@ -83,5 +83,11 @@ func (r *room) handle(e event) {
 
 func (r *room) publish() {
 	st := r.state
-	r.summary.Store(&Summary{st.Number, st.Topic, st.HostName, len(st.Seats), st.StartedAt})
+	summary := &Summary{Number: st.Number, Topic: st.Topic, HostName: st.HostName, People: len(st.Seats), StartedAt: st.StartedAt}
+	for _, x := range st.Seats {
+		if x.Place == Inside && x.UserID != 0 {
+			summary.users = append(summary.users, x.UserID)
+		}
+	}
+	r.summary.Store(summary)
 }

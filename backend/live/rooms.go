@@ -63,8 +63,10 @@ func (r *Rooms) Close() {
 
 // Visitor is who knocks.
 type Visitor struct {
-	User    *account.User // nil for a guest
-	Revoked func() bool   // reports whether the user has since been signed out; nil for a guest
+	User *account.User // nil for a guest
+	// Attend, if set, is called once they have reached the room, with a way to put
+	// them out of it. What it returns is called when their connection ends.
+	Attend  func(signedOut func()) (done func())
 	Address string
 	Origin  string // the server's address as links should name it
 }
@@ -77,7 +79,7 @@ func (r *Rooms) Serve(conn *socket.Conn, join Join, visitor Visitor) error {
 		return err
 	}
 	a := arrival{
-		Join: join, link: linkID(r.links.Add(1)), language: fault.Negotiate(join.Language), barred: door.barred,
+		Join: join, link: linkID(r.links.Add(1)), language: fault.Negotiate(join.Language), barred: door.barred, alternative: door.alternative,
 		newID: SeatID(rand.Text()[:12]), newKey: rand.Text(),
 	}
 	if user := visitor.User; user != nil {
@@ -92,8 +94,8 @@ func (r *Rooms) Serve(conn *socket.Conn, join Join, visitor Visitor) error {
 		return nil
 	}
 	defer room.post(event{input: drop{a.link}})
-	if visitor.Revoked != nil {
-		defer watch(visitor.Revoked, func() { room.post(event{input: revocation{a.link}}) })()
+	if visitor.Attend != nil {
+		defer visitor.Attend(func() { room.post(event{input: revocation{a.link}}) })()
 	}
 	for {
 		message, err := conn.Receive()
@@ -102,27 +104,6 @@ func (r *Rooms) Serve(conn *socket.Conn, join Join, visitor Visitor) error {
 		} else {
 			return nil
 		}
-	}
-}
-
-// watch calls then once a condition holds, until it is stopped. Asking the
-// database covers every way to end a session, a command's too.
-func watch(holds func() bool, then func()) (stop func()) {
-	stopped := make(chan struct{})
-	var watching sync.WaitGroup
-	watching.Go(func() {
-		for !holds() {
-			select {
-			case <-stopped:
-				return
-			case <-time.After(time.Second):
-			}
-		}
-		then()
-	})
-	return func() {
-		close(stopped)
-		watching.Wait()
 	}
 }
 
@@ -191,6 +172,8 @@ type Summary struct {
 	HostName  string    `json:"hostName"`
 	People    int       `json:"people"`
 	StartedAt time.Time `json:"startedAt"`
+
+	users []store.ID // who is inside and signed in
 }
 
 // List returns the running rooms, oldest first.
@@ -202,6 +185,12 @@ func (r *Rooms) List() (rooms []Summary) {
 	}
 	slices.SortFunc(rooms, func(a, b Summary) int { return a.StartedAt.Compare(b.StartedAt) })
 	return rooms
+}
+
+// Holds reports whether a user is inside a meeting's room.
+func (r *Rooms) Holds(meeting, user store.ID) bool {
+	room := r.find(meeting)
+	return room != nil && slices.Contains(room.summary.Load().users, user)
 }
 
 // Seats counts the people in a meeting's room, waiting ones included.

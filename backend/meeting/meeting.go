@@ -11,7 +11,11 @@ import (
 	"meetclub/backend/typed"
 )
 
-const maxTopic = 200
+// Lengths in characters.
+const (
+	maxTopic  = 200
+	maxAgenda = 2000
+)
 
 // What a meeting can be refused with.
 var (
@@ -28,16 +32,6 @@ const (
 	KindWebinar Kind = "webinar"
 )
 
-// Options are the rules that a meeting's room starts with.
-type Options struct {
-	WaitingRoom       bool   `json:"waitingRoom,omitempty"`
-	JoinBeforeHost    bool   `json:"joinBeforeHost,omitempty"`
-	MuteOnEntry       bool   `json:"muteOnEntry,omitempty"`
-	AuthenticatedOnly bool   `json:"authenticatedOnly,omitempty"`
-	Watermark         bool   `json:"watermark,omitempty"`
-	AutoRecord        string `json:"autoRecord,omitempty"`
-}
-
 // Meeting is the stored record; a room is a meeting while it runs.
 type Meeting struct {
 	ID       store.ID `json:"id"`
@@ -45,11 +39,17 @@ type Meeting struct {
 	Kind     Kind     `json:"kind"`
 	Personal bool     `json:"personal,omitempty"` // the host's personal meeting room
 	Topic    string   `json:"topic"`
+	Agenda   string   `json:"agenda,omitempty"`
+	Instant  bool     `json:"instant,omitempty"` // started, not scheduled
+	UsePMI   bool     `json:"usePmi,omitempty"`  // it meets in the personal room, and has no number of its own
 	Number   string   `json:"number,omitempty"`
 	Passcode string   `json:"passcode,omitempty"`
 	Options  Options  `json:"options"`
 	Schedule
-	CreatedAt time.Time `json:"createdAt"`
+	Invitees         Invitees   `json:"invitees,omitzero"`
+	AlternativeHosts []store.ID `json:"alternativeHosts,omitempty"`
+	Sequence         int        `json:"sequence,omitempty"` // counts changes, for calendar programs
+	CreatedAt        time.Time  `json:"createdAt"`
 }
 
 var (
@@ -62,7 +62,7 @@ var Meetings = store.Table[Meeting]{
 	Name:    "meetings",
 	ID:      func(m *Meeting) *store.ID { return &m.ID },
 	Missing: ErrNoMeeting,
-	Indexes: []store.Index[Meeting]{byNumber, byHost, personalRooms},
+	Indexes: []store.Index[Meeting]{byNumber, byHost, personalRooms, agenda},
 }
 
 var passcodeShape = regexp.MustCompile(`^[a-zA-Z0-9@_*-]{0,10}$`)
@@ -75,7 +75,12 @@ func Save(tx *store.Tx, m *Meeting) (err error) {
 	if m.Passcode = typed.Code(m.Passcode); !passcodeShape.MatchString(m.Passcode) {
 		return fault.At("passcode", ErrPasscode)
 	}
-	if m.Number == "" {
+	if m.Agenda, err = typed.Paragraphs(m.Agenda, maxAgenda); err != nil {
+		return fault.At("agenda", err)
+	}
+	if m.UsePMI {
+		m.Number = ""
+	} else if m.Number == "" {
 		m.Number = freeNumber(tx)
 	}
 	return Meetings.Put(tx, m)

@@ -1,7 +1,6 @@
 package meeting
 
 import (
-	"errors"
 	"regexp"
 	"strings"
 	"time"
@@ -23,12 +22,14 @@ var personalRooms = store.Index[Meeting]{Name: "meetings.personal", Key: func(m 
 	return ""
 }}
 
+const plainSequences = "01234567890123456789 98765432109876543210"
+
 var personalShape = regexp.MustCompile(`^[2-9]\d{9}$`)
 
 // ParsePersonalID reads a personal meeting ID with any grouping.
 func ParsePersonalID(text string) (string, error) {
 	id := typed.Digits(text)
-	if !personalShape.MatchString(id) || strings.Contains("01234567890123456789 98765432109876543210", id) {
+	if !personalShape.MatchString(id) || strings.Contains(plainSequences, id) {
 		return "", ErrPersonalID
 	}
 	for digit := '0'; digit <= '9'; digit++ {
@@ -44,21 +45,41 @@ func PersonalRoomOf(tx *store.Tx, host store.ID) (*Meeting, error) {
 	return Meetings.Find(tx, personalRooms, host.String())
 }
 
-// EnsurePersonalRoom makes the room on first need. Its number never changes by
-// itself and so gets around, which is why it starts with a passcode.
-func EnsurePersonalRoom(tx *store.Tx, host store.ID, topic string, now time.Time) (*Meeting, error) {
-	room, err := PersonalRoomOf(tx, host)
-	if !errors.Is(err, ErrNoMeeting) {
-		return room, err
-	}
-	room = &Meeting{
+// NewPersonalRoom is a room with a free number, not yet saved. That number
+// stays the same and so gets around, which is why the room starts with a passcode.
+func NewPersonalRoom(tx *store.Tx, host store.ID, topic string, now time.Time) *Meeting {
+	made := WallAt(now.UTC())
+	room := &Meeting{
 		HostID: host, Kind: KindMeeting, Personal: true, Topic: topic, Passcode: NewPasscode(), CreatedAt: now,
-		Options: Options{AutoRecord: "none"}, Schedule: Schedule{Start: WallAt(now.UTC()), Timezone: "UTC"},
+		Options: Options{AutoRecord: "none"}, Schedule: Schedule{Start: made, First: made, Last: made, Timezone: "UTC"},
 	}
 	for room.Number == "" || byNumber.Has(tx, room.Number) {
 		room.Number, _ = ParsePersonalID(randomNumber(2e9, 1e10)) // a weak one is drawn again
 	}
-	return room, Save(tx, room)
+	return room
+}
+
+// earlyStart is how long before its time a meeting has its host's personal room.
+const earlyStart = 30 * time.Minute
+
+// Occupies reports whether m has the personal room at now.
+func (m *Meeting) Occupies(now time.Time) bool {
+	next, ahead := m.Next(now)
+	return m.UsePMI && ahead && next.Start.Before(now.Add(earlyStart))
+}
+
+// Occupant returns the meeting that has a personal room at now, or else the room.
+func Occupant(tx *store.Tx, room *Meeting, now time.Time) (*Meeting, error) {
+	if !room.Personal {
+		return room, nil
+	}
+	meetings, err := Around(tx, room.HostID, 0, now, now.Add(earlyStart))
+	for _, m := range meetings {
+		if m.HostID == room.HostID && m.Occupies(now) {
+			return m, nil
+		}
+	}
+	return room, err
 }
 
 // NewPasscode draws six digits.

@@ -41,6 +41,12 @@ func ParseWall(text string) (Wall, error) {
 
 func (w Wall) String() string { return w.reading.Format(wallLayout) }
 
+// ID is the wall time as an occurrence's ID, and as iCalendar writes it.
+func (w Wall) ID() string { return w.reading.Format(idLayout) }
+
+// day counts days since 1970.
+func (w Wall) day() int { return int(w.reading.Unix() / (24 * 60 * 60)) }
+
 // MarshalText implements [encoding.TextMarshaler].
 func (w Wall) MarshalText() ([]byte, error) { return []byte(w.String()), nil }
 

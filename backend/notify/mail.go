@@ -42,12 +42,14 @@ func (s *MailServer) Tidy() (err error) {
 	return err
 }
 
-// Mail is one plain-text message.
+// Mail is one plain-text message, perhaps with a calendar entry (RFC 6047).
 type Mail struct {
 	SenderName string `json:"senderName"`
 	To         string `json:"to"`
 	Subject    string `json:"subject"`
 	Text       string `json:"text"`
+	Calendar   string `json:"calendar,omitempty"`
+	Method     string `json:"method,omitempty"` // the calendar's, which its MIME type repeats
 }
 
 // Send delivers m, and returns the server's own words if it fails.
@@ -55,6 +57,9 @@ func (s *MailServer) Send(ctx context.Context, m Mail) error {
 	message := mail.NewMsg(mail.WithNoDefaultUserAgent())
 	message.Subject(typed.Line(m.Subject))
 	message.SetBodyString(mail.TypeTextPlain, m.Text)
+	if m.Calendar != "" {
+		message.AddAlternativeString(mail.ContentType("text/calendar; method="+m.Method), m.Calendar, mail.WithPartEncoding(mail.EncodingB64))
+	}
 	if err := message.To(m.To); err != nil {
 		return err
 	}

@@ -17,27 +17,43 @@ const choreInterval = time.Minute
 // A chore does whatever of its work is due.
 type chore func(ctx context.Context, now time.Time) error
 
-// startChores runs each at once and then periodically, apart from the others, until stopped.
-func startChores(log *slog.Logger, chores map[string]chore) (stop func() error) {
+// every runs a chore at once, then periodically and whenever it is woken, until the server closes.
+func (s *Server) every(log *slog.Logger, name string, do chore) (wake func()) {
 	ctx, cancel := context.WithCancel(context.Background())
+	woken := make(chan struct{}, 1)
 	var running sync.WaitGroup
-	for name, do := range chores {
-		running.Go(func() {
-			for ctx.Err() == nil {
-				if err := do(ctx, time.Now()); err != nil && ctx.Err() == nil {
-					log.Warn("a periodic job failed", "job", name, "error", err)
-				}
-				select {
-				case <-ctx.Done():
-				case <-time.After(choreInterval):
-				}
+	running.Go(func() {
+		for ctx.Err() == nil {
+			if err := do(ctx, time.Now()); err != nil && ctx.Err() == nil {
+				log.Warn("a periodic job failed", "job", name, "error", err)
 			}
-		})
-	}
-	return func() error {
+			select {
+			case <-ctx.Done():
+			case <-woken:
+			case <-time.After(choreInterval):
+			}
+		}
+	})
+	s.onClose(func() error {
 		cancel()
 		running.Wait()
 		return nil
+	})
+	return func() {
+		select {
+		case woken <- struct{}{}:
+		default:
+		}
+	}
+}
+
+func sendMail(db *store.DB) chore {
+	return func(ctx context.Context, now time.Time) error {
+		system, err := store.Read(db, settings.Stored.Get)
+		if err != nil {
+			return err
+		}
+		return system.Mail.Drain(ctx, db, now)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"meetclub/backend/auth"
@@ -41,11 +42,12 @@ func serveControl(data string, db *store.DB) (stop func() error, err error) {
 		}
 		_ = json.NewEncoder(w).Encode(rescued) // the command has gone
 	})
-	server, done := &http.Server{Handler: routes, ReadHeaderTimeout: drainTimeout}, make(chan error, 1)
-	go func() { done <- server.Serve(listener) }()
+	server := &http.Server{Handler: routes, ReadHeaderTimeout: drainTimeout}
+	var serving sync.WaitGroup
+	serving.Go(func() { _ = server.Serve(listener) }) // it ends with the shutdown below
 	return func() error {
 		err := server.Shutdown(context.Background())
-		<-done
+		serving.Wait()
 		return err
 	}, nil
 }

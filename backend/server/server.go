@@ -15,6 +15,7 @@ import (
 	"meetclub/backend/auth"
 	"meetclub/backend/live"
 	"meetclub/backend/media"
+	"meetclub/backend/presence"
 	"meetclub/backend/store"
 	"meetclub/backend/typed"
 )
@@ -87,7 +88,9 @@ func (s *Server) assemble(config Config) (err error) {
 	} else {
 		s.onClose(stop)
 	}
-	s.onClose(startChores(config.Log, map[string]chore{"sign-in": signIn.Maintain, "audit log": pruneAudit(db)}))
+	s.every(config.Log, "sign-in", signIn.Maintain)
+	s.every(config.Log, "audit log", pruneAudit(db))
+	mailQueued := s.every(config.Log, "mail", sendMail(db))
 
 	engine, err := config.OpenEngine()
 	if err != nil {
@@ -108,7 +111,8 @@ func (s *Server) assemble(config Config) (err error) {
 		return err
 	}
 	s.web.serve(api.New(api.Config{
-		DB: db, Auth: signIn, Rooms: rooms, Engine: engine, Log: config.Log, Reach: reach, Console: console(config.Console),
+		DB: db, Auth: signIn, Rooms: rooms, Presence: presence.NewHub(db), MailQueued: mailQueued,
+		Engine: engine, Log: config.Log, Reach: reach, Console: console(config.Console),
 	}))
 	s.URL, s.SecureURL, s.SetupToken = s.web.localURL(), cmp.Or(reach.Domain, reach.LANURL), signIn.SetupToken()
 	return nil

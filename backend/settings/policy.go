@@ -2,6 +2,7 @@ package settings
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -32,6 +33,12 @@ type definition struct {
 
 var definitions = []definition{
 	{PasscodeRequired, fault.Say("必须设置入会密码", "Require a passcode"), []string{Off, On}},
+	// These are the defaults of a meeting's options, under the options' names.
+	{"waitingRoom", fault.Say("等候室", "Waiting room"), []string{Off, On}},
+	{"joinBeforeHost", fault.Say("允许在主持人之前入会", "Join before the host"), []string{Off, On}},
+	{"muteOnEntry", fault.Say("入会时静音", "Mute on entry"), []string{Off, On}},
+	{"authenticatedOnly", fault.Say("仅限已登录的用户", "Signed-in users only"), []string{Off, On}},
+	{"watermark", fault.Say("会议水印", "Watermark"), []string{Off, On}},
 	{WhoCanShare, fault.Say("谁可以共享屏幕", "Who can share"), []string{"all", "host"}},
 }
 
@@ -125,6 +132,19 @@ func (p Policy) Of(key Key) Setting {
 		return p[i]
 	}
 	return Setting{}
+}
+
+// Preset sets switches to the policies of the same names.
+func (p Policy) Preset(switches map[string]*bool) {
+	for name, on := range switches {
+		*on = p.Of(Key(name)).Value == On
+	}
+}
+
+// Bind is [Policy.Preset] for the locked policies alone, so that a lock reaches meetings made before it.
+func (p Policy) Bind(switches map[string]*bool) {
+	maps.DeleteFunc(switches, func(name string, _ *bool) bool { return p.Of(Key(name)).LockedBy == "" })
+	p.Preset(switches)
 }
 
 // Refusal is the error for going against a locked setting.

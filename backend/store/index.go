@@ -7,9 +7,20 @@ import (
 
 // Index finds a table's records by a key that is derived from them.
 type Index[T any] struct {
-	Name  string          // its bucket
-	Key   func(*T) string // "" leaves the record out
-	Taken error           // if set, keys are unique, and this is the refusal
+	Name  string            // its bucket
+	Key   func(*T) string   // "" leaves the record out
+	Keys  func(*T) []string // in place of Key, for a record that is filed in several places
+	Taken error             // if set, keys are unique, and this is the refusal
+}
+
+func (x Index[T]) keys(record *T) []string {
+	if x.Keys != nil {
+		return x.Keys(record)
+	}
+	if key := x.Key(record); key != "" {
+		return []string{key}
+	}
+	return nil
 }
 
 // An entry is the key, a zero byte and the record's ID, with no value.

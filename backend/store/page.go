@@ -3,12 +3,13 @@ package store
 import (
 	"bytes"
 	"iter"
+	"slices"
 	"sort"
 	"strings"
 )
 
-// countLimit is where a filtered page stops counting, so that its cost is bounded.
-const countLimit = 10_000
+// CountLimit is where a filtered page stops counting, so that its cost is bounded.
+const CountLimit = 10_000
 
 // Digest is what lists filter a record by. Digests lie side by side in a
 // bucket of their own, so a search reads little and decodes nothing.
@@ -30,24 +31,35 @@ func (d Digest) encode() []byte {
 // Filter selects the records whose digest has every tag and every keyword.
 type Filter struct {
 	Tags         []string
-	Keywords     string // separated by spaces
-	From, Before ID     // if not 0, bounds on the ID; see [Table.First]
+	Without      []string // tags that it must not have
+	Among        []ID     // if not nil, the only candidates
+	Keywords     string   // separated by spaces
+	From, Before ID       // if not 0, bounds on the ID; see [Table.First]
 }
 
 // matcher returns nil for a filter that selects everything.
-func (f Filter) matcher() func(digest []byte) bool {
+func (f Filter) matcher() func(id ID, digest []byte) bool {
 	words := bytes.Fields([]byte(strings.ToLower(f.Keywords)))
-	if len(words)+len(f.Tags) == 0 {
+	if len(words)+len(f.Tags)+len(f.Without) == 0 && f.Among == nil {
 		return nil
 	}
-	tags := make([][]byte, len(f.Tags))
-	for i, tag := range f.Tags {
-		tags[i] = []byte(tagMark + tag + tagMark)
-	}
-	return func(digest []byte) bool {
+	tags, without, among := marked(f.Tags), marked(f.Without), slices.Sorted(slices.Values(f.Among))
+	return func(id ID, digest []byte) bool {
+		if _, listed := slices.BinarySearch(among, id); f.Among != nil && !listed {
+			return false
+		}
 		head, text, _ := bytes.Cut(digest, []byte(textMark))
-		return containsAll(head, tags) && containsAll(text, words)
+		return containsAll(head, tags) && containsAll(text, words) &&
+			!slices.ContainsFunc(without, func(tag []byte) bool { return bytes.Contains(head, tag) })
 	}
+}
+
+func marked(tags []string) [][]byte {
+	all := make([][]byte, len(tags))
+	for i, tag := range tags {
+		all[i] = []byte(tagMark + tag + tagMark)
+	}
+	return all
 }
 
 func containsAll(whole []byte, parts [][]byte) bool {
@@ -88,7 +100,7 @@ func (t *Table[T]) Select(tx *Tx, filter Filter) iter.Seq[ID] {
 			k, digest = cursor.Prev()
 		}
 		for ; k != nil && idAtEnd(k) >= filter.From; k, digest = cursor.Prev() {
-			if (matches == nil || matches(digest)) && !yield(idAtEnd(k)) {
+			if (matches == nil || matches(idAtEnd(k), digest)) && !yield(idAtEnd(k)) {
 				return
 			}
 		}
@@ -101,7 +113,7 @@ func (t *Table[T]) Page(tx *Tx, filter Filter, window Window) (page Page[T], err
 	end := window.Offset + window.Limit
 	stop := end
 	if filtered {
-		stop = max(end, countLimit)
+		stop = max(end, CountLimit)
 	}
 	var ids []ID
 	for id := range t.Select(tx, filter) {

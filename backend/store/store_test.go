@@ -119,7 +119,7 @@ func TestUniqueKeysAreRefusedWithinABatchAndAcrossBatches(t *testing.T) {
 }
 
 func TestPages(t *testing.T) {
-	const total = countLimit + 5
+	const total = CountLimit + 5
 	require.NoError(t, openTemp(t).Update(func(tx *Tx) error {
 		records := make([]*pet, total)
 		for i := range records {
@@ -144,7 +144,7 @@ func TestPages(t *testing.T) {
 			"tags match whole":    {Filter{Tags: []string{"cat"}, Keywords: "PET0000"}, Window{4, 2}, Page[pet]{records[:1], 5, false}},
 			"bounded":             {Filter{From: 2, Before: 3}, Window{0, 9}, Page[pet]{records[1:2], 1, false}},
 			"keywords skip tags":  {Filter{Keywords: "cat"}, Window{0, 1}, Page[pet]{[]*pet{}, 0, false}},
-			"counting has an end": {Filter{Keywords: "pet"}, Window{0, 1}, Page[pet]{records[total-1:], countLimit, true}},
+			"counting has an end": {Filter{Keywords: "pet"}, Window{0, 1}, Page[pet]{records[total-1:], CountLimit, true}},
 		} {
 			page, err := pets.Page(tx, c.filter, c.window)
 			require.NoError(t, err)

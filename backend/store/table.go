@@ -112,7 +112,7 @@ func (t *Table[T]) derived(record *T) []entry {
 	id := *t.ID(record)
 	var entries []entry
 	for _, index := range t.Indexes {
-		if key := index.Key(record); key != "" {
+		for _, key := range index.keys(record) {
 			entries = append(entries, entry{bucket: index.Name, key: indexKey(key, id), taken: index.Taken})
 		}
 	}

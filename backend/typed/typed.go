@@ -54,6 +54,18 @@ func Optional(text string, limit int) (string, error) {
 	return text, nil
 }
 
+// Paragraphs is [Optional] for text that keeps its line breaks.
+func Paragraphs(text string, limit int) (string, error) {
+	var lines []string
+	for line := range strings.Lines(text) {
+		lines = append(lines, Line(line))
+	}
+	if text = strings.TrimSpace(strings.Join(lines, "\n")); utf8.RuneCountInString(text) > limit {
+		return "", fault.ErrTooLong.With("max", limit)
+	}
+	return text, nil
+}
+
 // Required is [Optional] for a field that must be filled.
 func Required(text string, limit int) (string, error) {
 	text, err := Optional(text, limit)

@@ -15,7 +15,7 @@ import (
 func main() {
 	log.SetFlags(0)
 	b := &bench{figures: map[string]float64{}}
-	for _, scenario := range []func(*bench){accounts} {
+	for _, scenario := range []func(*bench){accounts, meetings} {
 		scenario(b)
 		b.cleanUp()
 	}

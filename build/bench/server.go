@@ -1,20 +1,29 @@
 package main
 
 import (
+	"errors"
 	"net"
 	"os"
 	"os/exec"
+	"runtime/debug"
 
 	"github.com/stretchr/testify/require"
 
 	"meetclub/backend/apitest"
+	"meetclub/backend/store"
 )
 
-// serve runs the binary on an empty data folder until the scenario ends, and signs the owner in.
-func (b *bench) serve() *apitest.Client {
+// serve runs the binary until the scenario ends, and signs the owner in. Seed, if given, fills the database first.
+func (b *bench) serve(seed func(*store.Tx) error) *apitest.Client {
 	data, err := os.MkdirTemp("", "meetclub-bench")
 	require.NoError(b, err)
 	b.Cleanup(func() { _ = os.RemoveAll(data) })
+	if seed != nil {
+		db, err := store.Open(data, nil)
+		require.NoError(b, err)
+		require.NoError(b, errors.Join(db.Update(seed), db.Close()))
+		debug.FreeOSMemory() // or our own collector would run beside the measurement
+	}
 
 	address := apitest.FreeAddress(b).String()
 	server := exec.Command("build/bin/meetclub", "serve", "--data", data, "--http", address, "--https", "off", "--media", "127.0.0.1:0", "--log-level", "warn")

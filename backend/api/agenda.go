@@ -1,0 +1,82 @@
+package api
+
+import (
+	"slices"
+	"time"
+
+	"meetclub/backend/fault"
+	"meetclub/backend/schedule"
+	"meetclub/backend/store"
+)
+
+func (a *API) agendaRoutes() {
+	handle(a, route{"GET /agenda", signedIn, "List every date that concerns you in a window"}, a.readAgenda)
+	handle(a, route{"GET /meetings/page", signedIn, "List your upcoming or previous meetings, each with its nearest date"}, a.listMeetings)
+}
+
+// maxWindow covers the weeks that a month's view shows.
+const maxWindow = 62 * 24 * time.Hour
+
+var errWindow = fault.Define(fault.Invalid, "window_too_wide", "时间范围最多 62 天", "A window is at most 62 days")
+
+type agendaEntry struct {
+	MeetingSummary
+	Date       occurrence `json:"date"`
+	InProgress bool       `json:"inProgress"`
+}
+
+func (a *API) agenda(tx *store.Tx, c *call) (schedule.Agenda, func(schedule.Entry) (agendaEntry, error)) {
+	p, summaries := a.planner(tx, c), map[store.ID]MeetingSummary{}
+	view := func(e schedule.Entry) (agendaEntry, error) {
+		if _, known := summaries[e.Meeting.ID]; !known {
+			card, err := schedule.CardOf(tx, e.Meeting, p.Origin)
+			if err != nil {
+				return agendaEntry{}, err
+			}
+			summaries[e.Meeting.ID] = a.summarise(p, card)
+		}
+		return agendaEntry{summaries[e.Meeting.ID], occurrence(e.Date), e.Live}, nil
+	}
+	return schedule.Agenda{Planner: p, Running: func(room store.ID) bool { return a.Rooms.Seats(room) > 0 }}, view
+}
+
+type window struct {
+	From time.Time `query:"from" required:"true"`
+	To   time.Time `query:"to" required:"true" doc:"Not included. At most 62 days after from."`
+}
+
+func (a *API) readAgenda(c *call, in *window) ([]agendaEntry, error) {
+	if in.To.Before(in.From) {
+		return nil, fault.At("to", errEndsFirst)
+	} else if in.To.Sub(in.From) > maxWindow {
+		return nil, fault.At("to", errWindow)
+	}
+	return store.Read(a.DB, func(tx *store.Tx) ([]agendaEntry, error) {
+		agenda, view := a.agenda(tx, c)
+		entries, err := agenda.Between(in.From, in.To)
+		if err != nil {
+			return nil, err
+		}
+		return viewAll(entries, view)
+	})
+}
+
+type meetingQuery struct {
+	When string `query:"when" enum:"upcoming,previous" default:"upcoming"`
+	Paging
+}
+
+func (a *API) listMeetings(c *call, in *meetingQuery) (page[agendaEntry], error) {
+	return store.Read(a.DB, func(tx *store.Tx) (page[agendaEntry], error) {
+		agenda, view := a.agenda(tx, c)
+		list := agenda.Upcoming
+		if in.When == "previous" {
+			list = agenda.Previous
+		}
+		entries, err := list(in.Keywords)
+		if err != nil {
+			return page[agendaEntry]{}, err
+		}
+		return pageOfSeq(slices.Values(entries), in.Paging, view)
+	})
+}

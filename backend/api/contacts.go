@@ -1,0 +1,92 @@
+package api
+
+import (
+	"slices"
+
+	"meetclub/backend/account"
+	"meetclub/backend/presence"
+	"meetclub/backend/store"
+	"meetclub/backend/typed"
+)
+
+func (a *API) contactRoutes() {
+	handle(a, route{"GET /contacts/page", signedIn, "List the colleagues whom you can see"}, a.listContacts)
+	handle(a, route{"GET /contacts/groups", signedIn, "List the groups that you can see"}, a.listContactGroups)
+	handle(a, route{"PUT /contacts/{id}/favourite", signedIn, "Add a favourite, or remove one"}, a.setFavourite)
+}
+
+type contact struct {
+	UserID      store.ID       `json:"userId"`
+	DisplayName string         `json:"displayName"`
+	Avatar      string         `json:"avatar"`
+	Email       string         `json:"email"`
+	GroupName   string         `json:"groupName"`
+	Favourite   bool           `json:"favourite"`
+	State       presence.State `json:"state" enum:"online,offline,inMeeting,break,leave,offWork"`
+}
+
+type contactQuery struct {
+	Paging
+	GroupID    store.ID `query:"groupId"`
+	Favourites bool     `query:"favourites"`
+}
+
+// findContact returns someone whom the caller can see. Others seem not to exist.
+func findContact(tx *store.Tx, by *account.User, id store.ID) (*account.User, error) {
+	user, err := account.Users.Get(tx, id)
+	if err == nil && (user.Disabled || slices.Contains(account.HiddenFrom(tx, by), user.GroupID)) {
+		return nil, account.ErrNoUser
+	}
+	return user, err
+}
+
+func (a *API) listContacts(c *call, in *contactQuery) (page[contact], error) {
+	found, err := store.Read(a.DB, func(tx *store.Tx) (page[contact], error) {
+		card, err := presence.CardOf(tx, c.User.ID)
+		if err != nil {
+			return page[contact]{}, err
+		}
+		search := account.Search{Keywords: in.Keywords, Disabled: new(false), NotIn: account.HiddenFrom(tx, c.User)}
+		if in.GroupID != 0 {
+			search.Group = &in.GroupID
+		}
+		filter, groups := search.Filter(), account.GroupNames{}
+		if in.Favourites {
+			filter.Among = listed(card.Favourites)
+		}
+		return pageOf(tx, &account.Users, filter, in.Paging, func(u *account.User) (contact, error) {
+			return contact{UserID: u.ID, DisplayName: u.DisplayName, Avatar: u.Avatar, Email: u.Email, GroupName: groups.Of(tx, u.GroupID), Favourite: slices.Contains(card.Favourites, u.ID)}, nil
+		})
+	})
+	for i := range found.List { // outside the transaction: the hub reads the database too
+		found.List[i].State = a.Presence.State(found.List[i].UserID)
+	}
+	return found, err
+}
+
+func (a *API) listContactGroups(c *call, in *Paging) (page[named], error) {
+	return store.Read(a.DB, func(tx *store.Tx) (page[named], error) {
+		hidden := account.HiddenFrom(tx, c.User)
+		ids := slices.Sorted(account.Groups.Select(tx, store.Filter{Keywords: typed.Code(in.Keywords)}))
+		groups := account.GroupNames{}
+		return pageOfSeq(slices.Values(slices.DeleteFunc(ids, func(id store.ID) bool { return slices.Contains(hidden, id) })), *in,
+			func(id store.ID) (named, error) { return named{id, groups.Of(tx, id)}, nil })
+	})
+}
+
+type favouriteForm struct {
+	Favourite bool `json:"favourite"`
+}
+
+func (a *API) setFavourite(c *call, in *bodyFor[favouriteForm]) (none, error) {
+	return none{}, a.DB.Update(func(tx *store.Tx) error {
+		if _, err := findContact(tx, c.User, in.ID); err != nil {
+			return err
+		}
+		return presence.Change(tx, c.User.ID, func(card *presence.Card) {
+			if card.Favourites = slices.DeleteFunc(card.Favourites, func(id store.ID) bool { return id == in.ID }); in.Body.Favourite {
+				card.Favourites = append(card.Favourites, in.ID)
+			}
+		})
+	})
+}

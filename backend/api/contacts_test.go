@@ -1,0 +1,116 @@
+package api_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"meetclub/backend/api"
+	"meetclub/backend/apitest"
+	"meetclub/backend/live"
+	"meetclub/backend/presence"
+	"meetclub/backend/socket"
+	"meetclub/backend/store"
+)
+
+// openTab returns once the server has it.
+func openTab(t *testing.T, c *apitest.Client) *socket.Conn {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	tab, err := socket.Dial(ctx, c.URL+api.PresenceSocket, presence.FromServer)
+	require.NoError(t, err)
+	t.Cleanup(func() { cancel(); tab.Close() })
+	tab.Send(presence.SignOn{Token: c.Token})
+	next[presence.Status](t, tab)
+	return tab
+}
+
+func next[M socket.Message](t *testing.T, tab *socket.Conn) M {
+	t.Helper()
+	for {
+		message, err := tab.Receive()
+		require.NoError(t, err)
+		if wanted, ok := message.(M); ok {
+			return wanted
+		}
+	}
+}
+
+func TestPresenceAcrossTabs(t *testing.T) {
+	s := apitest.Start(t)
+	_, ann := hire(s, "ann", nil)
+	const annID store.ID = 2
+	watcher := openTab(t, s.Owner)
+	shows := func(want presence.State) {
+		t.Helper()
+		status := next[presence.Status](t, watcher)
+		for status.UserID != annID {
+			status = next[presence.Status](t, watcher)
+		}
+		require.Equal(t, want, status.State)
+	}
+	watcher.Send(presence.Follow{Users: []store.ID{annID}})
+	shows(presence.Offline)
+
+	first, second := openTab(t, ann), openTab(t, ann)
+	shows(presence.Online)
+	first.Close()
+	seat, _ := ann.Join(live.Join{Number: ann.Call("POST /meetings", fields{"topic": "x"}).Text("number")})
+	shows(presence.InMeeting)
+	seat.Send(live.Leave{})
+	shows(presence.Online)
+	ann.Call("PUT /presence", fields{"state": "break"}).OK()
+	shows(presence.OnBreak)
+	second.Close()
+	shows(presence.Offline)
+
+	ann.Call("PUT /presence", fields{"state": "inMeeting"}).Invalid("state")
+	ann.Call("PUT /presence", fields{"state": "leave"}).OK()
+	s.Restart()
+	assert.Equal(t, []any{"leave"}, column(s.Owner, "/contacts/page?keywords=ann", "state"))
+}
+
+func TestARingIsAnsweredOnceAndOnlyByItsCallee(t *testing.T) {
+	s := apitest.Start(t)
+	annID, ann := hire(s, "ann", nil)
+	_, eve := hire(s, "eve", nil)
+	form := fields{"number": s.Owner.Call("POST /meetings", fields{"topic": "x", "passcode": "1234"}).Text("number")}
+	ring := "POST /contacts/" + annID + "/ring"
+	assert.Equal(t, "offline", s.Owner.Call(ring, form).Reason)
+
+	caller, laptop, phone := openTab(t, s.Owner), openTab(t, ann), openTab(t, ann)
+	eve.Call(ring, form).Refused(401, "A0301")
+	s.Owner.Call(ring, form).OK()
+	ringing := next[presence.Ring](t, laptop)
+	assert.Contains(t, ringing.Path, "?pwd=1234")
+
+	answer := "POST /rings/" + ringing.ID + "/answer"
+	eve.Call(answer, fields{"accept": true}).Refused(404, "A0401")
+	ann.Call(answer, fields{"accept": false}).OK()
+	ann.Call(answer, fields{"accept": true}).Refused(404, "A0401")
+	assert.Equal(t, ringing.ID, next[presence.RingStopped](t, phone).ID)
+	assert.Equal(t, presence.RingAnswered{Name: "ann", Outcome: presence.Declined}, next[presence.RingAnswered](t, caller))
+}
+
+func TestAHiddenGroupIsSeenFromInsideOnly(t *testing.T) {
+	s := apitest.Start(t)
+	board := s.Owner.Call("POST /groups", fields{"name": "Board", "hidden": true}).Text("id")
+	bossID, boss := hire(s, "boss", fields{"groupId": board})
+	annID, ann := hire(s, "ann", fields{"displayName": "曾安"})
+
+	assert.Equal(t, []any{"曾安", "owner"}, column(ann, "/contacts/page", "displayName"))
+	assert.Empty(t, rows(ann, "/contacts/groups"))
+	assert.Empty(t, rows(ann, "/contacts/page?groupId="+board))
+	ann.Call("PUT /contacts/"+bossID+"/favourite", fields{"favourite": true}).Refused(404, "A0401")
+	ann.Call("POST /meetings", fields{"topic": "x", "invitees": fields{"groups": ids(board)}}).Invalid("invitees")
+	tab := openTab(t, ann)
+	tab.Send(presence.Follow{Users: []store.ID{2, 1}})
+	assert.EqualValues(t, 1, next[presence.Status](t, tab).UserID)
+
+	assert.Len(t, rows(boss, "/contacts/page"), 3)
+	assert.Empty(t, rows(boss, "/contacts/page?favourites=true"))
+	boss.Call("PUT /contacts/"+annID+"/favourite", fields{"favourite": true}).OK()
+	assert.Equal(t, []any{"曾安"}, column(boss, "/contacts/page?favourites=true&keywords=zengan", "displayName"))
+}

@@ -1,0 +1,103 @@
+package api
+
+import (
+	"cmp"
+	"time"
+
+	"meetclub/backend/fault"
+	"meetclub/backend/meeting"
+	"meetclub/backend/schedule"
+	"meetclub/backend/store"
+)
+
+func (a *API) occurrenceRoutes() {
+	handle(a, route{"POST /meetings/preview", signedIn, "List the next dates of a rule"}, a.previewDates)
+	handle(a, route{"GET /meetings/{id}/occurrences", signedIn, "List a meeting's dates"}, a.listOccurrences)
+	handle(a, route{"PATCH /meetings/{id}/occurrences/{occurrenceId}", signedIn, "Move one date"}, a.moveOccurrence)
+	handle(a, route{"DELETE /meetings/{id}/occurrences/{occurrenceId}", signedIn, "Delete one date; with the last one goes the meeting"}, a.deleteOccurrence)
+}
+
+var errEndsFirst = fault.Define(fault.Invalid, "end_before_start", "结束时间不能早于开始时间", "The end is before the start")
+
+type occurrence struct {
+	ID    string    `json:"id" doc:"The original wall time, as 20270315T090000. It survives a move."`
+	Start time.Time `json:"start"`
+	End   time.Time `json:"end"`
+}
+
+type occurrenceQuery struct {
+	ID   store.ID  `path:"id"`
+	From time.Time `query:"from"`
+	To   time.Time `query:"to" doc:"Not included."`
+	Paging
+}
+
+func (a *API) listOccurrences(c *call, in *occurrenceQuery) (page[occurrence], error) {
+	to := cmp.Or(in.To, meeting.Forever())
+	if !in.To.IsZero() && to.Before(in.From) {
+		return page[occurrence]{}, fault.At("to", errEndsFirst)
+	}
+	return withMeeting(a, c, in.ID, func(_ *schedule.Planner, m *meeting.Meeting) (page[occurrence], error) {
+		return pageOfSeq(m.Occurrences(in.From, to), in.Paging, func(o meeting.Occurrence) (occurrence, error) { return occurrence(o), nil })
+	})
+}
+
+// OneDate is the path of an occurrence.
+type OneDate struct {
+	ID         store.ID `path:"id"`
+	Occurrence string   `path:"occurrenceId"`
+}
+
+type move struct {
+	Start           *string `json:"start,omitempty" doc:"Wall time in the meeting's zone."`
+	DurationMinutes *int    `json:"durationMinutes,omitempty" minimum:"1" maximum:"1440"`
+}
+
+type moveInput struct {
+	OneDate
+	Body move
+}
+
+func (a *API) moveOccurrence(c *call, in *moveInput) (occurrence, error) {
+	moved, err := plan(a, c, func(p *schedule.Planner) (meeting.Occurrence, error) {
+		return p.Move(in.ID, in.Occurrence, in.Body.Start, in.Body.DurationMinutes)
+	})
+	return occurrence(moved), err
+}
+
+func (a *API) deleteOccurrence(c *call, in *OneDate) (none, error) {
+	gone, err := plan(a, c, func(p *schedule.Planner) (bool, error) { return p.Skip(in.ID, in.Occurrence) })
+	if gone && err == nil {
+		a.Rooms.End(in.ID)
+	}
+	return none{}, err
+}
+
+type ruleForm struct {
+	Start    string `json:"start"`
+	Timezone string `json:"timezone"`
+	Rrule    string `json:"rrule" maxLength:"500"`
+}
+
+type datesPreview struct {
+	Repeats string      `json:"repeats" doc:"The rule in words."`
+	Starts  []time.Time `json:"starts" doc:"The next six, or the first six of a series that is over."`
+}
+
+func (a *API) previewDates(c *call, in *body[ruleForm]) (preview datesPreview, err error) {
+	s := meeting.Schedule{Timezone: in.Body.Timezone, Rule: in.Body.Rrule}
+	if s.Start, err = meeting.ParseWall(in.Body.Start); err != nil {
+		return preview, fault.At("start", err)
+	}
+	if err := s.Tidy(); err != nil {
+		return preview, err
+	}
+	next, _ := s.Next(c.Now)
+	for o := range s.Occurrences(next.Start, meeting.Forever()) {
+		if preview.Starts = append(preview.Starts, o.Start); len(preview.Starts) == 6 {
+			break
+		}
+	}
+	preview.Repeats = s.Repeats().In(c.Language)
+	return preview, nil
+}

@@ -1,0 +1,100 @@
+package api
+
+import (
+	"net/http"
+	"slices"
+
+	"meetclub/backend/account"
+	"meetclub/backend/fault"
+	"meetclub/backend/meeting"
+	"meetclub/backend/presence"
+	"meetclub/backend/socket"
+	"meetclub/backend/store"
+)
+
+// PresenceSocket is the path of the socket that each signed-in tab keeps open.
+const PresenceSocket = prefix + "/presence/socket"
+
+func (a *API) presenceRoutes() {
+	handle(a, route{"PUT /presence", signedIn, "Choose your state"}, a.chooseState)
+	handle(a, route{"POST /contacts/{id}/ring", signedIn, "Ring a colleague into a room that you host or are in"}, a.ring)
+	handle(a, route{"POST /rings/{id}/answer", signedIn, "Accept or decline a ring"}, a.answerRing)
+	a.router.With(a.sameOrigin).Get(PresenceSocket, a.servePresence)
+	a.describeSocket(PresenceSocket, "Presence", presence.FromClient.Incoming, presence.FromServer.Incoming)
+}
+
+type stateForm struct {
+	State presence.State `json:"state" enum:"online,break,leave,offWork" doc:"online goes back to automatic."`
+}
+
+func (a *API) chooseState(c *call, in *body[stateForm]) (none, error) {
+	return none{}, a.Presence.Choose(c.User.ID, in.Body.State)
+}
+
+type ringForm struct {
+	Number string `json:"number"`
+}
+
+func (a *API) ring(c *call, in *bodyFor[ringForm]) (none, error) {
+	var callee *account.User
+	m, err := store.Read(a.DB, func(tx *store.Tx) (_ *meeting.Meeting, err error) {
+		if callee, err = findContact(tx, c.User, in.ID); err != nil {
+			return nil, err
+		}
+		return meeting.ByNumber(tx, in.Body.Number)
+	})
+	if err != nil {
+		return none{}, err
+	}
+	if !m.MayHost(c.User.ID) && !a.Rooms.Holds(m.ID, c.User.ID) { // a ring gives the passcode away
+		return none{}, fault.ErrForbidden
+	}
+	return none{}, a.Presence.Ring(c.User.ID, callee.ID, callee.DisplayName, presence.Ring{From: c.User.DisplayName, Avatar: c.User.Avatar, Topic: m.Topic, Path: m.JoinURL("")})
+}
+
+type ringAnswer struct {
+	Accept bool `json:"accept"`
+}
+
+type ringAnswerInput struct {
+	ID   string `path:"id"`
+	Body ringAnswer
+}
+
+func (a *API) answerRing(c *call, in *ringAnswerInput) (none, error) {
+	outcome := presence.Declined
+	if in.Body.Accept {
+		outcome = presence.Accepted
+	}
+	return none{}, a.Presence.Answer(c.User.ID, in.ID, outcome)
+}
+
+func (a *API) servePresence(w http.ResponseWriter, r *http.Request) {
+	conn, err := socket.Accept(w, r, presence.FromClient)
+	if err != nil {
+		return
+	}
+	defer conn.Close()
+	hello, err := socket.First[presence.SignOn](conn)
+	if err != nil {
+		return
+	}
+	who, err := a.identify(hello.Token, signedIn)
+	if err != nil {
+		return
+	}
+	defer a.Auth.Watch(who.Session.ID, conn.HangUp)()
+	a.Presence.Serve(conn, who.User.ID, func(ids []store.ID) []store.ID {
+		visible, _ := store.Read(a.DB, func(tx *store.Tx) ([]store.ID, error) { // on a failure, nobody
+			user, err := account.Users.Get(tx, who.User.ID)
+			if err != nil {
+				return nil, err
+			}
+			return slices.DeleteFunc(ids, func(id store.ID) bool {
+				_, err := findContact(tx, user, id)
+				return err != nil
+			}), nil
+		})
+		return visible
+	})
+}

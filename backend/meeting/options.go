@@ -1,0 +1,19 @@
+package meeting
+
+// Options are the rules that a meeting's room starts with.
+type Options struct {
+	WaitingRoom       bool   `json:"waitingRoom,omitempty"`
+	JoinBeforeHost    bool   `json:"joinBeforeHost,omitempty"`
+	MuteOnEntry       bool   `json:"muteOnEntry,omitempty"`
+	AuthenticatedOnly bool   `json:"authenticatedOnly,omitempty"`
+	Watermark         bool   `json:"watermark,omitempty"`
+	AutoRecord        string `json:"autoRecord,omitempty"`
+}
+
+// Switches returns the options that are on or off, under the names of their policies.
+func (o *Options) Switches() map[string]*bool {
+	return map[string]*bool{
+		"waitingRoom": &o.WaitingRoom, "joinBeforeHost": &o.JoinBeforeHost, "muteOnEntry": &o.MuteOnEntry,
+		"authenticatedOnly": &o.AuthenticatedOnly, "watermark": &o.Watermark,
+	}
+}

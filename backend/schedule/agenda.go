@@ -1,0 +1,123 @@
+package schedule
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"meetclub/backend/meeting"
+	"meetclub/backend/store"
+	"meetclub/backend/typed"
+)
+
+// Entry is one date on somebody's agenda.
+type Entry struct {
+	Meeting *meeting.Meeting
+	Date    meeting.Occurrence
+	Live    bool // its room is running, and this is the date nearest to now
+}
+
+// Agenda reads the meetings that concern a planner's user.
+type Agenda struct {
+	*Planner
+	Running func(room store.ID) bool
+}
+
+// live returns the date that a meeting's running room belongs to.
+func (a Agenda) live(m *meeting.Meeting) (date meeting.Occurrence, running bool) {
+	if m.UsePMI {
+		room, err := meeting.PersonalRoomOf(a.Tx, m.HostID)
+		date, _ = m.Next(a.Now)
+		return date, err == nil && a.Running(room.ID) && m.Occupies(a.Now)
+	}
+	if !a.Running(m.ID) {
+		return date, false
+	}
+	next, ahead := m.Next(a.Now)
+	if last, past := m.Previous(a.Now); past && (!ahead || a.Now.Sub(last.End) < next.Start.Sub(a.Now)) {
+		return last, true
+	}
+	return next, ahead
+}
+
+func (a Agenda) around(from, to time.Time) ([]*meeting.Meeting, error) {
+	return meeting.Around(a.Tx, a.User.ID, a.User.GroupID, from, to)
+}
+
+// Between lists the dates that overlap [from, to). An instant meeting shows only while it runs.
+func (a Agenda) Between(from, to time.Time) (entries []Entry, err error) {
+	meetings, err := a.around(from, to)
+	for _, m := range meetings {
+		current, running := a.live(m)
+		for date := range m.Occurrences(from.Add(-meeting.MaxDuration), to) {
+			if date.End.After(from) && (running || !m.Instant) {
+				entries = append(entries, Entry{m, date, running && date.ID == current.ID})
+			}
+		}
+	}
+	return byStart(entries), err
+}
+
+// Upcoming lists each meeting that runs or has a date ahead, once.
+func (a Agenda) Upcoming(keywords string) (entries []Entry, err error) {
+	meetings, err := a.around(a.Now.Add(-meeting.MaxDuration), meeting.Forever())
+	for _, m := range matching(meetings, keywords) {
+		if date, running := a.live(m); running {
+			entries = append(entries, Entry{m, date, true})
+		} else if date, ahead := m.Next(a.Now); ahead && !m.Instant {
+			entries = append(entries, Entry{m, date, false})
+		}
+	}
+	return byStart(entries), err
+}
+
+// Previous lists each meeting that has a date behind it, once, the latest first.
+func (a Agenda) Previous(keywords string) (entries []Entry, err error) {
+	meetings, err := a.around(time.Time{}, a.Now)
+	for _, m := range matching(meetings, keywords) {
+		date, past := m.Previous(a.Now)
+		if m.Instant && !past {
+			date, past = m.Next(a.Now)
+		}
+		if current, running := a.live(m); past && (!running || current.ID != date.ID) {
+			entries = append(entries, Entry{m, date, false})
+		}
+	}
+	slices.Reverse(byStart(entries))
+	return entries, err
+}
+
+// feedHistory is how far back a calendar feed reaches.
+const feedHistory = 90 * 24 * time.Hour
+
+// Feed lists the cards of a calendar subscription.
+func (p *Planner) Feed() (cards []Card, err error) {
+	meetings, err := Agenda{Planner: p}.around(p.Now.Add(-feedHistory), meeting.Forever())
+	for _, m := range slices.DeleteFunc(meetings, func(m *meeting.Meeting) bool { return m.Instant }) {
+		card, err := CardOf(p.Tx, m, p.Origin)
+		if err != nil {
+			return nil, err
+		}
+		cards = append(cards, card)
+	}
+	return cards, err
+}
+
+func matching(meetings []*meeting.Meeting, keywords string) []*meeting.Meeting {
+	words := strings.Fields(strings.ToLower(typed.Code(keywords)))
+	if len(words) == 0 {
+		return meetings
+	}
+	return slices.DeleteFunc(meetings, func(m *meeting.Meeting) bool {
+		text := strings.ToLower(typed.Code(m.Topic + " " + m.Number + " " + m.Agenda))
+		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+	})
+}
+
+func byStart(entries []Entry) []Entry {
+	slices.SortFunc(entries, func(a, b Entry) int {
+		return cmp.Or(a.Date.Start.Compare(b.Date.Start), cmp.Compare(a.Meeting.ID, b.Meeting.ID))
+	})
+	return entries
+}

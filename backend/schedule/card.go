@@ -1,0 +1,85 @@
+package schedule
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+	"time"
+
+	"meetclub/backend/account"
+	"meetclub/backend/fault"
+	"meetclub/backend/meeting"
+	"meetclub/backend/settings"
+	"meetclub/backend/store"
+)
+
+// Card is a meeting as people are told of it: with the number, passcode and
+// options that its room really has. It is a copy, and is never stored.
+type Card struct {
+	meeting.Meeting
+	RoomID store.ID // the personal room's, if it uses the personal meeting ID
+	Host   *account.User
+	Link   string
+}
+
+// CardOf makes the card of a meeting, with links on origin.
+func CardOf(tx *store.Tx, m *meeting.Meeting, origin string) (Card, error) {
+	host, hostErr := account.Users.Get(tx, m.HostID)
+	room, roomErr := m, error(nil)
+	if m.UsePMI {
+		room, roomErr = meeting.PersonalRoomOf(tx, m.HostID)
+	}
+	if err := errors.Join(hostErr, roomErr); err != nil {
+		return Card{}, err
+	}
+	card := Card{Meeting: *m, RoomID: room.ID, Host: host, Link: room.JoinURL(origin)}
+	card.Number, card.Passcode, card.Options = room.Number, room.Passcode, room.Options
+	policy, err := settings.ChainOf(host.GroupID, host.ID).Resolve(tx)
+	policy.Bind(card.Options.Switches())
+	return card, err
+}
+
+// Invitation is text that reads well pasted into a chat. It names the next date, or else the last.
+func (c Card) Invitation(lang fault.Language, now time.Time) string {
+	date, ahead := c.Next(now)
+	if !ahead {
+		date, _ = c.Previous(now)
+	}
+	return c.message(fault.Say(c.Host.DisplayName+" 邀请您参加会议", c.Host.DisplayName+" invites you to a meeting"), date, lang) + "\n\n" + c.details(lang)
+}
+
+// message is a headline, and what and when it is about.
+func (c Card) message(headline fault.Text, date meeting.Occurrence, lang fault.Language) string {
+	lines := []string{headline.In(lang), fault.Say("会议主题：", "Topic: ").In(lang) + c.Topic}
+	if !c.Personal && date.ID != "" {
+		lines = append(lines, fault.Say("会议时间：", "Time: ").In(lang)+when(date).In(lang))
+	}
+	if c.Rule != "" {
+		lines = append(lines, fault.Say("重复：", "Repeats: ").In(lang)+c.Repeats().In(lang))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func when(o meeting.Occurrence) fault.Text {
+	hours := o.Start.Format(" 15:04") + "–" + o.End.Format("15:04")
+	zone := o.Start.Format("GMT-07:00") + ", " + o.Start.Location().String()
+	return fault.Say(
+		o.Start.Format("2006年1月2日 ")+meeting.ChineseDay(o.Start.Weekday())+hours+"（"+cmp.Or(map[string]string{"Asia/Shanghai": "北京时间"}[o.Start.Location().String()], zone)+"）",
+		o.Start.Format("Monday 2 January 2006,")+hours+" ("+zone+")")
+}
+
+// details is how to get in, and the agenda.
+func (c Card) details(lang fault.Language) string {
+	n := len(c.Number)
+	lines := []string{
+		fault.Say("点击链接入会：", "Open this link to join:").In(lang), c.Link, "",
+		fault.Say("会议号：", "Meeting number: ").In(lang) + c.Number[:3] + " " + c.Number[3:n-4] + " " + c.Number[n-4:],
+	}
+	if c.Passcode != "" {
+		lines = append(lines, fault.Say("入会密码：", "Passcode: ").In(lang)+c.Passcode)
+	}
+	if c.Agenda != "" {
+		lines = append(lines, "", fault.Say("议程：", "Agenda:").In(lang), c.Agenda)
+	}
+	return strings.Join(lines, "\n")
+}
