@@ -57,6 +57,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/agenda": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List every date that concerns you in a window */
+        get: operations["get-agenda"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/audit/_export": {
         parameters: {
             query?: never;
@@ -227,6 +244,91 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/calendar.ics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a calendar feed */
+        get: operations["get-calendar-ics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/contacts/groups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the groups that you can see */
+        get: operations["get-contacts-groups"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/contacts/page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the colleagues whom you can see */
+        get: operations["get-contacts-page"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/contacts/{id}/favourite": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Add a favourite, or remove one */
+        put: operations["put-contacts-by-id-favourite"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/contacts/{id}/ring": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ring a colleague into a room that you host or are in */
+        post: operations["post-contacts-by-id-ring"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/dashboard": {
         parameters: {
             query?: never;
@@ -332,6 +434,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/meetings/page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your upcoming or previous meetings, each with its nearest date */
+        get: operations["get-meetings-page"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/meetings/personal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read your personal meeting room */
+        get: operations["get-meetings-personal"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/meetings/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** List the next dates of a rule */
+        post: operations["post-meetings-preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/meetings/{id}": {
         parameters: {
             query?: never;
@@ -339,12 +492,116 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read a meeting */
+        /** Read a meeting that you host or are invited to */
         get: operations["get-meetings-by-id"];
         put?: never;
         post?: never;
-        /** Delete a meeting, and end its room */
+        /** Delete a whole series, and end its room */
         delete: operations["delete-meetings-by-id"];
+        options?: never;
+        head?: never;
+        /** Change the given fields of a whole series */
+        patch: operations["patch-meetings-by-id"];
+        trace?: never;
+    };
+    "/rest/v1/meetings/{id}/calendar.ics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download the series as iCalendar */
+        get: operations["get-meetings-by-id-calendar-ics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/meetings/{id}/invitation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the invitation as text */
+        get: operations["get-meetings-by-id-invitation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/meetings/{id}/occurrences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a meeting's dates */
+        get: operations["get-meetings-by-id-occurrences"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/meetings/{id}/occurrences/{occurrenceId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete one date; with the last one goes the meeting */
+        delete: operations["delete-meetings-by-id-occurrences-by-occurrence-id"];
+        options?: never;
+        head?: never;
+        /** Move one date */
+        patch: operations["patch-meetings-by-id-occurrences-by-occurrence-id"];
+        trace?: never;
+    };
+    "/rest/v1/presence": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Choose your state */
+        put: operations["put-presence"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/presence/socket": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Open the presence WebSocket */
+        get: operations["openPresenceSocket"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -430,6 +687,25 @@ export interface paths {
         post?: never;
         /** Sign one device out */
         delete: operations["delete-profile-devices-by-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/feed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the address of your calendar feed */
+        get: operations["get-profile-feed"];
+        put?: never;
+        /** Give it a new address, which revokes the old one */
+        post: operations["post-profile-feed"];
+        /** Revoke it */
+        delete: operations["delete-profile-feed"];
         options?: never;
         head?: never;
         patch?: never;
@@ -583,6 +859,23 @@ export interface paths {
         put?: never;
         /** Change the name in your personal link */
         post: operations["post-profile-vanity"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/rings/{id}/answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Accept or decline a ring */
+        post: operations["post-rings-by-id-answer"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1147,6 +1440,29 @@ export interface components {
         Admitted: {
             ticket: components["schemas"]["Ticket"];
         };
+        AgendaEntry: {
+            date: components["schemas"]["Occurrence"];
+            host: components["schemas"]["Named"];
+            /** Format: int64 */
+            id: number;
+            inProgress: boolean;
+            joinUrl: string;
+            /** @enum {string} */
+            kind: "meeting" | "webinar";
+            /** @description You are its host or an alternative host. */
+            mayHost: boolean;
+            number: string;
+            /**
+             * Format: int64
+             * @description How many are in its room now.
+             */
+            people: number;
+            /** @description The rule in words. */
+            repeats: string;
+            rrule: string;
+            timezone: string;
+            topic: string;
+        };
         AuditEntry: {
             action: string;
             actionName: string;
@@ -1187,6 +1503,17 @@ export interface components {
             /** @description Your own, if the account has one. */
             password: string;
         };
+        Contact: {
+            avatar: string;
+            displayName: string;
+            email: string;
+            favourite: boolean;
+            groupName: string;
+            /** @enum {string} */
+            state: "online" | "offline" | "inMeeting" | "break" | "leave" | "offWork";
+            /** Format: int64 */
+            userId: number;
+        };
         Dashboard: {
             /** Format: int64 */
             disabled: number;
@@ -1196,6 +1523,12 @@ export interface components {
             seats: components["schemas"]["SeatCount"][];
             /** Format: int64 */
             users: number;
+        };
+        DatesPreview: {
+            /** @description The rule in words. */
+            repeats: string;
+            /** @description The next six, or the first six of a series that is over. */
+            starts: string[];
         };
         Device: {
             address: string;
@@ -1222,6 +1555,16 @@ export interface components {
         FactorCode: {
             code: string;
         };
+        FavouriteForm: {
+            favourite: boolean;
+        };
+        Feed: {
+            /** @description Whoever has it can read your meetings and their passcodes. Empty if there is none. */
+            url: string;
+        };
+        Follow: {
+            users: number[];
+        };
         General: {
             /** Format: int64 */
             auditDays: number;
@@ -1240,6 +1583,7 @@ export interface components {
             why: "left" | "ended" | "replaced" | "signedOut" | "failed";
         };
         GroupForm: {
+            hidden?: boolean;
             name?: string;
             /** @description If given, a type that is not listed has no limit. */
             seats?: components["schemas"]["SeatLimit"][];
@@ -1247,6 +1591,8 @@ export interface components {
         GroupView: {
             /** Format: date-time */
             createdAt: string;
+            /** @description From the contacts of other groups. */
+            hidden: boolean;
             /** Format: int64 */
             id: number;
             name: string;
@@ -1301,11 +1647,26 @@ export interface components {
             /** @description They hold lists too, and were not read. */
             otherSheets: string[];
             readColumns: string[];
+            /** @description Good rows that replace an account's e-mail address or phone number. */
+            readdressed: components["schemas"]["Readdressed"][];
             sheet: string;
             /** Format: int64 */
             updatedCount: number;
             /** Format: int64 */
             validCount: number;
+        };
+        Invitation: {
+            text: string;
+        };
+        InviteesForm: {
+            emails?: string[];
+            groups?: number[];
+            users?: number[];
+        };
+        InviteesView: {
+            emails: string[];
+            groups: components["schemas"]["Named"][];
+            users: components["schemas"]["Named"][];
         };
         Join: {
             camera?: boolean;
@@ -1430,40 +1791,58 @@ export interface components {
             speakers: components["schemas"]["Speakers"];
             upAnswer: components["schemas"]["UpAnswer"];
         };
-        MeetingForm: {
+        MeetingFields: {
+            agenda?: string;
+            alternativeHosts?: number[];
             /** Format: int64 */
             durationMinutes?: number;
-            /** @enum {string} */
-            kind?: "meeting" | "webinar";
-            options?: components["schemas"]["MeetingOptions"];
+            invitees?: components["schemas"]["InviteesForm"];
+            options?: components["schemas"]["OptionsForm"];
             /** @description Where policy requires one and none is given, it is drawn. */
             passcode?: string;
-            /** @description Wall time, as 2027-03-15T09:00:00. Without it, now. */
+            /** @description RFC 5545, without RRULE:. A new start, zone or rule drops the exceptions. */
+            rrule?: string;
+            /** @description Wall time, as 2027-03-15T09:00:00. Without it, a new meeting is an instant one. */
             start?: string;
-            /** @description An IANA name. */
+            /** @description An IANA name. By default the one in your profile, or else UTC. */
             timezone?: string;
-            topic: string;
+            /** @description Needed for a new meeting. */
+            topic?: string;
+            /** @description Meet in your personal room. The passcode and options are then that room's. */
+            usePmi?: boolean;
         };
         MeetingIDForm: {
             meetingId: string;
         };
         MeetingOptions: {
-            authenticatedOnly?: boolean;
+            authenticatedOnly: boolean;
             /** @enum {string} */
-            autoRecord?: "none" | "local" | "cloud";
-            joinBeforeHost?: boolean;
-            muteOnEntry?: boolean;
-            waitingRoom?: boolean;
-            watermark?: boolean;
+            autoRecord: "none" | "local" | "cloud";
+            joinBeforeHost: boolean;
+            muteOnEntry: boolean;
+            waitingRoom: boolean;
+            watermark: boolean;
         };
         MeetingView: {
+            agenda: string;
+            alternativeHosts: components["schemas"]["Named"][];
             /** Format: int64 */
             durationMinutes: number;
+            /**
+             * Format: int64
+             * @description How many dates were moved or deleted.
+             */
+            exceptions: number;
+            host: components["schemas"]["Named"];
             /** Format: int64 */
             id: number;
+            /** @description Empty unless you may host it. */
+            invitees: components["schemas"]["InviteesView"];
             joinUrl: string;
             /** @enum {string} */
             kind: "meeting" | "webinar";
+            /** @description You are its host or an alternative host. */
+            mayHost: boolean;
             number: string;
             options: components["schemas"]["MeetingOptions"];
             passcode: string;
@@ -1472,14 +1851,53 @@ export interface components {
              * @description How many are in its room now.
              */
             people: number;
+            /** @description It is a personal meeting room, and has no time. */
+            personal: boolean;
+            /** @description The rule in words. */
+            repeats: string;
+            rrule: string;
             start: string;
             timezone: string;
             topic: string;
+            usePmi: boolean;
+        };
+        Move: {
+            /** Format: int64 */
+            durationMinutes?: number;
+            /** @description Wall time in the meeting's zone. */
+            start?: string;
         };
         Mute: {
             muted: boolean;
             /** @enum {string} */
             source: "microphone" | "camera" | "screen" | "screenAudio";
+        };
+        Named: {
+            /** Format: int64 */
+            id: number;
+            name: string;
+        };
+        NewMeeting: {
+            agenda?: string;
+            alternativeHosts?: number[];
+            /** Format: int64 */
+            durationMinutes?: number;
+            invitees?: components["schemas"]["InviteesForm"];
+            /** @enum {string} */
+            kind?: "meeting" | "webinar";
+            options?: components["schemas"]["OptionsForm"];
+            /** @description Where policy requires one and none is given, it is drawn. */
+            passcode?: string;
+            /** @description RFC 5545, without RRULE:. A new start, zone or rule drops the exceptions. */
+            rrule?: string;
+            /** @description Wall time, as 2027-03-15T09:00:00. Without it, a new meeting is an instant one. */
+            start?: string;
+            /** @description An IANA name. By default the one in your profile, or else UTC. */
+            timezone?: string;
+            /** @description Needed for a new meeting. */
+            topic?: string;
+            /** @description Meet in your personal room. The passcode and options are then that room's. */
+            usePmi?: boolean;
         };
         NewUser: {
             disabled?: boolean;
@@ -1515,6 +1933,30 @@ export interface components {
             /** @description For a provider that checks every address but sends no email_verified. */
             trustEmail: boolean;
         };
+        Occurrence: {
+            /** Format: date-time */
+            end: string;
+            /** @description The original wall time, as 20270315T090000. It survives a move. */
+            id: string;
+            /** Format: date-time */
+            start: string;
+        };
+        OptionsForm: {
+            authenticatedOnly?: boolean;
+            /** @enum {string} */
+            autoRecord?: "none" | "local" | "cloud";
+            joinBeforeHost?: boolean;
+            muteOnEntry?: boolean;
+            waitingRoom?: boolean;
+            watermark?: boolean;
+        };
+        PageAgendaEntry: {
+            list: components["schemas"]["AgendaEntry"][];
+            /** Format: int64 */
+            total: number;
+            /** @description There are more than total. */
+            totalCapped?: boolean;
+        };
         PageAuditEntry: {
             list: components["schemas"]["AuditEntry"][];
             /** Format: int64 */
@@ -1522,8 +1964,29 @@ export interface components {
             /** @description There are more than total. */
             totalCapped?: boolean;
         };
+        PageContact: {
+            list: components["schemas"]["Contact"][];
+            /** Format: int64 */
+            total: number;
+            /** @description There are more than total. */
+            totalCapped?: boolean;
+        };
         PageGroupView: {
             list: components["schemas"]["GroupView"][];
+            /** Format: int64 */
+            total: number;
+            /** @description There are more than total. */
+            totalCapped?: boolean;
+        };
+        PageNamed: {
+            list: components["schemas"]["Named"][];
+            /** Format: int64 */
+            total: number;
+            /** @description There are more than total. */
+            totalCapped?: boolean;
+        };
+        PageOccurrence: {
+            list: components["schemas"]["Occurrence"][];
             /** Format: int64 */
             total: number;
             /** @description There are more than total. */
@@ -1560,6 +2023,18 @@ export interface components {
             lockedBy: string;
             name: string;
             value: string;
+        };
+        /** @description Each property is one message: {"type": its name, "data": its value}. */
+        PresenceCommands: {
+            follow: components["schemas"]["Follow"];
+            signOn: components["schemas"]["SignOn"];
+        };
+        /** @description Each property is one message: {"type": its name, "data": its value}. */
+        PresenceEvents: {
+            ring: components["schemas"]["Ring"];
+            ringAnswered: components["schemas"]["RingAnswered"];
+            ringStopped: components["schemas"]["RingStopped"];
+            status: components["schemas"]["Status"];
         };
         Preview: {
             hostName: string;
@@ -1608,6 +2083,12 @@ export interface components {
             locale?: string;
             timezone?: string;
         };
+        Readdressed: {
+            is: string;
+            /** Format: int64 */
+            row: number;
+            was: string;
+        };
         Recovery: {
             /** @description Each is good once. They are not shown again. */
             recoveryCodes: string[];
@@ -1636,10 +2117,22 @@ export interface components {
             data: components["schemas"]["Dashboard"];
             msg: string;
         };
+        ReplyDatesPreview: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["DatesPreview"];
+            msg: string;
+        };
         ReplyEnrolment: {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["Enrolment"];
+            msg: string;
+        };
+        ReplyFeed: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["Feed"];
             msg: string;
         };
         ReplyGroupView: {
@@ -1652,6 +2145,18 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["ImportResult"];
+            msg: string;
+        };
+        ReplyInvitation: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["Invitation"];
+            msg: string;
+        };
+        ReplyListAgendaEntry: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["AgendaEntry"][];
             msg: string;
         };
         ReplyListDevice: {
@@ -1696,16 +2201,46 @@ export interface components {
             data: components["schemas"]["None"];
             msg: string;
         };
+        ReplyOccurrence: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["Occurrence"];
+            msg: string;
+        };
+        ReplyPageAgendaEntry: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PageAgendaEntry"];
+            msg: string;
+        };
         ReplyPageAuditEntry: {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["PageAuditEntry"];
             msg: string;
         };
+        ReplyPageContact: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PageContact"];
+            msg: string;
+        };
         ReplyPageGroupView: {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["PageGroupView"];
+            msg: string;
+        };
+        ReplyPageNamed: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PageNamed"];
+            msg: string;
+        };
+        ReplyPageOccurrence: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PageOccurrence"];
             msg: string;
         };
         ReplyPageUserView: {
@@ -1780,6 +2315,28 @@ export interface components {
             data: components["schemas"]["Verified"];
             msg: string;
         };
+        Ring: {
+            avatar: string;
+            from: string;
+            id: string;
+            /** @description Of the join screen, with the passcode. */
+            path: string;
+            topic: string;
+        };
+        RingAnswer: {
+            accept: boolean;
+        };
+        RingAnswered: {
+            name: string;
+            /** @enum {string} */
+            outcome: "accepted" | "declined" | "unanswered";
+        };
+        RingForm: {
+            number: string;
+        };
+        RingStopped: {
+            id: string;
+        };
         Room: {
             hostName: string;
             joinUrl: string;
@@ -1788,6 +2345,8 @@ export interface components {
             /** Format: date-time */
             startedAt: string;
             topic: string;
+            /** @description Show the viewer's own name over the pictures. */
+            watermark: boolean;
         };
         /** @description Each property is one message: {"type": its name, "data": its value}. */
         RoomCommands: {
@@ -1808,6 +2367,11 @@ export interface components {
             seatLeft: components["schemas"]["SeatLeft"];
             snapshot: components["schemas"]["Snapshot"];
             stopped: components["schemas"]["Stopped"];
+        };
+        RuleForm: {
+            rrule: string;
+            start: string;
+            timezone: string;
         };
         SMSGateway: {
             /** @description JSON, XML or a form. Without one, the request is a GET. */
@@ -1912,6 +2476,9 @@ export interface components {
             emailCode: boolean;
             registration: boolean;
         };
+        SignOn: {
+            token: string;
+        };
         SignedInAs: {
             /** @description Send it in the sid header. Empty while there is a challenge. */
             accessToken: string;
@@ -1965,6 +2532,19 @@ export interface components {
             flow: string;
             /** @description Where to send the browser. */
             url: string;
+        };
+        StateForm: {
+            /**
+             * @description online goes back to automatic.
+             * @enum {string}
+             */
+            state: "online" | "break" | "leave" | "offWork";
+        };
+        Status: {
+            /** @enum {string} */
+            state: "online" | "offline" | "inMeeting" | "break" | "leave" | "offWork";
+            /** Format: int64 */
+            userId: number;
         };
         Stopped: {
             /** @enum {string} */
@@ -2320,6 +2900,39 @@ export interface operations {
             };
         };
     };
+    "get-agenda": {
+        parameters: {
+            query: {
+                from: string;
+                /** @description Not included. At most 62 days after from. */
+                to: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListAgendaEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-audit-export": {
         parameters: {
             query?: {
@@ -2649,6 +3262,177 @@ export interface operations {
             };
         };
     };
+    "get-calendar-ics": {
+        parameters: {
+            query: {
+                key: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/calendar; charset=utf-8": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-contacts-groups": {
+        parameters: {
+            query?: {
+                pageNum?: number;
+                pageSize?: number;
+                keywords?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPageNamed"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-contacts-page": {
+        parameters: {
+            query?: {
+                pageNum?: number;
+                pageSize?: number;
+                keywords?: string;
+                groupId?: number;
+                favourites?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPageContact"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-contacts-by-id-favourite": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FavouriteForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-contacts-by-id-ring": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RingForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-dashboard": {
         parameters: {
             query?: never;
@@ -2916,7 +3700,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["MeetingForm"];
+                "application/json": components["schemas"]["NewMeeting"];
             };
         };
         responses: {
@@ -2927,6 +3711,102 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyMeetingView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-meetings-page": {
+        parameters: {
+            query?: {
+                when?: "upcoming" | "previous";
+                pageNum?: number;
+                pageSize?: number;
+                keywords?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPageAgendaEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-meetings-personal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyMeetingView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-meetings-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RuleForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyDatesPreview"];
                 };
             };
             /** @description Error */
@@ -2999,6 +3879,265 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Problem"];
                 };
+            };
+        };
+    };
+    "patch-meetings-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MeetingFields"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyMeetingView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-meetings-by-id-calendar-ics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/calendar; charset=utf-8": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-meetings-by-id-invitation": {
+        parameters: {
+            query?: {
+                /** @description By default, as Accept-Language. */
+                language?: "zh-cn" | "en";
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyInvitation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-meetings-by-id-occurrences": {
+        parameters: {
+            query?: {
+                from?: string;
+                /** @description Not included. */
+                to?: string;
+                pageNum?: number;
+                pageSize?: number;
+                keywords?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPageOccurrence"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-meetings-by-id-occurrences-by-occurrence-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                occurrenceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "patch-meetings-by-id-occurrences-by-occurrence-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                occurrenceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Move"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyOccurrence"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-presence": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StateForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    openPresenceSocket: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Switching protocols */
+            101: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };
@@ -3142,6 +4281,93 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-profile-feed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyFeed"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-profile-feed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyFeed"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-profile-feed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyFeed"];
                 };
             };
             /** @description Error */
@@ -3478,6 +4704,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyMe"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-rings-by-id-answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RingAnswer"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
                 };
             };
             /** @description Error */

@@ -1,5 +1,6 @@
-import { type ReactNode, useEffect } from 'react'
+import { lazy, type ReactNode, Suspense, useEffect } from 'react'
 import { Outlet, useLocation } from 'react-router'
+import { useSession } from '@/session/me'
 import { useProductTitle } from '@/session/site'
 import { Dialogs } from '@/ui/dialogs'
 import { remember } from './guards'
@@ -7,9 +8,13 @@ import { RouteProgress } from './RouteProgress'
 import { screens } from './screens'
 import { useText } from './text'
 
+const Ringer = lazy(() => import('@/features/contacts/Ringer'))
+const Reminders = lazy(() => import('@/features/meetings/Reminders'))
+
 export function Root(): ReactNode {
   const t = useText()
   const product = useProductTitle()
+  const userId = useSession(({ me }) => (me?.mustChangePassword ? undefined : me?.userId))
   const { pathname, search } = useLocation()
   const screen = screens.find(({ path }) => path === pathname)
   useEffect(() => {
@@ -22,6 +27,12 @@ export function Root(): ReactNode {
       <RouteProgress />
       <Outlet />
       <Dialogs />
+      {userId && (
+        <Suspense key={userId}>
+          <Ringer />
+          <Reminders />
+        </Suspense>
+      )}
     </>
   )
 }

@@ -1,6 +1,8 @@
 import {
   type Icon,
+  IconAddressBook,
   IconBuilding,
+  IconCalendar,
   IconHistory,
   IconHome,
   IconServerCog,
@@ -39,6 +41,8 @@ const groupAdmins = ['0', '1', '10']
 // biome-ignore format: a table reads best with a screen on each line
 export const screens: Screen[] = [
   { path: '/meeting', label: 'meeting', icon: IconVideo, side: 'main', top: true, load: () => import('@/features/meetings/MeetingsScreen') },
+  { path: '/calendar', label: 'calendar', icon: IconCalendar, top: true, load: () => import('@/features/meetings/CalendarScreen') },
+  { path: '/contacts', label: 'contacts', icon: IconAddressBook, top: true, load: () => import('@/features/contacts/ContactsScreen') },
   { path: '/profile', label: 'profile', icon: IconUser, side: 'main', load: () => import('@/features/profile/ProfileScreen') },
   { path: '/userSetting', label: 'settings', icon: IconSettings, side: 'main', load: () => import('@/features/profile/UserSettingScreen') },
   { path: '/dashboard', label: 'dashboard', icon: IconHome, roles: admins, side: 'admin', top: true, load: () => import('@/features/dashboard/DashboardScreen') },

@@ -2,6 +2,12 @@ import { defineText } from '@/i18n/define'
 
 export const { useText, text } = defineText('app', {
   meeting: ['会议', 'Meeting'],
+  calendar: ['日历', 'Calendar'],
+  contacts: ['通讯录', 'Contacts'],
+  upcoming: ['即将召开', 'Upcoming Meetings'],
+  previous: ['历史会议', 'Previous Meetings'],
+  personal: ['个人会议室', 'Personal Meeting Room'],
+  myMeetings: ['我的会议', 'My meetings'],
   profile: ['个人资料', 'Profile'],
   settings: ['个人设置', 'Settings'],
   dashboard: ['首页', 'Home'],

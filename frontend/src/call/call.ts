@@ -3,7 +3,7 @@ import { token } from '@/api/token'
 import type { Message } from '@/api/types'
 import { currentLanguage } from '@/i18n/language'
 import type { Devices } from '@/media/devices'
-import { captureScreen, type ScreenCapture } from '@/media/screen'
+import type { ScreenCapture } from '@/media/screen'
 import { Link } from './link'
 import { CallMedia } from './media'
 import { forget, memorise, recall } from './memory'
@@ -53,13 +53,15 @@ export class Call {
     return () => this.listeners.delete(listener)
   }
 
-  /** Rejects if the person cancels the browser's picker. */
-  async share(): Promise<void> {
-    const capture = await captureScreen()
+  /** Before the room has answered, the share is announced when it does. */
+  share(capture: ScreenCapture): void {
     this.setScreen(capture)
-    if (this.room.getState().over) return this.setScreen(undefined)
+    if (this.room.getState().over) {
+      this.setScreen(undefined)
+      return
+    }
     capture.video.onended = () => this.stopSharing()
-    this.send('share', { on: true })
+    if (this.room.getState().online) this.send('share', { on: true })
   }
 
   stopSharing(): void {

@@ -24,3 +24,17 @@ export function useFormat(): Format {
   const timeZone = useZone()
   return (instant, style = 'dateTime') => new Date(instant).toLocaleString(language, { ...styles[style], timeZone })
 }
+
+/** What the clocks in a zone show at an instant, as 2027-03-15 09:00:00. */
+export function wallIn(instant: string | number, timeZone: string): string {
+  return new Date(instant).toLocaleString('sv-SE', { timeZone }) // Sweden writes ISO 8601
+}
+
+/** The instants that a day starts at and ends before, in a zone. */
+export function dayIn(day: string, timeZone: string): { from: string; to: string } {
+  const midnight = (asUtc: number) => {
+    const offsetAt = (instant: number) => Date.parse(`${wallIn(instant, timeZone).replace(' ', 'T')}Z`) - instant
+    return new Date(asUtc - offsetAt(asUtc - offsetAt(asUtc))).toISOString()
+  }
+  return { from: midnight(Date.parse(day)), to: midnight(Date.parse(day) + 86_400_000) }
+}

@@ -21,16 +21,17 @@ function drawTile(lines: string[], color: string): string {
   return `url(${canvas.toDataURL()})`
 }
 
-/** Faint text over the whole console. */
-export function Watermark({ text }: { text: string }): ReactNode {
-  const backgroundImage = useMemo(() => drawTile([text], 'rgb(128 128 140 / 0.09)'), [text])
+/** Faint text over the whole console, or stronger text over its parent's pictures. */
+export function Watermark({ text, overPictures = false }: { text: string; overPictures?: boolean }): ReactNode {
+  const color = overPictures ? 'rgb(170 170 180 / 0.45)' : 'rgb(128 128 140 / 0.09)'
+  const backgroundImage = useMemo(() => drawTile(text.split('\n'), color), [text, color])
   return (
     <div
       data-watermark={text}
       style={{
-        position: 'fixed',
+        position: overPictures ? 'absolute' : 'fixed',
         inset: 0,
-        zIndex: layers.watermark,
+        zIndex: overPictures ? 1 : layers.watermark,
         pointerEvents: 'none',
         backgroundImage,
         backgroundSize: `${tile.width}px ${tile.height}px`,

@@ -1,6 +1,6 @@
 import '@mantine/dates/styles.css'
 import 'dayjs/locale/zh-cn'
-import { DateInput, type DateInputProps, DatePickerInput } from '@mantine/dates'
+import { DatePickerInput, type DatePickerInputProps } from '@mantine/dates'
 import dayjs from 'dayjs'
 import type { ReactNode } from 'react'
 import { useLanguage } from '@/i18n/language'
@@ -8,7 +8,7 @@ import { useText } from './text'
 
 const iso = 'YYYY-MM-DD'
 
-function useCalendar(): { locale: string; monthLabelFormat: string; ariaLabels: DateInputProps['ariaLabels'] } {
+function useCalendar(): { locale: string; monthLabelFormat: string; ariaLabels: DatePickerInputProps['ariaLabels'] } {
   const t = useText()
   const locale = useLanguage()
   return {
@@ -18,15 +18,16 @@ function useCalendar(): { locale: string; monthLabelFormat: string; ariaLabels: 
   }
 }
 
-interface DayProps extends Omit<DateInputProps, 'value' | 'onChange'> {
+interface DayProps extends Omit<DatePickerInputProps, 'value' | 'onChange'> {
   /** 2037-12-31, or empty. */
   value?: string
   onChange(day: string): void
 }
 
+/** Picked, not typed: a typed date could be read as another. */
 export function DayInput({ value, onChange, ...props }: DayProps): ReactNode {
   return (
-    <DateInput
+    <DatePickerInput
       clearable
       valueFormat={iso}
       {...useCalendar()}
@@ -56,6 +57,7 @@ export function DayRangeInput({ value, onChange }: { value: DayRange; onChange(r
       w={250}
       clearable
       allowSingleDateInRange
+      styles={{ datePickerRoot: { flexWrap: 'wrap', maxWidth: '88vw' } }}
       valueFormat={iso}
       aria-label={t('anyDates')}
       placeholder={t('anyDates')}

@@ -124,6 +124,8 @@ export interface Column<Item> {
   heading?: ReactNode
   cell(item: Item): ReactNode
   width?: number
+  /** Stays in view while the rest scrolls sideways. */
+  pinned?: boolean
 }
 
 interface TableProps<Item> {
@@ -132,15 +134,17 @@ interface TableProps<Item> {
   minWidth?: number
 }
 
+const pin = { position: 'sticky', right: 0, background: 'var(--mantine-color-body)' } as const
+
 export function Grid<Item>({ items, columns, keyOf, minWidth = 720 }: TableProps<Item> & { items: Item[] }): ReactNode {
   const shown = columns.filter((column) => column !== false)
   return (
-    <Table.ScrollContainer minWidth={minWidth} type="native" tabIndex={0}>
+    <Table.ScrollContainer minWidth={minWidth} type="native" tabIndex={0} pos="relative">
       <Table horizontalSpacing="md" verticalSpacing={10} borderColor="var(--line)">
         <Table.Thead>
           <Table.Tr>
-            {shown.map(({ title, heading, width }) => (
-              <Table.Th key={title} w={width} c="dimmed" fw={500} style={{ whiteSpace: 'nowrap' }}>
+            {shown.map(({ title, heading, width, pinned }) => (
+              <Table.Th key={title} w={width} c="dimmed" fw={500} style={{ whiteSpace: 'nowrap', ...(pinned && pin) }}>
                 {heading ?? title}
               </Table.Th>
             ))}
@@ -149,8 +153,10 @@ export function Grid<Item>({ items, columns, keyOf, minWidth = 720 }: TableProps
         <Table.Tbody>
           {items.map((item) => (
             <Table.Tr key={keyOf(item)}>
-              {shown.map(({ title, cell }) => (
-                <Table.Td key={title}>{cell(item)}</Table.Td>
+              {shown.map(({ title, cell, pinned }) => (
+                <Table.Td key={title} style={pinned ? pin : undefined}>
+                  {cell(item)}
+                </Table.Td>
               ))}
             </Table.Tr>
           ))}
@@ -169,7 +175,7 @@ export function PagedTable<Item>({ list, empty, ...table }: ListProps<Item> & Ta
 }
 
 /** Everything that a row offers beyond its one primary action. */
-export function RowMenu({ name, children }: { name: string; children: ReactNode }): ReactNode {
+export function RowMenu({ name, onPick, children }: { name: string; onPick?(): void; children: ReactNode }): ReactNode {
   const t = useText()
   return (
     <Menu position="bottom-end">
@@ -178,7 +184,9 @@ export function RowMenu({ name, children }: { name: string; children: ReactNode 
           <IconDots size={18} />
         </ActionIcon>
       </Menu.Target>
-      <Menu.Dropdown miw={150}>{children}</Menu.Dropdown>
+      <Menu.Dropdown miw={150} onClick={onPick}>
+        {children}
+      </Menu.Dropdown>
     </Menu>
   )
 }

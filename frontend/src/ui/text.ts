@@ -3,7 +3,7 @@ import { defineText } from '@/i18n/define'
 export const { useText, text } = defineText('ui', {
   noMatch: ['没有匹配的结果', 'Nothing matches'],
   noMatchAdvice: ['请换个关键词或筛选条件。', 'Try other keywords or filters.'],
-  total: ['共 {{total}} 条', '{{total}} in all'],
+  total: ['共 {{total}} 条', 'Total {{total}}'],
   totalOver: ['超过 {{total}} 条', 'Over {{total}}'],
   pageSize: ['每页条数', 'Rows on a page'],
   perPage: ['{{size}} 条/页', '{{size}}/page'],

@@ -4,18 +4,24 @@ import type { ReactNode } from 'react'
 import { Link } from 'react-router'
 import { useText } from '@/app/text'
 import { useCommon } from '@/i18n/common'
+import { StateDot } from '@/people/ContactList'
+import { usePresence } from '@/people/presence'
 import { signOut, useMe } from '@/session/me'
 import { UserAvatar } from '@/ui/UserAvatar'
+import { StateItems } from './StateItems'
 
 export function AccountMenu(): ReactNode {
   const t = useText()
   const c = useCommon()
   const me = useMe()
+  const state = usePresence(({ states }) => states[me.userId]) ?? 'offline'
   return (
     <Menu position="bottom-end" width={230}>
       <Menu.Target>
         <UnstyledButton aria-label={t('account')} ml={4}>
-          <UserAvatar path={me.avatar} size={32} />
+          <StateDot state={state}>
+            <UserAvatar path={me.avatar} size={32} />
+          </StateDot>
         </UnstyledButton>
       </Menu.Target>
       <Menu.Dropdown>
@@ -27,6 +33,8 @@ export function AccountMenu(): ReactNode {
             {me.email || me.phone}
           </Text>
         </Box>
+        <Menu.Divider />
+        <StateItems current={state} />
         <Menu.Divider />
         <Menu.Item component={Link} to="/profile" leftSection={<IconUser size={16} />}>
           {t('profile')}

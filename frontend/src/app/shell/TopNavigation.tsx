@@ -1,11 +1,19 @@
 import { Group, Menu, UnstyledButton } from '@mantine/core'
-import { IconChevronDown } from '@tabler/icons-react'
+import { IconCalendarEvent, IconChevronDown, IconDoor, IconHistory } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { Link, useLocation } from 'react-router'
 import type { Screen } from '@/app/screens'
 import { useText } from '@/app/text'
 import { usePreferences } from '@/ui/preferences'
 import classes from './Shell.module.css'
+
+type Entry = Pick<Screen, 'path' | 'label' | 'icon'>
+
+const meetingLists: Entry[] = [
+  { path: '/meeting?tab=upcoming', label: 'upcoming', icon: IconCalendarEvent },
+  { path: '/meeting?tab=previous', label: 'previous', icon: IconHistory },
+  { path: '/meeting?tab=personal', label: 'personal', icon: IconDoor },
+]
 
 /** The everyday screens. With the top layout, the sidebar's entries come here too. */
 export function TopNavigation({ screens }: { screens: Screen[] }): ReactNode {
@@ -21,13 +29,14 @@ export function TopNavigation({ screens }: { screens: Screen[] }): ReactNode {
             {t(label)}
           </Link>
         ))}
+      <Dropdown title={t('myMeetings')} screens={meetingLists} />
       <Dropdown title={t('more')} screens={rest.filter(({ side }) => side === 'main')} />
       <Dropdown title={t('administration')} screens={rest.filter(({ side }) => side === 'admin')} />
     </Group>
   )
 }
 
-function Dropdown({ title, screens }: { title: string; screens: Screen[] }): ReactNode {
+function Dropdown({ title, screens }: { title: string; screens: Entry[] }): ReactNode {
   const t = useText()
   const { pathname } = useLocation()
   if (screens.length === 0) return null

@@ -1,7 +1,7 @@
 import { defineText } from '@/i18n/define'
 
 export const { useText, text } = defineText('dashboard', {
-  overview: ['概览', 'Overview'],
+  overview: ['首页', 'Home'],
   users: ['用户', 'Users'],
   usersWithDisabled: ['用户（{{disabled}} 位已停用）', 'Users ({{disabled}} disabled)'],
   groups: ['企业', 'Enterprises'],
@@ -17,7 +17,7 @@ export const { useText, text } = defineText('dashboard', {
 
   audit: ['审计日志', 'Audit log'],
   searchAudit: ['搜索人员、操作或 IP 地址', 'Person, action or address'],
-  anyKind: ['全部类别', 'Every kind'],
+  anyKind: ['全部类别', 'All kinds'],
   kind_signIn: ['登录', 'Sign-ins'],
   kind_change: ['变更', 'Changes'],
   kind_export: ['导出', 'Exports'],
@@ -27,5 +27,5 @@ export const { useText, text } = defineText('dashboard', {
   action: ['操作', 'Action'],
   target: ['对象', 'Target'],
   detail: ['详情', 'Detail'],
-  address: ['IP 地址', 'Address'],
+  address: ['IP 地址', 'IP address'],
 })

@@ -1,4 +1,4 @@
-import { NumberInput, SimpleGrid, TextInput } from '@mantine/core'
+import { Checkbox, NumberInput, SimpleGrid, Text, TextInput } from '@mantine/core'
 import { useForm } from '@mantine/form'
 import type { ReactNode } from 'react'
 import { api, call } from '@/api/client'
@@ -27,7 +27,7 @@ export function GroupForm({ group, after, children }: Props): ReactNode {
   const limits = userTypes
     .map((_, i) => group?.seats[i]?.limit ?? unlimited)
     .map((limit): number | string => (limit === unlimited ? '' : limit))
-  const form = useForm({ initialValues: { name: group?.name ?? '', limits } })
+  const form = useForm({ initialValues: { name: group?.name ?? '', hidden: group?.hidden ?? false, limits } })
   const save = useChange(
     ({ limits, ...fields }: typeof form.values) => {
       const body = {
@@ -57,6 +57,16 @@ export function GroupForm({ group, after, children }: Props): ReactNode {
           />
         ))}
       </SimpleGrid>
+      {!maySetSeats && (
+        <Text size="xs" c="dimmed">
+          {t('seatsByAdmin')}
+        </Text>
+      )}
+      <Checkbox
+        label={t('hidden')}
+        description={t('hiddenAbout')}
+        {...form.getInputProps('hidden', { type: 'checkbox' })}
+      />
       {children(save.isPending)}
     </Form>
   )

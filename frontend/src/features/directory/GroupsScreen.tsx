@@ -64,6 +64,7 @@ export default function GroupsScreen(): ReactNode {
             title: c('actions'),
             heading: <VisuallyHidden>{c('actions')}</VisuallyHidden>,
             width: 140,
+            pinned: true,
             cell: (group) => <GroupActions group={group} />,
           },
         ]}

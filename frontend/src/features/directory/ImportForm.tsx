@@ -146,6 +146,15 @@ function Report({ result, imported }: { result: Result; imported: boolean }): Re
         {listed('ignoredColumns')}
         {listed('newGroups')}
       </Alert>
+      {result.readdressed.length > 0 && (
+        <Alert color="orange" title={t('readdressed')}>
+          <ScrollArea.Autosize mah={140}>
+            {result.readdressed.slice(0, shownProblems).map((change) => (
+              <div key={change.row}>{t('rowChange', change)}</div>
+            ))}
+          </ScrollArea.Autosize>
+        </Alert>
+      )}
       {bad > 0 && (
         <Paper withBorder radius="md">
           <ScrollArea.Autosize mah={240}>

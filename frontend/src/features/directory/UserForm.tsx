@@ -1,5 +1,5 @@
 import { Checkbox, Select, SimpleGrid, TextInput } from '@mantine/core'
-import { useForm } from '@mantine/form'
+import { isNotEmpty, useForm } from '@mantine/form'
 import { type ReactNode, useState } from 'react'
 import { api, asMultipart, call } from '@/api/client'
 import { useCommon } from '@/i18n/common'
@@ -41,6 +41,10 @@ export function UserForm({ user, group: startGroup, done }: Props): ReactNode {
       password: '',
       mustChangePassword: true,
     },
+    validate: {
+      displayName: isNotEmpty(c('required')),
+      email: (email, { phone }) => (email || phone || user?.directoryName ? null : t('addressRule')),
+    },
   })
   const save = useChange(
     ({ password, mustChangePassword, ...values }: typeof form.values) => {
@@ -70,7 +74,15 @@ export function UserForm({ user, group: startGroup, done }: Props): ReactNode {
           data={grantable.map((value) => ({ value, label: p(`role_${value}`) }))}
           {...form.getInputProps('role')}
         />
-        {seesAllGroups(me) && <GroupSelect label={p('group')} value={group} onChange={setGroup} />}
+        {seesAllGroups(me) && (
+          <GroupSelect
+            label={p('group')}
+            data-path="groupId"
+            error={form.errors.groupId}
+            value={group}
+            onChange={setGroup}
+          />
+        )}
       </SimpleGrid>
       {!user && (
         <>

@@ -40,7 +40,7 @@ export function UserTable({ list, withGroup, selected, onSelect }: Props): React
   return (
     <PagedTable
       list={list}
-      minWidth={900}
+      minWidth={980}
       keyOf={({ userId }) => userId}
       columns={[
         {
@@ -69,6 +69,7 @@ export function UserTable({ list, withGroup, selected, onSelect }: Props): React
           title: c('actions'),
           heading: <VisuallyHidden>{c('actions')}</VisuallyHidden>,
           width: 110,
+          pinned: true,
           cell: (user) => <UserActions user={user} />,
         },
       ]}

@@ -82,16 +82,33 @@ export function MoveForm({ users, done }: Many): ReactNode {
   const t = useText()
   const p = usePeopleText()
   const [group, setGroup] = useState<Option | null>(null)
+  const [out, setOut] = useState(false)
+  const [tried, setTried] = useState(false)
+  const c = useCommon()
   const save = useChange(
-    () => call(api.POST('/users/changeGroup', { ...asMultipart, body: { ids: ids(users), groupId: group?.id ?? 0 } })),
+    () =>
+      call(
+        api.POST('/users/changeGroup', {
+          ...asMultipart,
+          body: { ids: ids(users), groupId: out ? 0 : (group?.id ?? 0) },
+        }),
+      ),
     {
       after: () => done(true),
     },
   )
   return (
-    <Form onSubmit={() => save.mutate()}>
+    <Form onSubmit={() => (group || out ? save.mutate() : setTried(true))}>
       <Text size="sm">{t('moveAbout', { names: names(users) })}</Text>
-      <GroupSelect label={p('group')} value={group} onChange={setGroup} />
+      <GroupSelect
+        label={p('group')}
+        placeholder=""
+        disabled={out}
+        error={tried && !group && !out && c('required')}
+        value={group}
+        onChange={setGroup}
+      />
+      <Checkbox label={t('leaveGroup')} checked={out} onChange={() => setOut(!out)} />
       <DialogButtons busy={save.isPending} onCancel={done} />
     </Form>
   )

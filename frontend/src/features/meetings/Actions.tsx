@@ -1,52 +1,54 @@
-import { Loader, SimpleGrid, UnstyledButton } from '@mantine/core'
-import { type Icon, IconBolt, IconSquareRoundedPlus, IconVideo } from '@tabler/icons-react'
+import { Button, Loader, SimpleGrid, UnstyledButton } from '@mantine/core'
+import { type Icon, IconBolt, IconCalendarPlus, IconScreenShare, IconSquareRoundedPlus } from '@tabler/icons-react'
 import { useMutation } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { useNavigate } from 'react-router'
 import { api, call } from '@/api/client'
-import type { Start } from '@/call/start'
+import { holdScreen, type Start } from '@/call/start'
 import { useCommon } from '@/i18n/common'
+import { canShareScreen, captureScreen } from '@/media/screen'
 import { useMe } from '@/session/me'
+import { useZone } from '@/session/time'
 import { askForMeeting } from '@/ui/meetingNumber'
+import { toast } from '@/ui/toast'
 import classes from './Actions.module.css'
+import { schedule } from './plan'
+import { readPersonalRoom } from './queries'
 import { useText } from './text'
 
 export function Actions(): ReactNode {
   const t = useText()
   const c = useCommon()
   const me = useMe()
+  const timezone = useZone()
   const navigate = useNavigate()
   const start = useMutation({
-    mutationFn: async (how: Start) => {
-      const body = {
-        topic: t('quickTopic', { name: me.displayName }),
-        timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
-      }
-      const { number } = await call(api.POST('/meetings', { body }))
-      await navigate(`/j/${number}`, { state: how })
+    mutationFn: async (how: 'plain' | 'video' | 'personal' | 'sharing') => {
+      // First, while the click still counts: a browser shows its picker for nothing else.
+      if (how === 'sharing') holdScreen(await captureScreen())
+      const body = { topic: t('quickTopic', { name: me.displayName }), timezone }
+      const { number } = await (how === 'personal' ? readPersonalRoom() : call(api.POST('/meetings', { body })))
+      await navigate(`/j/${number}`, { state: { camera: how === 'video' } satisfies Start })
     },
+    onError: () => holdScreen(undefined),
   })
   const join = async () => {
     const path = await askForMeeting()
     if (path) navigate(path)
   }
-  const starting = (camera: boolean) => start.isPending && start.variables.camera === camera
+  const share = () => (canShareScreen() ? start.mutate('sharing') : toast.info(t('cannotShare')))
   return (
-    <SimpleGrid cols={3} spacing="md">
-      <Action
-        icon={IconBolt}
-        label={t('start')}
-        primary
-        busy={starting(false)}
-        onClick={() => start.mutate({ camera: false })}
-      />
-      <Action
-        icon={IconVideo}
-        label={t('startWithVideo')}
-        busy={starting(true)}
-        onClick={() => start.mutate({ camera: true })}
-      />
+    <SimpleGrid cols={2} spacing="sm">
+      <Action icon={IconBolt} label={t('start')} primary busy={start.isPending} onClick={() => start.mutate('plain')} />
       <Action icon={IconSquareRoundedPlus} label={c('joinMeeting')} onClick={join} />
+      <Action icon={IconCalendarPlus} label={t('schedule')} onClick={() => schedule()} />
+      <Action icon={IconScreenShare} label={t('shareScreen')} onClick={share} />
+      <Button variant="default" size="xs" px={4} disabled={start.isPending} onClick={() => start.mutate('video')}>
+        {t('startWithVideo')}
+      </Button>
+      <Button variant="default" size="xs" px={4} disabled={start.isPending} onClick={() => start.mutate('personal')}>
+        {t('startPersonal')}
+      </Button>
     </SimpleGrid>
   )
 }

@@ -1,16 +1,126 @@
-import { Stack, Title } from '@mantine/core'
+import { Box, Button, Flex, Group, ScrollArea } from '@mantine/core'
+import { IconCalendarEvent, IconCoffee } from '@tabler/icons-react'
+import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
+import { Link } from 'react-router'
+import { api, call, inline } from '@/api/client'
+import { useCommon } from '@/i18n/common'
+import { useLanguage } from '@/i18n/language'
 import { useMe } from '@/session/me'
+import { dayIn, useFormat, useZone, wallIn } from '@/session/time'
+import { Loaded } from '@/ui/Loaded'
+import { Paged, SearchBox, useList } from '@/ui/lists'
+import { Notice } from '@/ui/Notice'
+import { Page, Panel, Rows } from '@/ui/Page'
+import { Sections } from '@/ui/Sections'
 import { Actions } from './Actions'
+import { EntryRow } from './EntryRow'
+import { Invitation } from './Invitation'
+import { edit } from './plan'
+import { liveMs, pathOf, readPersonalRoom, useAgenda } from './queries'
 import { useText } from './text'
 
 export default function MeetingsScreen(): ReactNode {
   const t = useText()
   const me = useMe()
   return (
-    <Stack gap="lg" maw={640}>
-      <Title>{t('greeting', { name: me.displayName })}</Title>
-      <Actions />
-    </Stack>
+    <Page title={t('greeting', { name: me.displayName })}>
+      <Flex gap="md" direction={{ base: 'column', md: 'row' }}>
+        <Box w={{ md: 420 }} flex="none">
+          <Actions />
+        </Box>
+        <Box flex={1} miw={0} display="grid" style={{ gridTemplateColumns: 'minmax(0, 1fr)' }}>
+          <Today />
+        </Box>
+      </Flex>
+      <Sections
+        tabs={{
+          upcoming: [t('list_upcoming'), <MeetingList key="upcoming" when="upcoming" />],
+          previous: [t('list_previous'), <MeetingList key="previous" when="previous" />],
+          personal: [t('personalRoom'), <PersonalRoom key="personal" />],
+        }}
+      />
+    </Page>
+  )
+}
+
+function Today(): ReactNode {
+  const t = useText()
+  const format = useFormat()
+  const zone = useZone()
+  const agenda = useAgenda(dayIn(wallIn(Date.now(), zone).slice(0, 10), zone))
+  return (
+    <Panel title={t('today')} about={format(Date.now(), 'day')}>
+      <Loaded query={agenda}>
+        {(entries) =>
+          entries.length === 0 ? (
+            <Notice icon={IconCoffee} title={t('freeToday')} />
+          ) : (
+            <ScrollArea.Autosize mah={205} scrollbars="y" styles={{ content: { display: 'block' } }}>
+              <Rows>
+                {entries.map((entry) => (
+                  <EntryRow key={`${entry.id} ${entry.date.id}`} entry={entry} timeOnly />
+                ))}
+              </Rows>
+            </ScrollArea.Autosize>
+          )
+        }
+      </Loaded>
+    </Panel>
+  )
+}
+
+function MeetingList({ when }: { when: 'upcoming' | 'previous' }): ReactNode {
+  const t = useText()
+  const list = useList(
+    ['meetings', when, useLanguage()],
+    (paging) => call(api.GET('/meetings/page', { params: { query: { ...paging, when } } }), inline),
+    liveMs,
+  )
+  return (
+    <>
+      <Group>
+        <SearchBox list={list} label={t('searchMeetings')} />
+      </Group>
+      <Paged list={list} empty={<Notice icon={IconCalendarEvent} title={t(`none_${when}`)} text={t('noneAdvice')} />}>
+        {(entries) => (
+          <Box p="md">
+            <Rows>
+              {entries.map((entry) => (
+                <EntryRow key={entry.id} entry={entry} />
+              ))}
+            </Rows>
+          </Box>
+        )}
+      </Paged>
+    </>
+  )
+}
+
+function PersonalRoom(): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const query = useQuery({ queryKey: ['personalRoom'], queryFn: readPersonalRoom, refetchInterval: liveMs })
+  return (
+    <Loaded query={query}>
+      {(room) => (
+        <Panel
+          title={room.topic}
+          about={room.people > 0 ? t('inProgress', { count: room.people }) : t('personalRoomAbout')}
+          actions={
+            <>
+              <Button variant="default" onClick={() => edit(room.id)}>
+                {c('edit')}
+              </Button>
+              <Button component={Link} to={pathOf(room)}>
+                {t(room.people > 0 ? 'join' : 'begin')}
+              </Button>
+            </>
+          }
+        >
+          <Invitation meeting={room} />
+        </Panel>
+      )}
+    </Loaded>
   )
 }

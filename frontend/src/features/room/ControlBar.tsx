@@ -1,13 +1,22 @@
 import { Button, Menu } from '@mantine/core'
 import { useMediaQuery } from '@mantine/hooks'
-import { IconDots, IconKey, IconPhoneOff, IconScreenShare, IconScreenShareOff, IconUserPlus } from '@tabler/icons-react'
+import {
+  IconCopy,
+  IconDots,
+  IconKey,
+  IconPhoneOff,
+  IconScreenShare,
+  IconScreenShareOff,
+  IconUserPlus,
+} from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { problemOf } from '@/media/devices'
-import { canShareScreen } from '@/media/screen'
+import { canShareScreen, captureScreen } from '@/media/screen'
+import { useSession } from '@/session/me'
 import { useSite } from '@/session/site'
 import { copy } from '@/ui/clipboard'
-import { confirmDialog } from '@/ui/dialogs'
+import { confirmDialog, openDialog } from '@/ui/dialogs'
 import { toast } from '@/ui/toast'
 import { Control } from './Control'
 import classes from './ControlBar.module.css'
@@ -21,6 +30,7 @@ export function ControlBar(): ReactNode {
   const t = useText()
   const call = useCall()
   const site = useSite()
+  const { me } = useSession()
   const seat = useOwnSeat()
   const room = useRoom(({ room }) => room)
   const wide = useMediaQuery('(min-width: 48em)', undefined, { getInitialValueInEffect: false })
@@ -28,6 +38,10 @@ export function ControlBar(): ReactNode {
 
   const hosts = seat.role === 'host'
   const invite = () => copy(invitation(room, seat.name, site))
+  const inviteContacts = async () => {
+    const { default: InviteContacts } = await import('./InviteContacts') // guests never need it
+    openDialog(t('invite'), () => <InviteContacts number={room.number} />, 'lg')
+  }
   const end = async () => {
     if (await confirmDialog(t('endForAll'), t('endQuestion', { topic: room.topic }), t('endForAll')))
       call.send('end', {})
@@ -38,7 +52,8 @@ export function ControlBar(): ReactNode {
         <DeviceControl kind="microphone" withMenu={wide} />
         <DeviceControl kind="camera" withMenu={wide} />
         {canShareScreen() && <ShareControl />}
-        {wide && <Control icon={IconUserPlus} label={t('copyInvitation')} onClick={invite} />}
+        {wide && me && <Control icon={IconUserPlus} label={t('invite')} onClick={inviteContacts} />}
+        {wide && <Control icon={IconCopy} label={t('copyInvitation')} onClick={invite} />}
         {!(wide && hosts) && (
           <Menu position="top">
             <Menu.Target>
@@ -50,7 +65,12 @@ export function ControlBar(): ReactNode {
                   <DeviceItems kind="microphone" />
                   <DeviceItems kind="camera" />
                   <Menu.Divider />
-                  <Menu.Item leftSection={<IconUserPlus size={16} />} onClick={invite}>
+                  {me && (
+                    <Menu.Item leftSection={<IconUserPlus size={16} />} onClick={inviteContacts}>
+                      {t('invite')}
+                    </Menu.Item>
+                  )}
+                  <Menu.Item leftSection={<IconCopy size={16} />} onClick={invite}>
                     {t('copyInvitation')}
                   </Menu.Item>
                 </>
@@ -87,7 +107,11 @@ function ShareControl(): ReactNode {
   const call = useCall()
   const sharing = useStore(call.screen, Boolean)
   // Cancelling the picker also reads as "denied".
-  const share = () => call.share().catch((error) => problemOf(error) !== 'denied' && toast.error(t('shareFailed')))
+  const share = () =>
+    captureScreen().then(
+      (capture) => call.share(capture),
+      (error) => problemOf(error) !== 'denied' && toast.error(t('shareFailed')),
+    )
   return sharing ? (
     <Control icon={IconScreenShareOff} label={t('stopSharing')} tone="active" onClick={() => call.stopSharing()} />
   ) : (

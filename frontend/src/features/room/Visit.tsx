@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { useLocation, useNavigate } from 'react-router'
 import { Call, type Entry } from '@/call/call'
 import { recall } from '@/call/memory'
-import type { Start } from '@/call/start'
+import { type Start, takeScreen } from '@/call/start'
 import { choices } from '@/media/choices'
 import { Devices, type InputKind } from '@/media/devices'
 import { useSession } from '@/session/me'
@@ -19,9 +19,13 @@ export function Visit({ found, passcode }: { found: Preview; passcode: string })
   const [devices] = useState(() => new Devices())
   const [call, setCall] = useState<Call>()
 
-  const enter = (entry: Entry) => setCall(new Call(entry, devices))
+  const enter = (entry: Entry) => {
+    const [entered, screen] = [new Call(entry, devices), takeScreen()]
+    if (screen) entered.share(screen)
+    setCall(entered)
+  }
 
-  /** A host who pressed Start, and anyone who reloads, goes straight in. */
+  /** Whoever pressed Start or accepted a call, and anyone who reloads, goes straight in. */
   const arrive = useEffectEvent(() => {
     const start: Start | null = location.state
     const memory = recall(found.number)

@@ -47,7 +47,7 @@ function AllSections({ system }: { system: System }): ReactNode {
           </>,
         ),
         signIn: tab('signIn', !mail && !sms && <Alert>{t('noChannel')}</Alert>),
-        mail: tab('mail', needsDomain, { to: t('testMailTo') }),
+        mail: tab('mail', mail && needsDomain, { to: t('testMailTo') }),
         sms: tab('sms', undefined, { to: t('testSmsTo') }),
         ldap: tab('ldap', system.ldap.enabled && <Sync />, {}),
         oidc: tab('oidc', needsDomain || <Row label={t('redirectUri')} about={<Code>{domain}/login/sso</Code>} />, {}),

@@ -34,10 +34,10 @@ export const { useText, text } = defineText('settings', {
   changeLogo: ['更换标志', 'Change logo'],
   ownLogo: ['恢复默认', 'Use the default'],
   productTitle: ['产品名称', 'Product title'],
-  productTitleAbout: ['留空则为“会议俱乐部”', 'Empty is MeetClub'],
+  productTitleAbout: ['留空则为“会议俱乐部”', 'Leave it empty for MeetClub'],
   watermark: ['在控制台显示水印', 'Show a watermark over the console'],
   watermarkText: ['水印文字', 'Watermark text'],
-  watermarkTextAbout: ['留空则为产品名称', 'Empty is the product title'],
+  watermarkTextAbout: ['留空则为产品名称', 'Leave it empty for the product title'],
   settingsPanel: ['显示设置面板', 'Offer the settings panel'],
   settingsPanelAbout: [
     '每个页面的顶栏都可以打开外观设置',

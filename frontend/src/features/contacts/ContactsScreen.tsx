@@ -1,0 +1,121 @@
+import { ActionIcon, Box, Button, Flex, Group, NavLink, Paper, ScrollArea, Stack } from '@mantine/core'
+import { IconStar, IconStarFilled, IconVideo } from '@tabler/icons-react'
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { type ReactNode, useState } from 'react'
+import { useNavigate } from 'react-router'
+import { api, call, inline } from '@/api/client'
+import type { Start } from '@/call/start'
+import { type Contact, ContactList, ring } from '@/people/ContactList'
+import { useChange } from '@/session/change'
+import { useMe } from '@/session/me'
+import { useZone } from '@/session/time'
+import { Paged, SearchBox, useList } from '@/ui/lists'
+import { Notice } from '@/ui/Notice'
+import { Page } from '@/ui/Page'
+import { useText } from './text'
+
+type Shelf = { favourites?: boolean; groupId?: number }
+
+export default function ContactsScreen(): ReactNode {
+  const t = useText()
+  const me = useMe()
+  const [shelf, setShelf] = useState<Shelf>({})
+  const groups = useQuery({
+    queryKey: ['contactGroups'],
+    queryFn: () => call(api.GET('/contacts/groups', { params: { query: { pageSize: 300 } } })),
+  })
+  const list = useList(['contacts', shelf], (paging) =>
+    call(api.GET('/contacts/page', { params: { query: { ...paging, ...shelf } } }), inline),
+  )
+  const link = (label: string, to: Shelf) => (
+    <NavLink
+      key={JSON.stringify(to)}
+      component="button"
+      bdrs="md"
+      label={label}
+      active={JSON.stringify(to) === JSON.stringify(shelf)}
+      onClick={() => setShelf(to)}
+    />
+  )
+  return (
+    <Page title={t('contacts')}>
+      <Flex gap="md" direction={{ base: 'column', sm: 'row' }} align={{ sm: 'flex-start' }}>
+        <Paper withBorder p={6} w={{ sm: 230 }} flex="none">
+          <ScrollArea.Autosize mah={{ base: 150, sm: '70dvh' }} type="auto">
+            {link(t('everyone'), {})}
+            {link(t('favourites'), { favourites: true })}
+            {groups.data?.list.map(({ id, name }) => link(name, { groupId: id }))}
+          </ScrollArea.Autosize>
+        </Paper>
+        <Stack flex={1} miw={0}>
+          <Group>
+            <SearchBox list={list} label={t('search')} />
+          </Group>
+          <Paged
+            list={list}
+            empty={
+              shelf.favourites && <Notice icon={IconStar} title={t('noFavourites')} text={t('noFavouritesAdvice')} />
+            }
+          >
+            {(contacts) => (
+              <Box p="md">
+                <ContactList
+                  contacts={contacts}
+                  actions={(contact) => contact.userId !== me.userId && <ContactActions contact={contact} />}
+                />
+              </Box>
+            )}
+          </Paged>
+        </Stack>
+      </Flex>
+    </Page>
+  )
+}
+
+function ContactActions({ contact }: { contact: Contact }): ReactNode {
+  const t = useText()
+  const me = useMe()
+  const timezone = useZone()
+  const navigate = useNavigate()
+  const { userId, displayName: name, favourite, state } = contact
+  const star = useChange(
+    () =>
+      call(api.PUT('/contacts/{id}/favourite', { params: { path: { id: userId } }, body: { favourite: !favourite } })),
+    { said: '' },
+  )
+  const phone = useMutation({
+    mutationFn: async () => {
+      const { id, number } = await call(
+        api.POST('/meetings', { body: { topic: t('callTopic', { caller: me.displayName, name }), timezone } }),
+      )
+      await ring(contact, number).catch(async (error: Error) => {
+        await call(api.DELETE('/meetings/{id}', { params: { path: { id } } })) // a call that never rang is no meeting
+        throw error
+      })
+      await navigate(`/j/${number}`, { state: { camera: true } satisfies Start })
+    },
+  })
+  return (
+    <>
+      <ActionIcon
+        variant="subtle"
+        color={favourite ? 'orange.4' : 'gray'}
+        aria-label={t('favourite', { name })}
+        aria-pressed={favourite}
+        onClick={() => star.mutate()}
+      >
+        {favourite ? <IconStarFilled size={18} /> : <IconStar size={18} />}
+      </ActionIcon>
+      <Button
+        variant="light"
+        size="xs"
+        leftSection={<IconVideo size={16} />}
+        disabled={state === 'offline'}
+        loading={phone.isPending}
+        onClick={() => phone.mutate()}
+      >
+        {t('call')}
+      </Button>
+    </>
+  )
+}

@@ -1,0 +1,128 @@
+import '@mantine/dates/styles.css'
+import '@mantine/schedule/styles.css'
+import 'dayjs/locale/zh-cn'
+import { ActionIcon, Alert, Button, Group, Paper, SegmentedControl, Title } from '@mantine/core'
+import { DayView, MonthView, type ScheduleEventData, WeekView } from '@mantine/schedule'
+import { IconChevronLeft, IconChevronRight, IconPlus, IconRss } from '@tabler/icons-react'
+import dayjs from 'dayjs'
+import { type ReactNode, useState } from 'react'
+import { useLanguage } from '@/i18n/language'
+import { useMe } from '@/session/me'
+import { dayIn, useZone, wallIn } from '@/session/time'
+import { openDialog } from '@/ui/dialogs'
+import { Page } from '@/ui/Page'
+import { usePreferences } from '@/ui/preferences'
+import { EntryRow } from './EntryRow'
+import { Feed } from './Feed'
+import { schedule } from './plan'
+import { useAgenda } from './queries'
+import { useText } from './text'
+
+const views = ['day', 'week', 'month'] as const
+const iso = 'YYYY-MM-DD'
+
+export default function CalendarScreen(): ReactNode {
+  const t = useText()
+  const me = useMe()
+  const zone = useZone()
+  const locale = useLanguage()
+  const { themeColor, device } = usePreferences()
+  const now = () => wallIn(Date.now(), zone)
+  const [view, setView] = useState<(typeof views)[number]>(device === 'mobile' ? 'day' : 'week')
+  const [date, setDate] = useState(() => now().slice(0, 10))
+
+  // The six weeks around a month hold every view of any day in it.
+  const month = dayjs(date).startOf('month')
+  const agenda = useAgenda({
+    from: dayIn(month.subtract(7, 'day').format(iso), zone).from,
+    to: dayIn(month.add(43, 'day').format(iso), zone).to,
+  })
+  const entries = new Map(agenda.data?.map((entry) => [`${entry.id} ${entry.date.id}`, entry]))
+  const events = [...entries].map(
+    ([id, { topic, date, host, inProgress }]): ScheduleEventData => ({
+      id,
+      title: topic,
+      start: wallIn(date.start, zone),
+      end: wallIn(date.end, zone),
+      color: inProgress ? 'teal' : host.id === me.userId ? themeColor : 'gray',
+    }),
+  )
+  const shared = {
+    date,
+    events,
+    locale,
+    withHeader: false,
+    labels: {
+      allDay: t('allDay'),
+      timeSlot: t('timeSlot'),
+      weekday: t('weekday'),
+      week: t('view_week'),
+      more: t('more'),
+      moreLabel: (count: number) => t('moreEvents', { count }),
+    },
+    onEventClick: ({ id }: ScheduleEventData) => {
+      const entry = entries.get(String(id))
+      if (entry) openDialog(t('details'), (done) => <EntryRow entry={entry} onAct={done} />, 'lg')
+    },
+  }
+  const timed = {
+    ...shared,
+    getCurrentTime: now,
+    startScrollTime: '08:00:00',
+    scrollAreaProps: { mah: 'calc(100dvh - 16rem)' },
+    onTimeSlotClick: ({ slotStart }: { slotStart: string }) => schedule(slotStart),
+  }
+  const step = (by: number) => setDate(dayjs(date).add(by, view).format(iso))
+
+  return (
+    <Page
+      title={t('calendar')}
+      about={zone}
+      actions={
+        <>
+          <Button
+            variant="default"
+            leftSection={<IconRss size={16} />}
+            onClick={() => openDialog(t('subscribe'), () => <Feed />, 'lg')}
+          >
+            {t('subscribe')}
+          </Button>
+          <Button leftSection={<IconPlus size={16} />} onClick={() => schedule()}>
+            {t('schedule')}
+          </Button>
+        </>
+      }
+    >
+      {agenda.error && <Alert color="danger">{agenda.error.message}</Alert>}
+      <Paper withBorder p={{ base: 'xs', sm: 'md' }}>
+        <Group gap="xs" mb="sm">
+          <Button variant="default" size="xs" onClick={() => setDate(now().slice(0, 10))}>
+            {t('toToday')}
+          </Button>
+          <ActionIcon variant="subtle" color="gray" aria-label={t('earlier')} onClick={() => step(-1)}>
+            <IconChevronLeft size={18} />
+          </ActionIcon>
+          <ActionIcon variant="subtle" color="gray" aria-label={t('later')} onClick={() => step(1)}>
+            <IconChevronRight size={18} />
+          </ActionIcon>
+          <Title order={2} mr="auto">
+            {dayjs(date)
+              .locale(locale)
+              .format(t(view === 'day' ? 'dayTitle' : 'monthTitle'))}
+          </Title>
+          <SegmentedControl
+            size="xs"
+            data={views.map((value) => ({ value, label: t(`view_${value}`) }))}
+            value={view}
+            onChange={(to) => setView(to as typeof view)}
+          />
+        </Group>
+        {view === 'month' && (
+          <MonthView {...shared} maxEventsPerDay={3} onDayClick={(day) => schedule(`${day} 09:00`)} />
+        )}
+        {view === 'week' && <WeekView {...timed} withWeekNumber={false} />}
+        {view === 'day' && <DayView {...timed} />}
+      </Paper>
+    </Page>
+  )
+}

@@ -1,0 +1,76 @@
+import { MultiSelect } from '@mantine/core'
+import { useDebouncedValue } from '@mantine/hooks'
+import { keepPreviousData, useQuery } from '@tanstack/react-query'
+import { type ReactNode, useState } from 'react'
+import { api, call } from '@/api/client'
+import { useText } from './text'
+
+/** Someone who is picked. The value is "user 7", "group 2" or "email a@b.cn". */
+export interface Picked {
+  value: string
+  label: string
+}
+
+export function pick(kind: 'user' | 'group', { id, name }: { id: number; name: string }): Picked {
+  return { value: `${kind} ${id}`, label: name }
+}
+
+export function pickedOf(picked: Picked[], kind: string): string[] {
+  return picked.filter(({ value }) => value.startsWith(`${kind} `)).map(({ value }) => value.slice(kind.length + 1))
+}
+
+interface Props {
+  label: string
+  /** Also offers whole enterprises, and any address that is typed. */
+  anyone?: boolean
+  error?: ReactNode
+  value?: Picked[]
+  onChange(value: Picked[]): void
+}
+
+export function PeopleField({ anyone = false, value = [], onChange, ...input }: Props): ReactNode {
+  const t = useText()
+  const [typed, setTyped] = useState('')
+  const [keywords] = useDebouncedValue(typed.trim(), 200)
+  const { data: found = [] } = useQuery({
+    queryKey: ['people', anyone, keywords],
+    placeholderData: keepPreviousData,
+    queryFn: async () => {
+      const params = { query: { keywords, pageSize: 8 } }
+      const [people, groups] = await Promise.all([
+        call(api.GET('/contacts/page', { params })),
+        anyone && call(api.GET('/contacts/groups', { params })),
+      ])
+      return [
+        ...people.list.map(({ userId, displayName, email }) =>
+          pick('user', { id: userId, name: email ? `${displayName} (${email})` : displayName }),
+        ),
+        ...(groups ? groups.list : []).map(({ id, name }) => pick('group', { id, name: t('wholeGroup', { name }) })),
+      ]
+    },
+  })
+  const address =
+    anyone && /^\S+@\S+\.\S+$/.test(typed.trim()) ? [{ value: `email ${typed.trim()}`, label: typed.trim() }] : []
+  const options = [...new Map([...found, ...address, ...value].map((option) => [option.value, option])).values()]
+  return (
+    <MultiSelect
+      {...input}
+      searchable
+      hidePickedOptions
+      selectFirstOptionOnChange
+      placeholder={t(anyone ? 'findAnyone' : 'findColleague')}
+      filter={({ options }) => options}
+      data={options}
+      value={value.map((picked) => picked.value)}
+      searchValue={typed}
+      onSearchChange={setTyped}
+      onChange={(values) => onChange(values.flatMap((chosen) => options.filter((option) => option.value === chosen)))}
+      // An address that was typed and not picked must not vanish.
+      onBlur={() =>
+        address.length > 0 &&
+        found.length === 0 &&
+        onChange([...value, ...address.filter((one) => !value.some((picked) => picked.value === one.value))])
+      }
+    />
+  )
+}

@@ -1,0 +1,64 @@
+import { Group, Input, NumberInput, SimpleGrid, TextInput } from '@mantine/core'
+import type { ReactNode } from 'react'
+import { DayInput } from '@/ui/dates'
+import { useText } from './text'
+
+export interface When {
+  day: string
+  time: string
+  hours: number | string
+  minutes: number | string
+}
+
+/** From a wall time with a T or a space in it. */
+export function whenOf(wall: string, minutes: number): When {
+  return { day: wall.slice(0, 10), time: wall.slice(11, 16), hours: Math.floor(minutes / 60), minutes: minutes % 60 }
+}
+
+export function fieldsOf({ day, time, hours, minutes }: When): { start: string; durationMinutes: number } {
+  return { start: `${day}T${time}:00`, durationMinutes: Number(hours) * 60 + Number(minutes) }
+}
+
+export function whenProblem(when: When): 'timeRequired' | 'durationRule' | undefined {
+  const { durationMinutes } = fieldsOf(when)
+  return !when.time ? 'timeRequired' : durationMinutes < 1 || durationMinutes > 1440 ? 'durationRule' : undefined
+}
+
+export function WhenFields({ value, onChange }: { value: When; onChange(when: When): void }): ReactNode {
+  const t = useText()
+  const change = (part: Partial<When>) => onChange({ ...value, ...part })
+  const problem = whenProblem(value)
+  return (
+    <Input.Wrapper error={problem && t(problem)}>
+      <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
+        <Group grow gap="sm">
+          <DayInput label={t('date')} clearable={false} value={value.day} onChange={(day) => day && change({ day })} />
+          <TextInput
+            type="time"
+            label={t('time')}
+            value={value.time}
+            onChange={(event) => change({ time: event.currentTarget.value })}
+          />
+        </Group>
+        <Group grow gap="sm">
+          <NumberInput
+            label={t('hours')}
+            min={0}
+            max={24}
+            allowDecimal={false}
+            value={value.hours}
+            onChange={(hours) => change({ hours })}
+          />
+          <NumberInput
+            label={t('minutes')}
+            min={0}
+            max={59}
+            allowDecimal={false}
+            value={value.minutes}
+            onChange={(minutes) => change({ minutes })}
+          />
+        </Group>
+      </SimpleGrid>
+    </Input.Wrapper>
+  )
+}

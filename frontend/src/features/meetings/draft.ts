@@ -1,0 +1,79 @@
+import type { Schemas } from '@/api/types'
+import type { Setting } from '@/policy/queries'
+import { type Picked, pick, pickedOf } from './PeopleField'
+import type { Meeting } from './queries'
+import { fromRule, type Repeat, toRule } from './rule'
+import { text } from './text'
+import { fieldsOf, type When, whenOf } from './WhenFields'
+
+export const switches = ['waitingRoom', 'joinBeforeHost', 'muteOnEntry', 'authenticatedOnly', 'watermark'] as const
+
+/** What the form holds. */
+export interface Draft {
+  topic: string
+  agenda: string
+  when: When
+  timezone: string
+  repeat: Repeat
+  usePmi: boolean
+  passcode: string
+  invitees: Picked[]
+  alternativeHosts: Picked[]
+  options: Meeting['options']
+}
+
+export function newPasscode(): string {
+  return String(100_000 + ((crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) % 900_000))
+}
+
+export function blankDraft(topic: string, wall: string, timezone: string, policy: Setting[]): Draft {
+  const defaults = Object.fromEntries(
+    switches.map((name) => [name, policy.some(({ key, value }) => key === name && value === 'on')]),
+  )
+  return {
+    topic,
+    agenda: '',
+    when: whenOf(wall, 60),
+    timezone,
+    repeat: fromRule('', wall.slice(0, 10)),
+    usePmi: false,
+    passcode: newPasscode(),
+    invitees: [],
+    alternativeHosts: [],
+    options: { ...defaults, autoRecord: 'none' } as Meeting['options'],
+  }
+}
+
+export function draftOf(meeting: Meeting): Draft {
+  const { topic, agenda, start, timezone, usePmi, passcode, invitees, options } = meeting
+  return {
+    ...{ topic, agenda, timezone, usePmi, passcode, options },
+    when: whenOf(start, meeting.durationMinutes),
+    repeat: fromRule(meeting.rrule, start.slice(0, 10)),
+    invitees: [
+      ...invitees.users.map((user) => pick('user', user)),
+      ...invitees.groups.map(({ id, name }) => pick('group', { id, name: text('wholeGroup', { name }) })),
+      ...invitees.emails.map((email) => ({ value: `email ${email}`, label: email })),
+    ],
+    alternativeHosts: meeting.alternativeHosts.map((user) => pick('user', user)),
+  }
+}
+
+export function seriesOf({ when, timezone, repeat }: Draft, customRule?: string): Schemas['RuleForm'] {
+  return { start: fieldsOf(when).start, timezone, rrule: toRule(repeat, when.day, customRule) }
+}
+
+export function bodyOf(draft: Draft, source?: Meeting): Schemas['MeetingFields'] {
+  const { topic, agenda, usePmi, passcode, options, invitees } = draft
+  const room = { topic, passcode, options, alternativeHosts: pickedOf(draft.alternativeHosts, 'user').map(Number) }
+  if (source?.personal) return room
+  const [users, groups] = [pickedOf(invitees, 'user').map(Number), pickedOf(invitees, 'group').map(Number)]
+  return {
+    ...room,
+    agenda,
+    usePmi,
+    ...fieldsOf(draft.when),
+    ...seriesOf(draft, source?.rrule),
+    invitees: { users, groups, emails: pickedOf(invitees, 'email') },
+  }
+}

@@ -1,0 +1,58 @@
+import { api, call } from '@/api/client'
+import { useSession } from '@/session/me'
+import { browserZone, wallIn } from '@/session/time'
+import { openDialog } from '@/ui/dialogs'
+import { blankDraft, type Draft, draftOf, newPasscode } from './draft'
+import { Invitation } from './Invitation'
+import { MeetingForm } from './MeetingForm'
+import { type Meeting, readMeeting, readPersonalRoom } from './queries'
+import { text } from './text'
+
+const halfHour = 30 * 60_000
+
+export function showInvitation(meeting: { id: number; joinUrl: string }): void {
+  openDialog(text('invitation'), () => <Invitation meeting={meeting} />, 'lg')
+}
+
+/** Opens the form on a blank draft at a wall time, which `fill` may replace. */
+async function openForm(
+  title: string,
+  wall: string | undefined,
+  fill: (blank: Draft) => Draft,
+  source?: Meeting,
+  editing?: boolean,
+): Promise<void> {
+  const { me } = useSession.getState()
+  const zone = me?.timezone || browserZone()
+  const [policy, personalRoom] = await Promise.all([call(api.GET('/profile/policy')), readPersonalRoom()])
+  const soon = wallIn(Math.ceil(Date.now() / halfHour) * halfHour, zone)
+  const draft = fill(blankDraft(text('defaultTopic', { name: me?.displayName ?? '' }), wall ?? soon, zone, policy))
+  const saved = await openDialog<Meeting>(
+    title,
+    (done) => <MeetingForm {...{ draft, source, editing, personalRoom, policy, done }} />,
+    'lg',
+  )
+  if (saved && !editing) showInvitation(saved)
+}
+
+export const schedule = (wall?: string): Promise<void> => openForm(text('schedule'), wall, (blank) => blank)
+
+export async function edit(id: number): Promise<void> {
+  const source = await readMeeting(id)
+  await openForm(text(source.rrule ? 'editAll' : 'editMeeting'), undefined, () => draftOf(source), source, true)
+}
+
+/** A copy keeps the time of day. One of a meeting that has begun starts from today. */
+export async function duplicate(id: number): Promise<void> {
+  const source = await readMeeting(id)
+  const fill = (blank: Draft): Draft => {
+    const draft = draftOf(source)
+    const day = Date.parse(draft.when.day) < Date.parse(blank.when.day) ? blank.when.day : draft.when.day
+    return {
+      ...draft,
+      when: { ...draft.when, day },
+      passcode: draft.usePmi ? draft.passcode : draft.passcode && newPasscode(),
+    }
+  }
+  await openForm(text('duplicate'), undefined, fill, source)
+}

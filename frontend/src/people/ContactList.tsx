@@ -1,0 +1,69 @@
+import { Group, Indicator, Stack, Text } from '@mantine/core'
+import type { ReactNode } from 'react'
+import { api, call } from '@/api/client'
+import type { Schemas } from '@/api/types'
+import { Rows } from '@/ui/Page'
+import { toast } from '@/ui/toast'
+import { UserAvatar } from '@/ui/UserAvatar'
+import { type State, useFollow, usePresence } from './presence'
+import { text, useText } from './text'
+
+export type Contact = Schemas['Contact']
+
+const colors: Record<State, string> = {
+  online: 'teal.5',
+  inMeeting: 'danger.5',
+  break: 'orange.4',
+  leave: 'blue.4',
+  offWork: 'gray.6',
+  offline: 'gray.4',
+}
+
+export function StateDot({ state, children }: { state: State; children: ReactNode }): ReactNode {
+  return (
+    <Indicator color={colors[state]} position="bottom-end" size={12} offset={4} withBorder zIndex={1}>
+      {children}
+    </Indicator>
+  )
+}
+
+export async function ring({ userId, displayName }: Contact, number: string): Promise<void> {
+  await call(api.POST('/contacts/{id}/ring', { params: { path: { id: userId } }, body: { number } }))
+  toast.success(text('invitationSent', { name: displayName }))
+}
+
+/** People with their live state. `actions` gets each one as they are now. */
+export function ContactList({
+  contacts,
+  actions,
+}: {
+  contacts: Contact[]
+  actions(contact: Contact): ReactNode
+}): ReactNode {
+  const t = useText()
+  const states = usePresence(({ states }) => states)
+  useFollow(contacts.map(({ userId }) => userId))
+  return (
+    <Rows>
+      {contacts.map((listed) => {
+        const contact = { ...listed, state: states[listed.userId] ?? listed.state }
+        return (
+          <Group key={contact.userId} component="article" aria-label={contact.displayName} gap="sm" wrap="nowrap">
+            <StateDot state={contact.state}>
+              <UserAvatar path={contact.avatar} size={38} />
+            </StateDot>
+            <Stack gap={0} flex={1} miw={0}>
+              <Text size="sm" fw={500} truncate>
+                {contact.displayName}
+              </Text>
+              <Text size="xs" c="dimmed" truncate>
+                {[t(`state_${contact.state}`), contact.groupName, contact.email].filter(Boolean).join(' · ')}
+              </Text>
+            </Stack>
+            {actions(contact)}
+          </Group>
+        )
+      })}
+    </Rows>
+  )
+}

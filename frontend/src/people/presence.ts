@@ -1,0 +1,62 @@
+import { useEffect } from 'react'
+import { create } from 'zustand'
+import { retryDelay, Socket } from '@/api/socket'
+import { token } from '@/api/token'
+import type { Schemas } from '@/api/types'
+import { toast } from '@/ui/toast'
+import { text } from './text'
+
+export type State = Schemas['Status']['state']
+
+interface Presence {
+  states: Record<number, State>
+  rings: Schemas['Ring'][]
+}
+
+export const usePresence = create<Presence>(() => ({ states: {}, rings: [] }))
+
+let socket: Socket<Schemas['PresenceCommands'], Schemas['PresenceEvents']> | undefined
+const followed = new Set<number[]>()
+const follow = () => socket?.send('follow', { users: [...new Set([...followed].flat())] })
+
+/** Keeps this tab online until the returned function is called. */
+export function stayOnline(): () => void {
+  let failures = 0
+  let timer: ReturnType<typeof setTimeout> | undefined
+  const open = () => {
+    socket = new Socket('/rest/v1/presence/socket', {
+      message: ({ type, data }) => {
+        failures = 0
+        if (type === 'status')
+          usePresence.setState(({ states }) => ({ states: { ...states, [data.userId]: data.state } }))
+        if (type === 'ring') usePresence.setState(({ rings }) => ({ rings: [...rings, data] }))
+        if (type === 'ringStopped')
+          usePresence.setState(({ rings }) => ({ rings: rings.filter(({ id }) => id !== data.id) }))
+        if (type === 'ringAnswered') toast.info(text(`answer_${data.outcome}`, { name: data.name }))
+      },
+      closed: () => {
+        usePresence.setState({ rings: [] }) // the server rings again for those that still are
+        timer = setTimeout(open, retryDelay(failures) * Math.min(++failures, 5))
+      },
+    })
+    socket.send('signOn', { token: token.get() })
+    if (followed.size > 0) follow()
+  }
+  open()
+  return () => {
+    clearTimeout(timer)
+    socket?.close()
+    socket = undefined
+  }
+}
+
+/** Keeps these people's states live while the caller is mounted. */
+export function useFollow(ids: number[]): void {
+  const key = ids.join()
+  useEffect(() => {
+    const wanted = key ? key.split(',').map(Number) : []
+    followed.add(wanted)
+    follow()
+    return () => void followed.delete(wanted)
+  }, [key])
+}
