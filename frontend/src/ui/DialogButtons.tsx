@@ -10,11 +10,19 @@ interface Props {
   onCancel(): void
 }
 
-/** The foot of a form in a dialog. */
+/** The foot of a form in a dialog. It stays in view while a long form scrolls. */
 export function DialogButtons({ action, busy, danger, onCancel }: Props): ReactNode {
   const c = useCommon()
   return (
-    <Group justify="flex-end" mt="xs">
+    <Group
+      justify="flex-end"
+      pos="sticky"
+      bottom={0}
+      py="sm"
+      mb="-sm"
+      bg="var(--mantine-color-body)"
+      style={{ zIndex: 2 }}
+    >
       <Button variant="default" onClick={() => onCancel()}>
         {c('cancel')}
       </Button>

@@ -12,6 +12,7 @@ import { dayIn, useZone, wallIn } from '@/session/time'
 import { openDialog } from '@/ui/dialogs'
 import { Page } from '@/ui/Page'
 import { usePreferences } from '@/ui/preferences'
+import classes from './Calendar.module.css'
 import { EntryRow } from './EntryRow'
 import { Feed } from './Feed'
 import { schedule } from './plan'
@@ -41,7 +42,7 @@ export default function CalendarScreen(): ReactNode {
   const events = [...entries].map(
     ([id, { topic, date, host, inProgress }]): ScheduleEventData => ({
       id,
-      title: topic,
+      title: view === 'month' ? `${wallIn(date.start, zone).slice(11, 16)} ${topic}` : topic,
       start: wallIn(date.start, zone),
       end: wallIn(date.end, zone),
       color: inProgress ? 'teal' : host.id === me.userId ? themeColor : 'gray',
@@ -94,7 +95,7 @@ export default function CalendarScreen(): ReactNode {
       }
     >
       {agenda.error && <Alert color="danger">{agenda.error.message}</Alert>}
-      <Paper withBorder p={{ base: 'xs', sm: 'md' }}>
+      <Paper className={classes.calendar} withBorder p={{ base: 'xs', sm: 'md' }}>
         <Group gap="xs" mb="sm">
           <Button variant="default" size="xs" onClick={() => setDate(now().slice(0, 10))}>
             {t('toToday')}
