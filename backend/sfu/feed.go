@@ -53,6 +53,7 @@ func (f *feed) addLayer(index int, ssrc uint32) *upLayer {
 	in := &upLayer{ssrc: ssrc, stream: packet.NewAudio()}
 	if f.source.isVideo() {
 		in.stream = packet.NewVideo()
+		in.keyframes.Want() // only a keyframe tells its size, and the first one may be lost
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -20,7 +20,8 @@ const FrameInterval = 20 * time.Millisecond
 const speechLevel = 30 // -dBov
 
 // Layer sends made-up frames of one packet each. They have real headers and
-// say where they came from, but no decoder could show them.
+// say where they came from, but no decoder could show them. It sends a
+// keyframe only when asked, as if its first one had been lost.
 type Layer struct {
 	Stopped  atomic.Bool  // set it to fall silent
 	Requests atomic.Int32 // for a keyframe
@@ -37,9 +38,7 @@ type Layer struct {
 func newLayers(source sfu.Source) []*Layer {
 	layer := func(codec webrtc.RTPCodecCapability, rid string, size uint16) *Layer {
 		track, _ := webrtc.NewTrackLocalStaticRTP(codec, string(source), "test", webrtc.WithRTPStreamID(rid)) // never fails
-		l := &Layer{track: track, size: size, start: rand.Uint32()}
-		l.keyframe.Store(true)
-		return l
+		return &Layer{track: track, size: size, start: rand.Uint32()}
 	}
 	video := webrtc.RTPCodecCapability{MimeType: webrtc.MimeTypeVP8, ClockRate: 90_000}
 	switch source {
