@@ -5,6 +5,7 @@ package schedule
 import (
 	"cmp"
 	"errors"
+	"strings"
 	"time"
 
 	"meetclub/backend/account"
@@ -153,6 +154,7 @@ func (c Change) reschedule(m *meeting.Meeting, now time.Time) (err error) {
 	before := m.Schedule
 	set(&m.Timezone, c.Timezone)
 	set(&m.Rule, c.Rule)
+	m.Rule = strings.TrimRight(m.Rule, ";") // RFC 5545 allows no empty part
 	set(&m.Minutes, c.Minutes)
 	if c.Start != nil && *c.Start != "" {
 		if m.Start, err = meeting.ParseWall(*c.Start); err != nil {

@@ -1,6 +1,19 @@
 import { defineText } from '@/i18n/define'
 
 export const { useText, text } = defineText('ui', {
+  city_Shanghai: ['北京 上海', 'Beijing'],
+  city_Hong_Kong: ['香港', 'Hong Kong'],
+  city_Taipei: ['台北', 'Taipei'],
+  city_Tokyo: ['东京', 'Tokyo'],
+  city_Seoul: ['首尔', 'Seoul'],
+  city_Dubai: ['迪拜', 'Dubai'],
+  city_Berlin: ['柏林', 'Berlin'],
+  city_Paris: ['巴黎', 'Paris'],
+  city_London: ['伦敦', 'London'],
+  city_New_York: ['纽约', 'Washington'],
+  city_Chicago: ['芝加哥', 'Chicago'],
+  city_Los_Angeles: ['洛杉矶 旧金山', 'San Francisco'],
+  city_Sydney: ['悉尼', 'Sydney'],
   noMatch: ['没有匹配的结果', 'Nothing matches'],
   noMatchAdvice: ['请换个关键词或筛选条件。', 'Try other keywords or filters.'],
   total: ['共 {{total}} 条', 'Total {{total}}'],

@@ -12,6 +12,7 @@ import { dayIn, useZone, wallIn } from '@/session/time'
 import { openDialog } from '@/ui/dialogs'
 import { Page } from '@/ui/Page'
 import { usePreferences } from '@/ui/preferences'
+import { byDay } from './byDay'
 import classes from './Calendar.module.css'
 import { EntryRow } from './EntryRow'
 import { Feed } from './Feed'
@@ -39,14 +40,16 @@ export default function CalendarScreen(): ReactNode {
     to: dayIn(month.add(43, 'day').format(iso), zone).to,
   })
   const entries = new Map(agenda.data?.map((entry) => [`${entry.id} ${entry.date.id}`, entry]))
-  const events = [...entries].map(
-    ([id, { topic, date, host, inProgress }]): ScheduleEventData => ({
-      id,
-      title: view === 'month' ? `${wallIn(date.start, zone).slice(11, 16)} ${topic}` : topic,
-      start: wallIn(date.start, zone),
-      end: wallIn(date.end, zone),
-      color: inProgress ? 'teal' : host.id === me.userId ? themeColor : 'gray',
-    }),
+  const events = [...entries].flatMap(([key, entry]) =>
+    byDay(wallIn(entry.date.start, zone), wallIn(entry.date.end, zone)).map(
+      ({ start, end }): ScheduleEventData => ({
+        id: `${key}\n${start}`,
+        title: view === 'month' ? `${start.slice(11, 16)} ${entry.topic}` : entry.topic,
+        start,
+        end,
+        color: entry.inProgress ? 'teal' : entry.host.id === me.userId ? themeColor : 'gray',
+      }),
+    ),
   )
   const shared = {
     date,
@@ -62,14 +65,14 @@ export default function CalendarScreen(): ReactNode {
       moreLabel: (count: number) => t('moreEvents', { count }),
     },
     onEventClick: ({ id }: ScheduleEventData) => {
-      const entry = entries.get(String(id))
+      const entry = entries.get(String(id).split('\n')[0] ?? '')
       if (entry) openDialog(t('details'), (done) => <EntryRow entry={entry} onAct={done} />, 'lg')
     },
   }
   const timed = {
     ...shared,
     getCurrentTime: now,
-    startScrollTime: '08:00:00',
+    startScrollTime: `${String(Math.max(0, Number(now().slice(11, 13)) - 2)).padStart(2, '0')}:00:00`,
     scrollAreaProps: { mah: 'calc(100dvh - 16rem)' },
     onTimeSlotClick: ({ slotStart }: { slotStart: string }) => schedule(slotStart),
   }

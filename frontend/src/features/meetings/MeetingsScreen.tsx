@@ -17,7 +17,7 @@ import { Actions } from './Actions'
 import { EntryRow } from './EntryRow'
 import { Invitation } from './Invitation'
 import { edit } from './plan'
-import { liveMs, pathOf, readPersonalRoom, useAgenda } from './queries'
+import { type Entry, liveMs, pathOf, readPersonalRoom, useAgenda } from './queries'
 import { useText } from './text'
 
 export default function MeetingsScreen(): ReactNode {
@@ -56,11 +56,17 @@ function Today(): ReactNode {
           entries.length === 0 ? (
             <Notice icon={IconCoffee} title={t('freeToday')} />
           ) : (
-            <ScrollArea.Autosize mah={205} scrollbars="y" styles={{ content: { display: 'block' } }}>
+            <ScrollArea.Autosize
+              mah={205}
+              scrollbars="y"
+              styles={{ content: { display: 'block', contain: 'inline-size' } }}
+            >
               <Rows>
-                {entries.map((entry) => (
-                  <EntryRow key={`${entry.id} ${entry.date.id}`} entry={entry} timeOnly />
-                ))}
+                {entries
+                  .toSorted((a, b) => Number(isOver(a)) - Number(isOver(b)))
+                  .map((entry) => (
+                    <EntryRow key={`${entry.id} ${entry.date.id}`} entry={entry} timeOnly />
+                  ))}
               </Rows>
             </ScrollArea.Autosize>
           )
@@ -69,6 +75,8 @@ function Today(): ReactNode {
     </Panel>
   )
 }
+
+const isOver = ({ inProgress, date }: Entry) => !inProgress && Date.parse(date.end) < Date.now()
 
 function MeetingList({ when }: { when: 'upcoming' | 'previous' }): ReactNode {
   const t = useText()

@@ -19,6 +19,8 @@ export function pickedOf(picked: Picked[], kind: string): string[] {
   return picked.filter(({ value }) => value.startsWith(`${kind} `)).map(({ value }) => value.slice(kind.length + 1))
 }
 
+const addressPattern = /[^\s,;<>\uff0c\uff1b\u3001]+@[\p{L}\d-]+(?:\.[\p{L}\d-]+)+/gu
+
 interface Props {
   label: string
   /** Also offers whole enterprises, and any address that is typed. */
@@ -49,9 +51,10 @@ export function PeopleField({ anyone = false, value = [], onChange, ...input }: 
       ]
     },
   })
-  const address =
-    anyone && /^\S+@\S+\.\S+$/.test(typed.trim()) ? [{ value: `email ${typed.trim()}`, label: typed.trim() }] : []
-  const options = [...new Map([...found, ...address, ...value].map((option) => [option.value, option])).values()]
+  const addresses = (anyone ? [...new Set(typed.match(addressPattern))] : [])
+    .map((label) => ({ value: `email ${label}`, label }))
+    .filter((one) => !value.some((picked) => picked.value === one.value))
+  const options = [...new Map([...found, ...addresses, ...value].map((option) => [option.value, option])).values()]
   return (
     <MultiSelect
       {...input}
@@ -64,13 +67,14 @@ export function PeopleField({ anyone = false, value = [], onChange, ...input }: 
       value={value.map((picked) => picked.value)}
       searchValue={typed}
       onSearchChange={setTyped}
-      onChange={(values) => onChange(values.flatMap((chosen) => options.filter((option) => option.value === chosen)))}
-      // An address that was typed and not picked must not vanish.
-      onBlur={() =>
-        address.length > 0 &&
-        found.length === 0 &&
-        onChange([...value, ...address.filter((one) => !value.some((picked) => picked.value === one.value))])
-      }
+      onChange={(values) => {
+        const chosen = values.flatMap((one) => options.filter((option) => option.value === one))
+        // Picking one address of a pasted list picks them all.
+        const pasted = addresses.some((one) => values.includes(one.value)) ? addresses : []
+        onChange([...chosen, ...pasted.filter((one) => !values.includes(one.value))])
+      }}
+      // Addresses that were typed and not picked must not vanish.
+      onBlur={() => addresses.length > 0 && found.length === 0 && onChange([...value, ...addresses])}
     />
   )
 }

@@ -62,7 +62,7 @@ export const { useText, text } = defineText('meetings', {
   topic: ['会议主题', 'Topic'],
   date: ['日期', 'Date'],
   time: ['开始时间', 'Time'],
-  hours: ['时长（小时）', 'Hours'],
+  hours: ['时长（小时）', 'Duration (hours)'],
   minutes: ['分钟', 'Minutes'],
   timeRequired: ['请填写开始时间', 'Please enter a time'],
   durationRule: ['时长须在 1 分钟到 24 小时之间', 'A meeting lasts from a minute to 24 hours'],
