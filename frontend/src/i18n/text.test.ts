@@ -34,7 +34,10 @@ test('no Chinese is written outside a catalogue', () => {
 
 test('every phrase is used', () => {
   const all = code.map(([, source]) => source).join()
-  const used = (key) => new RegExp(`['"]${key}['"]`).test(all) || all.includes(`\`${key.split('_')[0]}_$`)
+  const quoted = (word) => new RegExp(`['"]${word}['"]`).test(all)
+  // A key such as size_small is put together from its family and a value.
+  const used = (key, [family, value] = key.split('_')) =>
+    quoted(key) || all.includes(`\`${family}_$`) || (quoted(family) && quoted(value))
   expect(Object.values(chinese).flatMap((phrases) => Object.keys(phrases).filter((key) => !used(key)))).toEqual([])
 })
 
