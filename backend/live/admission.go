@@ -12,7 +12,7 @@ type admission struct {
 }
 
 func (x *seat) grant() media.Grant {
-	return media.Grant{Microphone: true, Camera: true, Screen: x.Sharing}
+	return media.Grant{Microphone: !x.Silenced, Camera: !x.CameraStopped, Screen: x.Sharing}
 }
 
 // reconcile brings the engine into line with the seats. It is the only source
@@ -24,12 +24,12 @@ func (s *step) reconcile() {
 		}
 	}
 	for _, x := range s.Seats {
-		a, inside, grant := &x.admission, x.Place == Inside, x.grant()
+		a, in, grant := &x.admission, x.Place == Inside, x.grant()
 		switch {
-		case a.held && !inside:
+		case a.held && !in:
 			*a = admission{serial: a.serial}
 			s.do(evictPeer{x.ID})
-		case !a.held && inside:
+		case !a.held && in:
 			*a = admission{held: true, serial: a.serial + 1, grant: grant}
 			s.do(admitPeer{x.ID, grant, a.serial})
 		case a.held && a.grant != grant:

@@ -1,10 +1,6 @@
 package live
 
 import (
-	"crypto/subtle"
-	"slices"
-	"time"
-
 	"meetclub/backend/fault"
 	"meetclub/backend/socket"
 	"meetclub/backend/typed"
@@ -14,14 +10,37 @@ import (
 var (
 	ErrNoSeat         = fault.Define(fault.NotFound, "seat_not_found", "该成员已不在会议中", "That person is no longer in the meeting")
 	ErrOnlyHostShares = fault.Define(fault.Forbidden, "only_host_shares", "此会议只有主持人可以共享屏幕", "Only the host may share in this meeting")
-	ErrOwnerHosts     = fault.Define(fault.Forbidden, "owner_hosts", "会议的创建者正在主持", "The meeting's own host is here")
-	ErrWrongHostKey   = fault.Define(fault.Invalid, "wrong_host_key", "主持人密钥错误", "The host key is wrong")
 	ErrOtherSharing   = fault.Define(fault.Forbidden, "other_sharing", "{name} 正在共享屏幕", "{name} is sharing a screen")
+	ErrNoUnmuting     = fault.Define(fault.Forbidden, "no_unmuting", "主持人不允许自行解除静音，您可以举手", "The host does not let people unmute; you can raise your hand")
+	ErrCameraStopped  = fault.Define(fault.Forbidden, "camera_stopped", "主持人停止了您的视频，您可以举手", "The host has stopped your video; you can raise your hand")
 )
 
-// A command is a message from a seat. It checks the sender's right before it changes anything.
+// A rank is how much a seat may do. Each includes those before it.
+type rank int
+
+const (
+	anywhere rank = iota // in the lobby or the waiting room too
+	inside
+	moderator // a co-host
+	host
+)
+
+func (x *seat) rank() rank {
+	switch {
+	case x.Place != Inside:
+		return anywhere
+	case x.Role == Host:
+		return host
+	case x.Role == CoHost:
+		return moderator
+	}
+	return inside
+}
+
+// A command is a message from a seat. Its run changes nothing if it fails.
 type command interface {
 	socket.Message
+	needs() rank
 	run(s *step, by *seat) error
 }
 
@@ -36,37 +55,82 @@ func (o order) happen(s *step) {
 	if by == nil {
 		return
 	}
-	if err := o.command.run(s, by); err != nil {
+	var err error = fault.ErrForbidden
+	if by.rank() >= o.command.needs() {
+		err = o.command.run(s, by)
+	}
+	if err != nil {
 		s.tell(by, Refusal(o.command, err, by.language))
 	}
+}
+
+// below finds a seat that by outranks, which is what acting on someone takes.
+func (s *step) below(by *seat, id SeatID) (*seat, error) {
+	x := s.byID(id)
+	switch {
+	case by.rank() < moderator:
+		return nil, fault.ErrForbidden
+	case x == nil:
+		return nil, ErrNoSeat
+	case x.rank() >= by.rank():
+		return nil, fault.ErrForbidden
+	}
+	return x, nil
+}
+
+// selfOrBelow takes "" for the sender.
+func (s *step) selfOrBelow(by *seat, id SeatID) (*seat, error) {
+	if id == "" || id == by.ID {
+		return by, nil
+	}
+	return s.below(by, id)
 }
 
 // Leave gives up the seat.
 type Leave struct{}
 
 func (Leave) Type() string { return "leave" }
+func (Leave) needs() rank  { return anywhere }
 
 func (Leave) run(s *step, by *seat) error {
 	s.dismiss(by, Left)
 	return nil
 }
 
-// SetDevices says whether the sender's microphone and camera are on.
+// SetDevices says whether the sender's microphone and camera are on. One that may not be is stopped again.
 type SetDevices struct {
 	Microphone bool `json:"microphone"`
 	Camera     bool `json:"camera"`
 }
 
 func (SetDevices) Type() string { return "setDevices" }
+func (SetDevices) needs() rank  { return anywhere }
 
-func (c SetDevices) run(_ *step, by *seat) error {
+func (c SetDevices) run(s *step, by *seat) error {
 	by.Microphone, by.Camera = c.Microphone, c.Camera
+	if c.Microphone && !s.mayUnmute(by) {
+		s.stop(by, Microphone)
+		s.tell(by, Refusal(c, ErrNoUnmuting, by.language))
+	} else if c.Microphone {
+		by.Silenced = false
+	}
+	if c.Camera && by.CameraStopped {
+		s.stop(by, Camera)
+		s.tell(by, Refusal(c, ErrCameraStopped, by.language))
+	}
 	return nil
+}
+
+func (st *state) mayUnmute(x *seat) bool {
+	return !st.Controls.NoUnmuting || x.Invited || x.rank() >= moderator || x.Place != Inside
 }
 
 // stop turns one of a seat's sources off, and tells its client to do the same.
 func (s *step) stop(x *seat, source Source) {
 	on := map[Source]*bool{Microphone: &x.Microphone, Camera: &x.Camera, Screen: &x.Sharing}[source]
+	if source == Microphone {
+		x.Silenced, x.Invited = true, false
+	}
 	if *on {
 		*on = false
 		s.tell(x, Stopped{source})
@@ -79,16 +143,14 @@ type Share struct {
 }
 
 func (Share) Type() string { return "share" }
+func (Share) needs() rank  { return inside }
 
 func (c Share) run(s *step, by *seat) error {
-	if by.Place != Inside {
-		return fault.ErrForbidden
-	}
-	if c.On && s.OnlyHostShares && by.Role != Host {
+	if c.On && s.Controls.OnlyHostsShare && by.rank() < moderator {
 		return ErrOnlyHostShares
 	}
 	if other := s.sharer(); c.On && other != nil && other != by {
-		if by.Role != Host {
+		if by.rank() <= other.rank() {
 			return ErrOtherSharing.With("name", other.Name)
 		}
 		s.stop(other, Screen)
@@ -97,66 +159,48 @@ func (c Share) run(s *step, by *seat) error {
 	return nil
 }
 
-// Admit lets one person in from the waiting room. For the host.
-type Admit struct {
-	Seat SeatID `json:"seat"`
+// Rename changes the sender's name, or a host changes somebody else's.
+type Rename struct {
+	Seat SeatID `json:"seat,omitempty"`
+	Name string `json:"name"`
 }
 
-func (Admit) Type() string { return "admit" }
+func (Rename) Type() string { return "rename" }
+func (Rename) needs() rank  { return inside }
 
-func (c Admit) run(s *step, by *seat) error {
-	if by.Role != Host {
+func (c Rename) run(s *step, by *seat) error {
+	x, err := s.selfOrBelow(by, c.Seat)
+	if err != nil {
+		return err
+	}
+	name, err := typed.Required(c.Name, typed.MaxName)
+	if err == nil {
+		x.Name = name
+	}
+	return err
+}
+
+// Hand raises or lowers the sender's hand. A host can lower somebody else's.
+type Hand struct {
+	Seat   SeatID `json:"seat,omitempty"`
+	Raised bool   `json:"raised"`
+}
+
+func (Hand) Type() string { return "hand" }
+func (Hand) needs() rank  { return inside }
+
+func (c Hand) run(s *step, by *seat) error {
+	x, err := s.selfOrBelow(by, c.Seat)
+	switch {
+	case err != nil:
+		return err
+	case !c.Raised:
+		x.Hand = 0
+	case x != by:
 		return fault.ErrForbidden
+	case x.Hand == 0:
+		s.Hands++
+		x.Hand = s.Hands
 	}
-	x := s.byID(c.Seat)
-	if x == nil {
-		return ErrNoSeat
-	}
-	if x.Place != Inside {
-		s.letIn(x)
-	}
-	return nil
-}
-
-// A room takes this many wrong host keys in that time, from all its seats
-// together: a guest can take a new seat at will.
-const (
-	keyGuesses     = 5
-	keyGuessWindow = 10 * time.Minute
-)
-
-// ClaimHost takes the host's role with the meeting owner's host key, unless the owner is hosting.
-type ClaimHost struct {
-	Key string `json:"key"`
-}
-
-func (ClaimHost) Type() string { return "claimHost" }
-
-func (c ClaimHost) run(s *step, by *seat) error {
-	if host := s.host(); host != nil && host.UserID == s.HostID && !host.Away {
-		return ErrOwnerHosts
-	}
-	s.keyGuesses = slices.DeleteFunc(s.keyGuesses, func(at time.Time) bool { return s.now.Sub(at) >= keyGuessWindow })
-	if len(s.keyGuesses) >= keyGuesses {
-		return fault.ErrTooMany
-	}
-	if s.HostKey == "" || subtle.ConstantTimeCompare([]byte(typed.Digits(c.Key)), []byte(s.HostKey)) != 1 {
-		s.keyGuesses = append(s.keyGuesses, s.now)
-		return ErrWrongHostKey
-	}
-	s.makeHost(by)
-	return nil
-}
-
-// End ends the meeting for everyone. For the host.
-type End struct{}
-
-func (End) Type() string { return "end" }
-
-func (End) run(s *step, by *seat) error {
-	if by.Role != Host {
-		return fault.ErrForbidden
-	}
-	closure{}.happen(s)
 	return nil
 }

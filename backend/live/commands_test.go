@@ -10,7 +10,7 @@ import (
 
 func TestOnePersonSharesAndTheHostMayTakeOver(t *testing.T) {
 	s := newStage(t, meeting.Options{})
-	host, ann, bob := s.owner(), s.guest("Ann"), s.guest("Bob")
+	owner, ann, bob := s.owner(), s.guest("Ann"), s.guest("Bob")
 	assert.False(t, s.grants[ann.Self].Screen)
 
 	assert.Empty(t, ann.say(Share{On: true}))
@@ -19,17 +19,17 @@ func TestOnePersonSharesAndTheHostMayTakeOver(t *testing.T) {
 	assert.Empty(t, bob.say(Share{On: false}))
 	assert.True(t, ann.seat().Sharing)
 
-	assert.Empty(t, host.say(Share{On: true}))
+	assert.Empty(t, owner.say(Share{On: true}))
 	assert.Contains(t, ann.heard, Stopped{Screen})
 	assert.False(t, s.grants[ann.Self].Screen)
 }
 
 func TestOnlyTheHostEndsTheMeeting(t *testing.T) {
 	s := newStage(t, meeting.Options{})
-	host, ann := s.owner(), s.guest("Ann")
+	owner, ann := s.owner(), s.guest("Ann")
 
 	assert.Equal(t, "forbidden", ann.say(End{}))
-	assert.Empty(t, host.say(End{}))
+	assert.Empty(t, owner.say(End{}))
 	assert.Contains(t, ann.heard, Goodbye{Ended})
 	assert.Empty(t, s.Seats)
 	assert.Empty(t, s.grants)

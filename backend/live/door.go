@@ -65,13 +65,19 @@ func planOf(tx *store.Tx, m *meeting.Meeting, origin string, now time.Time) (pla
 	capacity, capacityErr := account.CapacityOf(tx, host, now)
 	policy, policyErr := settings.ChainOf(host.GroupID, host.ID).Resolve(tx)
 	policy.Bind(m.Options.Switches())
+	locks := map[string]bool{}
+	for _, setting := range policy {
+		locks[string(setting.Key)] = setting.LockedBy != ""
+	}
+	o := m.Options
 	return plan{
 		Room: Room{
 			Number: m.Number, Topic: occupant.Topic, HostName: host.DisplayName, Passcode: m.Passcode,
-			JoinURL: m.JoinURL(origin), Watermark: m.Options.Watermark, StartedAt: now,
+			JoinURL: m.JoinURL(origin), Watermark: o.Watermark, StartedAt: now,
+			Controls: Controls{WaitingRoom: o.WaitingRoom, MuteOnEntry: o.MuteOnEntry, OnlyHostsShare: policy.Of(settings.WhoCanShare).Value == "host"},
 		},
-		MeetingID: m.ID, HostID: m.HostID, Options: m.Options, Capacity: capacity.Meeting,
-		HostKey: host.HostKey, OnlyHostShares: policy.Of(settings.WhoCanShare).Value == "host",
+		MeetingID: m.ID, HostID: m.HostID, HostKey: host.HostKey, Capacity: capacity.Meeting,
+		JoinBeforeHost: o.JoinBeforeHost, AuthenticatedOnly: o.AuthenticatedOnly, PolicyLocks: locks,
 	}, occupant, errors.Join(capacityErr, policyErr)
 }
 
@@ -90,7 +96,7 @@ func find(tx *store.Tx, number string) (*meeting.Meeting, error) {
 
 func (r *Rooms) check(m plan, passcode string, visitor Visitor) error {
 	switch {
-	case visitor.User == nil && m.Options.AuthenticatedOnly:
+	case visitor.User == nil && m.AuthenticatedOnly:
 		return ErrSignInNeeded
 	case m.Passcode == "":
 		return nil
@@ -130,5 +136,5 @@ func (r *Rooms) Preview(number, passcode string, visitor Visitor) (Preview, erro
 		return Preview{}, door.barred
 	}
 	hosts := door.alternative || visitor.User != nil && visitor.User.ID == p.HostID
-	return Preview{Number: p.Number, Topic: p.Topic, HostName: p.HostName, MuteOnEntry: p.Options.MuteOnEntry && !hosts}, nil
+	return Preview{Number: p.Number, Topic: p.Topic, HostName: p.HostName, MuteOnEntry: p.Controls.MuteOnEntry && !hosts}, nil
 }

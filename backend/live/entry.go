@@ -1,12 +1,19 @@
 package live
 
 import (
+	"slices"
+	"time"
+
 	"meetclub/backend/fault"
 	"meetclub/backend/store"
 )
 
-// ErrFull refuses one person too many.
-var ErrFull = fault.Define(fault.Forbidden, "room_full", "会议人数已达上限（{capacity} 人）", "The meeting is full ({capacity} people)")
+// Why there is no seat for someone who knows the passcode.
+var (
+	ErrFull    = fault.Define(fault.Forbidden, "room_full", "会议人数已达上限（{capacity} 人）", "The meeting is full ({capacity} people)")
+	ErrLocked  = fault.Define(fault.Forbidden, "room_locked", "主持人已锁定会议", "The host has locked the meeting")
+	ErrRemoved = fault.Define(fault.Forbidden, "removed", "您已被主持人移出此会议", "The host has removed you from this meeting")
+)
 
 // arrival is a new connection that has given its [Join].
 type arrival struct {
@@ -14,6 +21,7 @@ type arrival struct {
 	link        linkID
 	language    fault.Language
 	userID      store.ID
+	address     string
 	avatar      string
 	alternative bool  // they may host in the owner's place
 	barred      error // why they may not take a new seat, if so
@@ -36,13 +44,26 @@ func (a arrival) happen(s *step) {
 	s.disconnect(x, Replaced)
 	x.link, x.language, x.Away, x.saw = a.link, a.language, false, outlook{}
 	x.admission.delivered = false
+	// They may have been away when it happened.
+	if a.Microphone && x.Silenced {
+		s.tell(x, Stopped{Microphone})
+	}
+	if a.Camera && x.CameraStopped {
+		s.tell(x, Stopped{Camera})
+	}
 }
 
 func (s *step) newSeat(a arrival) (*seat, error) {
-	hosts := a.userID == s.HostID || a.alternative && s.host() == nil
+	owns := a.userID == s.HostID
+	hosts := owns || a.alternative && s.host() == nil
+	removed := func(match func(removal) bool) bool { return slices.ContainsFunc(s.Removed, match) }
 	switch {
 	case a.barred != nil:
 		return nil, a.barred
+	case !owns && removed(func(r removal) bool { return r.Key == a.Key || r.UserID != 0 && r.UserID == a.userID }):
+		return nil, ErrRemoved
+	case !hosts && !a.alternative && s.Controls.Locked:
+		return nil, ErrLocked
 	case !hosts && s.full():
 		return nil, ErrFull.With("capacity", s.Capacity)
 	}
@@ -51,12 +72,15 @@ func (s *step) newSeat(a arrival) (*seat, error) {
 			ID: a.newID, Name: a.Name, Avatar: a.avatar, Guest: a.userID == 0,
 			Role: Participant, Place: Lobby, Microphone: a.Microphone, Camera: a.Camera,
 		},
-		Key: a.newKey, UserID: a.userID,
+		Key: a.newKey, UserID: a.userID, Address: a.address,
 	}
-	if hosts {
+	switch {
+	case hosts:
 		s.makeHost(x)
-	} else if a.alternative {
-		x.Place = Inside
+	case a.alternative:
+		x.Place, x.Role = Inside, CoHost
+	case x.Guest && removed(func(r removal) bool { return r.Address == a.address }):
+		x.Place = WaitingRoom
 	}
 	s.Seats = append(s.Seats, x)
 	return x, nil
@@ -71,23 +95,14 @@ func (st *state) full() bool {
 	return taken >= st.Capacity
 }
 
-func (s *step) makeHost(x *seat) {
-	if old := s.host(); old != nil {
-		if old.Role = Participant; s.OnlyHostShares && old != x {
-			s.stop(old, Screen)
-		}
-	}
-	x.Role, x.Place, s.Hosted = Host, Inside, true
-}
-
 // openLobby moves people on as far as the meeting's options let them.
 func (s *step) openLobby() {
 	for _, x := range s.Seats {
 		switch {
 		case x.Place != Lobby:
-		case s.Options.WaitingRoom:
+		case s.Controls.WaitingRoom:
 			x.Place = WaitingRoom
-		case s.Hosted || s.Options.JoinBeforeHost:
+		case s.Hosted || s.JoinBeforeHost:
 			s.letIn(x)
 		}
 	}
@@ -95,7 +110,7 @@ func (s *step) openLobby() {
 
 func (s *step) letIn(x *seat) {
 	x.Place = Inside
-	if s.Options.MuteOnEntry {
+	if s.Controls.MuteOnEntry || !s.mayUnmute(x) {
 		s.stop(x, Microphone)
 	}
 }
@@ -105,9 +120,11 @@ type drop struct{ link linkID }
 
 func (d drop) happen(s *step) {
 	if x := s.byLink(d.link); x != nil {
-		x.link, x.Away, x.droppedAt, x.Sharing = 0, true, s.now, false
+		x.drop(s.now)
 	}
 }
+
+func (x *seat) drop(now time.Time) { x.link, x.Away, x.droppedAt, x.Sharing = 0, true, now, false }
 
 // revocation is the end of the session that a connection was opened with.
 type revocation struct{ link linkID }

@@ -15,11 +15,11 @@ func TestGuestsWaitForTheHostAndEnterByThemselves(t *testing.T) {
 	assert.Equal(t, []Seat{{ID: ann.Self, Name: "Ann", Guest: true, Role: Participant, Place: Lobby, Microphone: true}}, ann.Seats)
 	assert.False(t, ann.hasTicket())
 
-	host := s.owner()
+	owner := s.owner()
 	assert.Len(t, bob.Seats, 3)
 	assert.True(t, ann.hasTicket())
 	assert.False(t, ann.seat().Microphone)
-	assert.True(t, host.seat().Microphone)
+	assert.True(t, owner.seat().Microphone)
 }
 
 func TestJoinBeforeHost(t *testing.T) {
@@ -31,14 +31,14 @@ func TestTheWaitingRoomHoldsEvenWhoCameFirstOrReloaded(t *testing.T) {
 	ann := s.guest("Ann")
 	ann.drop()
 	ann = ann.comeBack()
-	host, bob := s.owner(), s.guest("Bob")
+	owner, bob := s.owner(), s.guest("Bob")
 
-	waiting, _ := host.sees(ann)
+	waiting, _ := owner.sees(ann)
 	assert.Equal(t, WaitingRoom, waiting.Place)
 	assert.Equal(t, "forbidden", ann.say(Admit{ann.Self}))
 	assert.False(t, ann.hasTicket())
 
-	assert.Empty(t, host.say(Admit{ann.Self}))
+	assert.Empty(t, owner.say(Admit{ann.Self}))
 	assert.True(t, ann.hasTicket())
 	_, seen := ann.sees(bob)
 	assert.False(t, seen, "only a host sees who waits")
@@ -52,19 +52,19 @@ func TestAFullRoomKeepsAPlaceForItsHost(t *testing.T) {
 	refused, _ := last[Refused](s.guest("Eve").heard)
 	assert.Equal(t, "room_full", refused.Reason)
 
-	host := s.owner()
-	host.drop()
-	assert.Equal(t, Host, host.comeBack().seat().Role)
+	owner := s.owner()
+	owner.drop()
+	assert.Equal(t, Host, owner.comeBack().seat().Role)
 }
 
 func TestASeatOutlivesItsConnectionForAWhile(t *testing.T) {
 	s := newStage(t, meeting.Options{})
-	host, ann := s.owner(), s.guest("Ann")
+	owner, ann := s.owner(), s.guest("Ann")
 	ticket, _ := last[Admitted](ann.heard)
 
 	ann.drop()
 	s.wait(29 * time.Second)
-	away, _ := host.sees(ann)
+	away, _ := owner.sees(ann)
 	assert.True(t, away.Away)
 
 	back := ann.comeBack()
@@ -76,6 +76,6 @@ func TestASeatOutlivesItsConnectionForAWhile(t *testing.T) {
 
 	again.drop()
 	s.wait(30 * time.Second)
-	assert.Len(t, host.Seats, 1)
+	assert.Len(t, owner.Seats, 1)
 	assert.NotContains(t, s.grants, ann.Self)
 }

@@ -36,8 +36,11 @@ type client struct {
 
 func newStage(t require.TestingT, options meeting.Options) *stage {
 	return &stage{
-		state: &state{plan: plan{HostID: ownerID, Options: options, Capacity: 5}, grace: defaultGrace},
-		t:     t, now: time.Unix(1e9, 0), grants: map[SeatID]media.Grant{},
+		state: &state{plan: plan{
+			Room:   Room{Controls: Controls{WaitingRoom: options.WaitingRoom, MuteOnEntry: options.MuteOnEntry}},
+			HostID: ownerID, JoinBeforeHost: options.JoinBeforeHost, Capacity: 5,
+		}, grace: defaultGrace},
+		t: t, now: time.Unix(1e9, 0), grants: map[SeatID]media.Grant{},
 	}
 }
 
@@ -97,6 +100,10 @@ func (c *client) hear(event socket.Message) {
 		} else {
 			c.Seats = append(c.Seats, e.Seat)
 		}
+	case RoomChanged:
+		c.Room = e.Room
+	case ChatLine:
+		c.Chat = append(c.Chat, e)
 	case SeatLeft:
 		c.Seats = slices.DeleteFunc(c.Seats, func(x Seat) bool { return x.ID == e.ID })
 	}

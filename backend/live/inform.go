@@ -8,7 +8,7 @@ type outlook struct {
 }
 
 func (x *seat) outlook() outlook {
-	return outlook{self: x.ID, inside: x.Place == Inside, moderates: x.Role == Host}
+	return outlook{self: x.ID, inside: x.Place == Inside, moderates: x.rank() >= moderator}
 }
 
 func (o outlook) sees(other Seat) bool {
@@ -31,6 +31,8 @@ func (s *step) inform() {
 			x.told = x.Seat
 		}
 	}
+	roomChanged := s.Room != s.told
+	s.told = s.Room
 
 	for _, x := range s.Seats {
 		view := x.outlook()
@@ -38,6 +40,9 @@ func (s *step) inform() {
 			x.saw = view
 			s.tell(x, s.snapshot(x))
 			continue
+		}
+		if roomChanged {
+			s.tell(x, RoomChanged{s.Room})
 		}
 		for _, c := range changes {
 			if view.sees(c.is) {
@@ -50,10 +55,15 @@ func (s *step) inform() {
 }
 
 func (st *state) snapshot(to *seat) Snapshot {
-	snapshot, view := Snapshot{Self: to.ID, Key: to.Key, Room: st.Room}, to.outlook()
+	snapshot, view := Snapshot{Self: to.ID, Key: to.Key, Room: st.Room, Chat: []ChatLine{}}, to.outlook()
 	for _, x := range st.Seats {
 		if view.sees(x.Seat) {
 			snapshot.Seats = append(snapshot.Seats, x.Seat)
+		}
+	}
+	for _, line := range st.Chat {
+		if view.reads(line) {
+			snapshot.Chat = append(snapshot.Chat, line)
 		}
 	}
 	return snapshot

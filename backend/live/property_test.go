@@ -1,6 +1,9 @@
 package live
 
 import (
+	"maps"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -24,7 +27,11 @@ func TestWhateverHappensTheRoomStaysSound(t *testing.T) {
 			"wait":     func(*rapid.T) { s.wait(20 * time.Second) },
 			"say": func(t *rapid.T) {
 				on := rapid.Bool().Draw(t, "on")
-				anyone(t).say(rapid.SampledFrom([]command{Share{on}, SetDevices{on, on}, Admit{anyone(t).Self}, ClaimHost{"424242"}, Leave{}, End{}}).Draw(t, "command"))
+				commands := append(slices.Collect(maps.Keys(commandsAbout(anyone(t).Self))),
+					Share{on}, SetDevices{on, on}, ClaimHost{"424242"}, Admit{}, Stop{Source: Microphone}, SetRole{anyone(t).Self, Host},
+					Control{NoUnmuting: &on}, Control{OnlyHostsShare: &on}, Control{WaitingRoom: &on})
+				slices.SortStableFunc(commands, func(a, b command) int { return strings.Compare(a.Type(), b.Type()) })
+				anyone(t).say(rapid.SampledFrom(commands).Draw(t, "command"))
 			},
 			"": func(t *rapid.T) { requireSound(t, s) },
 		})
@@ -32,7 +39,7 @@ func TestWhateverHappensTheRoomStaysSound(t *testing.T) {
 }
 
 func requireSound(t *rapid.T, s *stage) {
-	hosts, sharers, inside := 0, 0, 0
+	hosts, sharers, admitted := 0, 0, 0
 	for _, x := range s.Seats {
 		if x.Role == Host {
 			hosts++
@@ -41,14 +48,17 @@ func requireSound(t *rapid.T, s *stage) {
 			sharers++
 		}
 		if x.Place == Inside {
-			inside++
+			require.False(t, s.grants[x.ID].Microphone && !s.mayUnmute(x), "somebody can speak who may not")
+			admitted++
 			require.Equal(t, x.grant(), s.grants[x.ID])
 		}
 		if x.link != 0 {
 			require.ElementsMatch(t, s.snapshot(x).Seats, s.clients[x.link-1].Seats, "a client's picture drifted")
+			require.Equal(t, s.snapshot(x).Chat, s.clients[x.link-1].Chat)
+			require.Equal(t, s.Room, s.clients[x.link-1].Room)
 		}
 	}
 	require.LessOrEqual(t, hosts, 1)
 	require.LessOrEqual(t, sharers, 1)
-	require.Len(t, s.grants, inside, "somebody has a ticket who is not inside")
+	require.Len(t, s.grants, admitted, "somebody has a ticket who is not inside")
 }

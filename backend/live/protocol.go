@@ -14,10 +14,12 @@ const maxMessage = 64 << 10
 // The two directions of the room socket.
 var (
 	FromClient = socket.Protocol{MaxBytes: maxMessage, Incoming: socket.Catalogue{
-		Join{}, Leave{}, SetDevices{}, Share{}, Admit{}, ClaimHost{}, End{},
+		Join{}, Leave{}, SetDevices{}, Share{}, Rename{}, Hand{}, Say{}, React{}, ClaimHost{},
+		Admit{}, SendBack{}, Remove{}, Stop{}, Ask{}, Control{}, SetRole{}, End{},
 	}}
 	FromServer = socket.Protocol{MaxBytes: 8 << 20, Incoming: socket.Catalogue{
-		Snapshot{}, SeatChanged{}, SeatLeft{}, Admitted{}, Stopped{}, Refused{}, Goodbye{},
+		Snapshot{}, RoomChanged{}, SeatChanged{}, SeatLeft{}, ChatLine{}, Reacted{},
+		Admitted{}, Stopped{}, Asked{}, Refused{}, Goodbye{},
 	}}
 )
 
@@ -30,6 +32,7 @@ type Role string
 // The roles.
 const (
 	Host        Role = "host"
+	CoHost      Role = "coHost"
 	Participant Role = "participant"
 )
 
@@ -49,12 +52,13 @@ type Seat struct {
 	Name       string `json:"name"`
 	Avatar     string `json:"avatar"`
 	Guest      bool   `json:"guest"`
-	Role       Role   `json:"role" enum:"host,participant"`
+	Role       Role   `json:"role" enum:"host,coHost,participant"`
 	Place      Place  `json:"place" enum:"lobby,waiting,inside"`
 	Away       bool   `json:"away" doc:"Their connection dropped, and the seat is being kept."`
 	Microphone bool   `json:"microphone"`
 	Camera     bool   `json:"camera"`
 	Sharing    bool   `json:"sharing"`
+	Hand       int    `json:"hand" doc:"0 when down. A hand that went up earlier has a lower number."`
 }
 
 // Room is what a seat is told about its meeting.
@@ -66,6 +70,22 @@ type Room struct {
 	JoinURL   string    `json:"joinUrl"`
 	Watermark bool      `json:"watermark" doc:"Show the viewer's own name over the pictures."`
 	StartedAt time.Time `json:"startedAt"`
+	Controls  Controls  `json:"controls"`
+}
+
+// Controls are what hosts can change while a room runs.
+type Controls struct {
+	Locked         bool   `json:"locked"`
+	WaitingRoom    bool   `json:"waitingRoom"`
+	MuteOnEntry    bool   `json:"muteOnEntry"`
+	NoUnmuting     bool   `json:"noUnmuting"`
+	OnlyHostsShare bool   `json:"onlyHostsShare"`
+	Spotlight      SeatID `json:"spotlight" doc:"Who has everyone's stage, or empty."`
+}
+
+// RoomChanged replaces the room.
+type RoomChanged struct {
+	Room Room `json:"room"`
 }
 
 // Join opens the room socket.
@@ -83,10 +103,11 @@ type Join struct {
 // Snapshot is everything that a seat can see. It comes first, and again
 // whenever the seat gets to see more or less.
 type Snapshot struct {
-	Self  SeatID `json:"self"`
-	Key   string `json:"key" doc:"The secret that takes this seat again after a dropped connection."`
-	Room  Room   `json:"room"`
-	Seats []Seat `json:"seats" doc:"In order of arrival."`
+	Self  SeatID     `json:"self"`
+	Key   string     `json:"key" doc:"The secret that takes this seat again after a dropped connection."`
+	Room  Room       `json:"room"`
+	Seats []Seat     `json:"seats" doc:"In order of arrival."`
+	Chat  []ChatLine `json:"chat"`
 }
 
 // SeatChanged adds or replaces a seat.
@@ -119,6 +140,11 @@ type Stopped struct {
 	Source Source `json:"source" enum:"microphone,camera,screen"`
 }
 
+// Asked is a host's wish that the person turn a source on.
+type Asked struct {
+	Source Source `json:"source" enum:"microphone,camera"`
+}
+
 // Refused answers a message that was not carried out. After a refused join the socket closes.
 type Refused struct {
 	Command string     `json:"command"`
@@ -134,6 +160,7 @@ type Farewell string
 const (
 	Left      Farewell = "left"
 	Ended     Farewell = "ended"
+	Removed   Farewell = "removed"
 	Replaced  Farewell = "replaced"  // the seat was taken again from another window
 	SignedOut Farewell = "signedOut" // the account was disabled, deleted or signed out
 	Failed    Farewell = "failed"    // the media engine would not have it
@@ -141,7 +168,7 @@ const (
 
 // Goodbye is the last message. A socket that closes without one should be opened again.
 type Goodbye struct {
-	Why Farewell `json:"why" enum:"left,ended,replaced,signedOut,failed"`
+	Why Farewell `json:"why" enum:"left,ended,removed,replaced,signedOut,failed"`
 }
 
 func (Join) Type() string        { return "join" }
@@ -150,6 +177,8 @@ func (SeatChanged) Type() string { return "seatChanged" }
 func (SeatLeft) Type() string    { return "seatLeft" }
 func (Admitted) Type() string    { return "admitted" }
 func (Stopped) Type() string     { return "stopped" }
+func (Asked) Type() string       { return "asked" }
+func (RoomChanged) Type() string { return "roomChanged" }
 func (Refused) Type() string     { return "refused" }
 func (Goodbye) Type() string     { return "goodbye" }
 

@@ -2,6 +2,7 @@ package live
 
 import (
 	"context"
+	"encoding/json"
 	"log/slog"
 	"sync/atomic"
 	"time"
@@ -9,7 +10,12 @@ import (
 	"meetclub/backend/socket"
 )
 
-const tickInterval = 500 * time.Millisecond
+const (
+	// tickInterval is also the most that a crash can lose.
+	tickInterval = 500 * time.Millisecond
+	// heartbeat saves a quiet room, so that a restart can tell it from one long dead.
+	heartbeat = time.Minute
+)
 
 // An event is an input for a room, with its connection if it is an arrival.
 type event struct {
@@ -24,9 +30,12 @@ type room struct {
 	closed  chan struct{}           // closed when the inbox is no longer read
 	summary atomic.Pointer[Summary] // for anyone to read
 
-	state  *state
-	links  map[linkID]*socket.Conn
-	errand *errands
+	state   *state
+	links   map[linkID]*socket.Conn
+	errand  *errands
+	saver   *saver
+	unsaved bool
+	savedAt time.Time
 }
 
 // post hands the room an event, and reports whether it was still open.
@@ -49,13 +58,18 @@ func (r *room) run(ctx context.Context) {
 			for _, conn := range r.links {
 				conn.Drop() // with no goodbye, so that clients come back
 			}
+			r.save()
 			return
 		case <-ticker.C:
 			r.handle(event{input: tick{}})
+			if r.unsaved || time.Since(r.savedAt) > heartbeat {
+				r.save()
+			}
 		case e := <-r.inbox:
 			r.handle(e)
 		}
 		if len(r.state.Seats) == 0 {
+			r.saver.offer(nil)
 			return
 		}
 	}
@@ -68,7 +82,9 @@ func (r *room) handle(e event) {
 	case drop:
 		delete(r.links, in.link)
 	}
-	for _, effect := range r.state.apply(e.input, time.Now()) {
+	effects := r.state.apply(e.input, time.Now())
+	r.unsaved = r.unsaved || len(effects) > 0 || e.input != tick{}
+	for _, effect := range effects {
 		switch effect := effect.(type) {
 		case send:
 			r.links[effect.to].Send(effect.event)
@@ -79,6 +95,16 @@ func (r *room) handle(e event) {
 		}
 	}
 	r.publish()
+}
+
+func (r *room) save() {
+	encoded, err := json.Marshal(r.state)
+	if err != nil {
+		r.log.Error("a room could not be saved", "error", err)
+		return
+	}
+	r.saver.offer(encoded)
+	r.unsaved, r.savedAt = false, time.Now()
 }
 
 func (r *room) publish() {

@@ -45,12 +45,12 @@ type Rooms struct {
 	open map[store.ID]*room // by meeting
 }
 
-// New returns an empty set of rooms.
-func New(config Config) *Rooms {
+// New reopens the rooms that were running when the server last stopped. Close it even after an error.
+func New(config Config) (*Rooms, error) {
 	config.Grace = cmp.Or(config.Grace, defaultGrace)
 	r := &Rooms{Config: config, guesses: limit.New(guessBurst, guessInterval), open: map[store.ID]*room{}}
 	r.ctx, r.stop = context.WithCancel(context.Background())
-	return r
+	return r, r.reopen(time.Now())
 }
 
 // Close stops every room and waits for them.
@@ -79,7 +79,7 @@ func (r *Rooms) Serve(conn *socket.Conn, join Join, visitor Visitor) error {
 		return err
 	}
 	a := arrival{
-		Join: join, link: linkID(r.links.Add(1)), language: fault.Negotiate(join.Language), barred: door.barred, alternative: door.alternative,
+		Join: join, link: linkID(r.links.Add(1)), language: fault.Negotiate(join.Language), barred: door.barred, alternative: door.alternative, address: visitor.Address,
 		newID: SeatID(rand.Text()[:12]), newKey: rand.Text(),
 	}
 	if user := visitor.User; user != nil {
@@ -124,18 +124,20 @@ func (r *Rooms) roomFor(p plan) *room {
 		return nil
 	}
 	if r.open[p.MeetingID] == nil {
-		r.open[p.MeetingID] = r.start(&state{plan: p, grace: r.Grace})
+		r.open[p.MeetingID] = r.start(&state{plan: p, grace: r.Grace}, 0)
 	}
 	return r.open[p.MeetingID]
 }
 
-func (r *Rooms) start(st *state) *room {
+func (r *Rooms) start(st *state, saved store.ID) *room {
 	room := &room{
 		log: r.Log.With("meeting", st.MeetingID), inbox: make(chan event), closed: make(chan struct{}),
 		state: st, links: map[linkID]*socket.Conn{},
 	}
 	room.errand = &errands{engine: r.Engine, log: room.log, wake: make(chan struct{}, 1), report: func(in input) { room.post(event{input: in}) }}
+	room.saver = &saver{db: r.DB, log: room.log, id: saved, latest: make(chan []byte, 1)}
 	room.publish()
+	r.running.Go(room.saver.run)
 	r.running.Go(room.errand.run)
 	r.running.Go(func() {
 		room.log.Info("room opened")
@@ -145,6 +147,7 @@ func (r *Rooms) start(st *state) *room {
 		r.mu.Unlock()
 		close(room.closed)
 		room.errand.finish()
+		close(room.saver.latest)
 		room.log.Info("room closed")
 	})
 	return room

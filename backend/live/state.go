@@ -6,30 +6,42 @@ import (
 
 	"meetclub/backend/fault"
 	"meetclub/backend/media"
-	"meetclub/backend/meeting"
 	"meetclub/backend/socket"
 	"meetclub/backend/store"
 )
 
 // plan is what a room takes from its meeting when it opens.
 type plan struct {
-	Room
-	MeetingID      store.ID
-	HostID         store.ID
-	Options        meeting.Options
-	Capacity       int
-	HostKey        string
-	OnlyHostShares bool
+	Room              `json:"room"`
+	MeetingID         store.ID        `json:"meetingId"`
+	HostID            store.ID        `json:"hostId"`
+	HostKey           string          `json:"hostKey"`
+	Capacity          int             `json:"capacity"`
+	JoinBeforeHost    bool            `json:"joinBeforeHost"`
+	AuthenticatedOnly bool            `json:"authenticatedOnly"`
+	PolicyLocks       map[string]bool `json:"policyLocks"` // by policy
 }
 
 // state is one room. It is plain data, and only [state.apply] changes it.
+// Its exported fields are saved, and outlive a restart.
 type state struct {
 	plan
-	Seats  []*seat // in order of arrival
-	Hosted bool    // a host has been in
+	Seats   []*seat    `json:"seats"`  // in order of arrival
+	Hosted  bool       `json:"hosted"` // a host has been in
+	Hands   int        `json:"hands"`  // how many have ever gone up
+	Chat    []ChatLine `json:"chat"`
+	Removed []removal  `json:"removed"`
 
+	told       Room          // what the seats last heard of the room
 	keyGuesses []time.Time   // of wrong host keys, lately
 	grace      time.Duration // how long a seat outlives its connection
+}
+
+// A removal is what is known of someone whom a host put out.
+type removal struct {
+	Key     string   `json:"key"`
+	UserID  store.ID `json:"userId"`
+	Address string   `json:"address"`
 }
 
 // linkID names one connection; 0 is none.
@@ -37,12 +49,18 @@ type linkID uint64
 
 type seat struct {
 	Seat
-	Key    string
-	UserID store.ID // 0 for a guest
+	Key     string   `json:"key"`
+	UserID  store.ID `json:"userId"` // 0 for a guest
+	Address string   `json:"address"`
 
-	link      linkID
-	language  fault.Language
-	droppedAt time.Time
+	Silenced      bool `json:"silenced"`      // muted by the room, until they unmute
+	Invited       bool `json:"invited"`       // to speak, although unmuting is forbidden
+	CameraStopped bool `json:"cameraStopped"` // by a host, until asked
+
+	rationedTo time.Time // see [step.remark]
+	link       linkID
+	language   fault.Language
+	droppedAt  time.Time
 
 	told      Seat      // what the others last heard of this seat
 	saw       outlook   // what its last snapshot was made for
@@ -85,7 +103,9 @@ type step struct {
 func (st *state) apply(in input, now time.Time) []effect {
 	s := &step{state: st, now: now}
 	in.happen(s)
+	s.succeed()
 	s.openLobby()
+	s.enforce()
 	s.inform()
 	s.reconcile()
 	return s.effects

@@ -98,7 +98,7 @@ func (s *Server) assemble(config Config) (err error) {
 	}
 	s.onClose(engine.Close)
 
-	rooms := live.New(live.Config{DB: db, Engine: engine, Log: config.Log, Grace: config.SeatGrace})
+	rooms, reopening := live.New(live.Config{DB: db, Engine: engine, Log: config.Log, Grace: config.SeatGrace})
 	s.web = newWeb(config.Log)
 	s.onClose(func() error {
 		err := s.web.drain()
@@ -106,6 +106,9 @@ func (s *Server) assemble(config Config) (err error) {
 		s.web.closeSockets()
 		return err
 	})
+	if reopening != nil {
+		return reopening
+	}
 	reach, err := s.web.listen(config)
 	if err != nil {
 		return err

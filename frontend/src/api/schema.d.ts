@@ -1435,7 +1435,7 @@ export interface components {
             types: components["schemas"]["TypeTerms"][];
         };
         Admit: {
-            seat: string;
+            seat?: string;
         };
         Admitted: {
             ticket: components["schemas"]["Ticket"];
@@ -1462,6 +1462,15 @@ export interface components {
             rrule: string;
             timezone: string;
             topic: string;
+        };
+        Ask: {
+            seat: string;
+            /** @enum {string} */
+            source: "microphone" | "camera";
+        };
+        Asked: {
+            /** @enum {string} */
+            source: "microphone" | "camera";
         };
         AuditEntry: {
             action: string;
@@ -1491,6 +1500,18 @@ export interface components {
             /** @description From the authenticator, or a recovery code. */
             code: string;
         };
+        ChatLine: {
+            /** Format: date-time */
+            at: string;
+            from: string;
+            fromName: string;
+            /** Format: int64 */
+            id: number;
+            text: string;
+            /** @description Empty for everyone. */
+            to: string;
+            toName: string;
+        };
         ClaimHost: {
             key: string;
         };
@@ -1513,6 +1534,23 @@ export interface components {
             state: "online" | "offline" | "inMeeting" | "break" | "leave" | "offWork";
             /** Format: int64 */
             userId: number;
+        };
+        Control: {
+            locked?: boolean;
+            muteOnEntry?: boolean;
+            noUnmuting?: boolean;
+            onlyHostsShare?: boolean;
+            spotlight?: string;
+            waitingRoom?: boolean;
+        };
+        Controls: {
+            locked: boolean;
+            muteOnEntry: boolean;
+            noUnmuting: boolean;
+            onlyHostsShare: boolean;
+            /** @description Who has everyone's stage, or empty. */
+            spotlight: string;
+            waitingRoom: boolean;
         };
         Dashboard: {
             /** Format: int64 */
@@ -1580,7 +1618,7 @@ export interface components {
         };
         Goodbye: {
             /** @enum {string} */
-            why: "left" | "ended" | "replaced" | "signedOut" | "failed";
+            why: "left" | "ended" | "removed" | "replaced" | "signedOut" | "failed";
         };
         GroupForm: {
             hidden?: boolean;
@@ -1599,6 +1637,10 @@ export interface components {
             seats: components["schemas"]["SeatCount"][];
             /** Format: int64 */
             users: number;
+        };
+        Hand: {
+            raised: boolean;
+            seat?: string;
         };
         Hello: {
             token: string;
@@ -2083,6 +2125,14 @@ export interface components {
             locale?: string;
             timezone?: string;
         };
+        React: {
+            /** @enum {string} */
+            emoji: "👍" | "👏" | "❤️" | "😂" | "😮" | "🎉";
+        };
+        Reacted: {
+            emoji: string;
+            seat: string;
+        };
         Readdressed: {
             is: string;
             /** Format: int64 */
@@ -2098,6 +2148,13 @@ export interface components {
             command: string;
             msg: string;
             reason: string;
+        };
+        Remove: {
+            seat: string;
+        };
+        Rename: {
+            name: string;
+            seat?: string;
         };
         ReplyAccountTerms: {
             /** @enum {string} */
@@ -2338,6 +2395,7 @@ export interface components {
             id: string;
         };
         Room: {
+            controls: components["schemas"]["Controls"];
             hostName: string;
             joinUrl: string;
             number: string;
@@ -2348,21 +2406,38 @@ export interface components {
             /** @description Show the viewer's own name over the pictures. */
             watermark: boolean;
         };
+        RoomChanged: {
+            room: components["schemas"]["Room"];
+        };
         /** @description Each property is one message: {"type": its name, "data": its value}. */
         RoomCommands: {
             admit: components["schemas"]["Admit"];
+            ask: components["schemas"]["Ask"];
             claimHost: components["schemas"]["ClaimHost"];
+            control: components["schemas"]["Control"];
             end: components["schemas"]["End"];
+            hand: components["schemas"]["Hand"];
             join: components["schemas"]["Join"];
             leave: components["schemas"]["Leave"];
+            react: components["schemas"]["React"];
+            remove: components["schemas"]["Remove"];
+            rename: components["schemas"]["Rename"];
+            say: components["schemas"]["Say"];
+            sendBack: components["schemas"]["SendBack"];
             setDevices: components["schemas"]["SetDevices"];
+            setRole: components["schemas"]["SetRole"];
             share: components["schemas"]["Share"];
+            stop: components["schemas"]["Stop"];
         };
         /** @description Each property is one message: {"type": its name, "data": its value}. */
         RoomEvents: {
             admitted: components["schemas"]["Admitted"];
+            asked: components["schemas"]["Asked"];
+            chatLine: components["schemas"]["ChatLine"];
             goodbye: components["schemas"]["Goodbye"];
+            reacted: components["schemas"]["Reacted"];
             refused: components["schemas"]["Refused"];
+            roomChanged: components["schemas"]["RoomChanged"];
             seatChanged: components["schemas"]["SeatChanged"];
             seatLeft: components["schemas"]["SeatLeft"];
             snapshot: components["schemas"]["Snapshot"];
@@ -2384,19 +2459,28 @@ export interface components {
             /** @description Like the headers and the body, it may hold {phone}, {localPhone}, {code}, {message} and {secret}. */
             url: string;
         };
+        Say: {
+            text: string;
+            to?: string;
+        };
         Seat: {
             avatar: string;
             /** @description Their connection dropped, and the seat is being kept. */
             away: boolean;
             camera: boolean;
             guest: boolean;
+            /**
+             * Format: int64
+             * @description 0 when down. A hand that went up earlier has a lower number.
+             */
+            hand: number;
             id: string;
             microphone: boolean;
             name: string;
             /** @enum {string} */
             place: "lobby" | "waiting" | "inside";
             /** @enum {string} */
-            role: "host" | "participant";
+            role: "host" | "coHost" | "participant";
             sharing: boolean;
         };
         SeatChanged: {
@@ -2436,6 +2520,9 @@ export interface components {
              */
             userType: 1 | 2 | 3;
         };
+        SendBack: {
+            seat: string;
+        };
         SendCodeForm: {
             captchaCode?: string;
             captchaKey?: string;
@@ -2457,6 +2544,11 @@ export interface components {
             displayName?: string;
             password: string;
             ticket: string;
+        };
+        SetRole: {
+            /** @enum {string} */
+            role: "host" | "coHost" | "participant";
+            seat: string;
         };
         SetupForm: {
             displayName?: string;
@@ -2512,6 +2604,7 @@ export interface components {
             watermarkText: string;
         };
         Snapshot: {
+            chat: components["schemas"]["ChatLine"][];
             /** @description The secret that takes this seat again after a dropped connection. */
             key: string;
             room: components["schemas"]["Room"];
@@ -2545,6 +2638,11 @@ export interface components {
             state: "online" | "offline" | "inMeeting" | "break" | "leave" | "offWork";
             /** Format: int64 */
             userId: number;
+        };
+        Stop: {
+            seat?: string;
+            /** @enum {string} */
+            source: "microphone" | "camera" | "screen";
         };
         Stopped: {
             /** @enum {string} */

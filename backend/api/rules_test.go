@@ -1,0 +1,87 @@
+package api_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"meetclub/backend/apitest"
+	"meetclub/backend/live"
+	"meetclub/backend/sfu"
+)
+
+func TestClientsThatIgnoreTheRulesGainNothing(t *testing.T) {
+	s := apitest.Start(t)
+	number := s.Owner.Call("POST /meetings", fields{"topic": "x"}).Text("number")
+	host, _ := s.Owner.Join(live.Join{Number: number})
+	ears := host.Media()
+	witness, witnessSeat := s.Guest.Join(live.Join{Number: number, Name: "Witness", Microphone: true})
+	_, err := witness.Media().Publish(sfu.Microphone)
+	require.NoError(t, err)
+	// stops waits for a count to stand still while the host hears ten packets of the witness.
+	stops := func(what string, count func() int) {
+		heard := func() int { return len(ears.Inbox(witnessSeat.Self, sfu.Microphone).Packets()) }
+		last, since := -1, 0
+		apitest.Until(t, what, func() bool {
+			if now := count(); now != last {
+				last, since = now, heard()
+			}
+			return heard() >= since+10
+		})
+	}
+
+	for _, punishment := range []string{"wait", "mute", "remove"} {
+		eve, seat := s.Guest.Join(live.Join{Number: number, Name: "Eve", Microphone: true})
+		ticket := apitest.Next[live.Admitted](eve)
+		rogue := s.Guest.Media(ticket)
+		_, err := rogue.Publish(sfu.Microphone)
+		require.NoError(t, err)
+		apitest.Until(t, "media flows both ways", func() bool { return rogue.Received() > 0 && len(ears.Inbox(seat.Self, sfu.Microphone).Packets()) > 0 })
+		fromEve := ears.Inbox(seat.Self, sfu.Microphone)
+
+		switch punishment {
+		case "mute":
+			host.Send(live.Control{NoUnmuting: new(true)})
+			host.Send(live.Stop{Seat: seat.Self, Source: live.Microphone})
+			apitest.Next[live.Stopped](eve)
+			eve.Send(live.SetDevices{Microphone: true})
+			rogue.Send(sfu.Mute{Source: sfu.Microphone, Muted: false})
+			apitest.Next[live.Refused](eve)
+		case "wait":
+			host.Send(live.SendBack{Seat: seat.Self})
+		case "remove":
+			host.Send(live.Remove{Seat: seat.Self})
+		}
+		stops(punishment+": nothing of theirs arrives", func() int { return len(fromEve.Packets()) })
+		host.Send(live.Control{NoUnmuting: new(false)})
+		if punishment != "mute" {
+			stops(punishment+": nothing reaches them", rogue.Received)
+			again := s.Guest.Media(ticket)
+			<-again.Done()
+			assert.Zero(t, again.Offers())
+		}
+	}
+}
+
+func TestARoomOutlivesARestartAndNotItsEnd(t *testing.T) {
+	s := apitest.Start(t)
+	number := s.Owner.Call("POST /meetings", fields{"topic": "x", "options": fields{"waitingRoom": true}}).Text("number")
+	host, before := s.Owner.Join(live.Join{Number: number})
+	_, queued := s.Guest.Join(live.Join{Number: number, Name: "Ann"})
+	host.Send(live.Control{Locked: new(true)})
+	host.Send(live.Say{Text: "before"})
+	apitest.Next[live.ChatLine](host)
+
+	s.Restart()
+	_, waiting := s.Guest.Join(live.Join{Number: number, Name: "Ann", Key: queued.Key})
+	host, after := s.Owner.Join(live.Join{Number: number, Key: before.Key})
+	assert.Equal(t, queued.Seats, waiting.Seats)
+	assert.Equal(t, []any{before.Self, live.Host, 2, true, "before"}, []any{after.Self, after.Seats[0].Role, len(after.Seats), after.Room.Controls.Locked, after.Chat[0].Text})
+
+	host.Send(live.End{})
+	<-host.Done()
+	s.Restart()
+	_, fresh := s.Owner.Join(live.Join{Number: number, Key: before.Key})
+	assert.Empty(t, fresh.Chat)
+}

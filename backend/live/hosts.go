@@ -1,0 +1,109 @@
+package live
+
+import (
+	"crypto/subtle"
+	"slices"
+	"time"
+
+	"meetclub/backend/fault"
+	"meetclub/backend/typed"
+)
+
+// Why the host's role cannot be claimed.
+var (
+	ErrOwnerHosts   = fault.Define(fault.Forbidden, "owner_hosts", "会议的创建者正在主持", "The meeting's own host is here")
+	ErrWrongHostKey = fault.Define(fault.Invalid, "wrong_host_key", "主持人密钥错误", "The host key is wrong")
+)
+
+// makeHost is the only way to become host, which is why there are never two.
+func (s *step) makeHost(x *seat) {
+	if old := s.host(); old != nil {
+		old.Role = Participant
+	}
+	x.Role, x.Place, s.Hosted = Host, Inside, true
+}
+
+// succeed gives a room whose host has gone a new one: a co-host, else a
+// signed-in user, else a guest, and of those who came first.
+func (s *step) succeed() {
+	if !s.Hosted || s.host() != nil {
+		return
+	}
+	for _, fit := range []func(*seat) bool{
+		func(x *seat) bool { return x.Role == CoHost },
+		func(x *seat) bool { return !x.Guest },
+		func(*seat) bool { return true },
+	} {
+		if x := s.find(func(x *seat) bool { return x.Place == Inside && !x.Away && fit(x) }); x != nil {
+			s.makeHost(x)
+			return
+		}
+	}
+}
+
+// SetRole makes someone a co-host or a participant, or hands the meeting over.
+type SetRole struct {
+	Seat SeatID `json:"seat"`
+	Role Role   `json:"role" enum:"host,coHost,participant"`
+}
+
+func (SetRole) Type() string { return "setRole" }
+func (SetRole) needs() rank  { return host }
+
+func (c SetRole) run(s *step, by *seat) error {
+	x, err := s.below(by, c.Seat)
+	switch {
+	case err != nil:
+		return err
+	case x.Place != Inside:
+		return ErrNoSeat
+	case c.Role == Host:
+		s.makeHost(x)
+	case c.Role == CoHost || c.Role == Participant:
+		x.Role = c.Role
+	default:
+		return errMalformed
+	}
+	return nil
+}
+
+// A room takes this many wrong host keys in that time, from all its seats
+// together: a guest can take a new seat at will.
+const (
+	keyGuesses     = 5
+	keyGuessWindow = 10 * time.Minute
+)
+
+// ClaimHost takes the host's role with the meeting owner's host key, unless
+// the owner is hosting. The owner needs no key.
+type ClaimHost struct {
+	Key string `json:"key"`
+}
+
+func (ClaimHost) Type() string { return "claimHost" }
+func (ClaimHost) needs() rank  { return anywhere }
+
+func (c ClaimHost) run(s *step, by *seat) error {
+	if by.UserID != s.HostID {
+		if err := s.checkHostKey(c.Key); err != nil {
+			return err
+		}
+	}
+	s.makeHost(by)
+	return nil
+}
+
+func (s *step) checkHostKey(key string) error {
+	if host := s.host(); host != nil && host.UserID == s.HostID && !host.Away {
+		return ErrOwnerHosts
+	}
+	s.keyGuesses = slices.DeleteFunc(s.keyGuesses, func(at time.Time) bool { return s.now.Sub(at) >= keyGuessWindow })
+	if len(s.keyGuesses) >= keyGuesses {
+		return fault.ErrTooMany
+	}
+	if s.HostKey == "" || subtle.ConstantTimeCompare([]byte(typed.Digits(key)), []byte(s.HostKey)) != 1 {
+		s.keyGuesses = append(s.keyGuesses, s.now)
+		return ErrWrongHostKey
+	}
+	return nil
+}

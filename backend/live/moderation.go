@@ -1,0 +1,186 @@
+package live
+
+import "meetclub/backend/fault"
+
+// Admit lets one person in from the waiting room, or everyone if no seat is named.
+type Admit struct {
+	Seat SeatID `json:"seat,omitempty"`
+}
+
+func (Admit) Type() string { return "admit" }
+func (Admit) needs() rank  { return moderator }
+
+func (c Admit) run(s *step, _ *seat) error {
+	if c.Seat != "" && s.byID(c.Seat) == nil {
+		return ErrNoSeat
+	}
+	for _, x := range s.Seats {
+		if x.Place != Inside && (c.Seat == "" || c.Seat == x.ID) {
+			s.letIn(x)
+		}
+	}
+	return nil
+}
+
+// SendBack puts someone into the waiting room.
+type SendBack struct {
+	Seat SeatID `json:"seat"`
+}
+
+func (SendBack) Type() string { return "sendBack" }
+func (SendBack) needs() rank  { return moderator }
+
+func (c SendBack) run(s *step, by *seat) error {
+	x, err := s.below(by, c.Seat)
+	if err == nil {
+		s.stop(x, Screen)
+		x.Place, x.Role, x.Hand = WaitingRoom, Participant, 0
+	}
+	return err
+}
+
+// Remove puts someone out. A user cannot come back to this room. A guest has
+// no identity, so guests from their address wait to be admitted from then on.
+type Remove struct {
+	Seat SeatID `json:"seat"`
+}
+
+func (Remove) Type() string { return "remove" }
+func (Remove) needs() rank  { return moderator }
+
+func (c Remove) run(s *step, by *seat) error {
+	x, err := s.below(by, c.Seat)
+	if err == nil {
+		s.Removed = append(s.Removed, removal{x.Key, x.UserID, x.Address})
+		s.dismiss(x, Removed)
+	}
+	return err
+}
+
+// Stop turns off somebody's microphone, camera or share, or every participant's
+// if no seat is named. A stopped camera stays off until they are asked for it.
+type Stop struct {
+	Seat   SeatID `json:"seat,omitempty"`
+	Source Source `json:"source" enum:"microphone,camera,screen"`
+}
+
+func (Stop) Type() string { return "stop" }
+func (Stop) needs() rank  { return moderator }
+
+func (c Stop) run(s *step, by *seat) error {
+	if c.Source != Microphone && c.Source != Camera && c.Source != Screen {
+		return errMalformed
+	}
+	if _, err := s.below(by, c.Seat); c.Seat != "" && err != nil {
+		return err
+	}
+	for _, x := range s.Seats {
+		if x.ID == c.Seat || c.Seat == "" && x.rank() == inside {
+			s.stop(x, c.Source)
+			x.CameraStopped = x.CameraStopped || c.Source == Camera
+		}
+	}
+	return nil
+}
+
+var errMalformed = fault.Define(fault.Invalid, "bad_command", "指令不正确", "The command is malformed")
+
+// Ask lets someone turn their microphone or camera on, and asks them to. Nobody can do it for them.
+type Ask struct {
+	Seat   SeatID `json:"seat"`
+	Source Source `json:"source" enum:"microphone,camera"`
+}
+
+func (Ask) Type() string { return "ask" }
+func (Ask) needs() rank  { return moderator }
+
+func (c Ask) run(s *step, by *seat) error {
+	x, err := s.below(by, c.Seat)
+	switch {
+	case err != nil:
+		return err
+	case c.Source == Microphone:
+		x.Invited = true
+	case c.Source == Camera:
+		x.CameraStopped = false
+	default:
+		return errMalformed
+	}
+	s.tell(x, Asked{c.Source})
+	return nil
+}
+
+// Control changes those of the room's [Controls] that are given.
+type Control struct {
+	Locked         *bool   `json:"locked,omitempty"`
+	WaitingRoom    *bool   `json:"waitingRoom,omitempty"`
+	MuteOnEntry    *bool   `json:"muteOnEntry,omitempty"`
+	NoUnmuting     *bool   `json:"noUnmuting,omitempty"`
+	OnlyHostsShare *bool   `json:"onlyHostsShare,omitempty"`
+	Spotlight      *SeatID `json:"spotlight,omitempty"`
+}
+
+func (Control) Type() string { return "control" }
+func (Control) needs() rank  { return moderator }
+
+func (c Control) run(s *step, _ *seat) error {
+	next := s.Controls
+	for field, given := range map[*bool]*bool{
+		&next.Locked: c.Locked, &next.WaitingRoom: c.WaitingRoom, &next.MuteOnEntry: c.MuteOnEntry,
+		&next.NoUnmuting: c.NoUnmuting, &next.OnlyHostsShare: c.OnlyHostsShare,
+	} {
+		if given != nil {
+			*field = *given
+		}
+	}
+	if c.Spotlight != nil {
+		next.Spotlight = *c.Spotlight
+	}
+	for name, changed := range map[string]bool{
+		"waitingRoom": next.WaitingRoom != s.Controls.WaitingRoom, "muteOnEntry": next.MuteOnEntry != s.Controls.MuteOnEntry,
+		"whoCanShare": next.OnlyHostsShare != s.Controls.OnlyHostsShare,
+	} {
+		if changed && s.PolicyLocks[name] {
+			return ErrPolicyLocked
+		}
+	}
+	if next.NoUnmuting && !s.Controls.NoUnmuting {
+		for _, x := range s.Seats {
+			x.Invited = x.Microphone && x.Place == Inside // who is speaking may finish
+		}
+	}
+	s.Controls = next
+	return nil
+}
+
+// ErrPolicyLocked keeps a host from undoing in the room what an administrator has locked.
+var ErrPolicyLocked = fault.Define(fault.Forbidden, "control_locked", "此项已被管理员锁定", "An administrator has locked this")
+
+// End ends the meeting for everyone.
+type End struct{}
+
+func (End) Type() string { return "end" }
+func (End) needs() rank  { return host }
+
+func (End) run(s *step, _ *seat) error {
+	closure{}.happen(s)
+	return nil
+}
+
+// enforce stops whatever the last input has made impermissible, such as a former co-host's share.
+func (s *step) enforce() {
+	for _, x := range s.Seats {
+		if x.rank() >= moderator {
+			x.CameraStopped = false
+		}
+		if !s.mayUnmute(x) {
+			s.stop(x, Microphone)
+		}
+		if x.Sharing && s.Controls.OnlyHostsShare && x.rank() < moderator {
+			s.stop(x, Screen)
+		}
+	}
+	if x := s.byID(s.Controls.Spotlight); x == nil || x.Place != Inside {
+		s.Controls.Spotlight = ""
+	}
+}

@@ -1,0 +1,134 @@
+package live
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"meetclub/backend/meeting"
+)
+
+// commandsAbout is every command, aimed at a participant, with the lowest rank that may send it.
+func commandsAbout(other SeatID) map[command]rank {
+	return map[command]rank{
+		Leave{}: anywhere, SetDevices{}: anywhere, ClaimHost{"wrong"}: anywhere,
+		Share{true}: inside, Say{other, "hello"}: inside, React{"👍"}: inside,
+		Rename{other, "New"}: moderator, Hand{Seat: other}: moderator, Admit{other}: moderator, SendBack{other}: moderator,
+		Remove{other}: moderator, Stop{other, Camera}: moderator, Ask{other, Microphone}: moderator, Control{Spotlight: &other}: moderator,
+		SetRole{other, CoHost}: host, End{}: host,
+	}
+}
+
+// cast has one client of each rank, and a participant to act on.
+func cast(t *testing.T) (*stage, map[rank]*client, *client) {
+	s := newStage(t, meeting.Options{WaitingRoom: true})
+	ranks := map[rank]*client{host: s.owner(), moderator: s.guest("Co"), inside: s.guest("Ann")}
+	other := s.guest("Bob")
+	ranks[host].say(Admit{})
+	ranks[host].say(SetRole{ranks[moderator].Self, CoHost})
+	ranks[anywhere] = s.guest("Eve")
+	return s, ranks, other
+}
+
+func TestEveryCommandFromEveryRank(t *testing.T) {
+	_, _, sample := cast(t)
+	commands := commandsAbout(sample.Self)
+	require.Len(t, commands, len(FromClient.Incoming)-1, "every message but join")
+	for cmd, least := range commands {
+		for _, by := range []rank{anywhere, inside, moderator, host} {
+			_, ranks, _ := cast(t)
+			assert.Equal(t, by < least, ranks[by].say(cmd) == "forbidden", "%s from rank %d", cmd.Type(), by)
+		}
+	}
+}
+
+func TestACoHostCannotActOnTheHost(t *testing.T) {
+	_, ranks, _ := cast(t)
+	id := ranks[host].Self
+	for _, cmd := range []command{Remove{id}, SendBack{id}, Stop{id, Microphone}, Rename{id, "x"}} {
+		assert.Equal(t, "forbidden", ranks[moderator].say(cmd), cmd.Type())
+	}
+}
+
+func TestMutingIsEnforcedUntilThePersonMayUnmuteAndDoes(t *testing.T) {
+	s, ranks, bob := cast(t)
+	ranks[host].say(Stop{Source: Microphone})
+	ranks[host].say(Control{NoUnmuting: new(true)})
+	assert.True(t, s.grants[ranks[moderator].Self].Microphone, "mute all spares the hosts")
+	assert.Equal(t, "no_unmuting", bob.say(SetDevices{Microphone: true}))
+	assert.False(t, s.grants[bob.Self].Microphone)
+
+	ranks[host].say(Ask{bob.Self, Microphone})
+	assert.False(t, s.grants[bob.Self].Microphone, "nobody unmutes them but themselves")
+	assert.Empty(t, bob.say(SetDevices{Microphone: true}))
+	assert.True(t, s.grants[bob.Self].Microphone)
+
+	bob.drop()
+	ranks[host].say(Stop{bob.Self, Microphone})
+	back := s.arrive(arrival{Join: Join{Key: bob.Key, Microphone: true}})
+	assert.Contains(t, back.heard, Stopped{Microphone}, "a mute reaches someone who was away")
+}
+
+func TestRemovalAndTheLock(t *testing.T) {
+	s := newStage(t, meeting.Options{})
+	user := arrival{Join: Join{Name: "Ann"}, userID: 7}
+	owner, ann, eve := s.owner(), s.arrive(user), s.guest("Eve")
+	refusal := func(c *client) string {
+		refused, _ := last[Refused](c.heard)
+		return refused.Reason
+	}
+	owner.say(Remove{ann.Self})
+	owner.say(Remove{eve.Self})
+	assert.Equal(t, "removed", refusal(s.arrive(user)))
+	assert.Equal(t, WaitingRoom, s.guest("Not Eve").seat().Place)
+
+	owner.say(Control{Locked: new(true)})
+	assert.Equal(t, "room_locked", refusal(s.guest("Bob")))
+	owner.drop()
+	assert.Equal(t, Host, owner.comeBack().seat().Role)
+
+	s.PolicyLocks = map[string]bool{"waitingRoom": true}
+	assert.Equal(t, "control_locked", s.owner().say(Control{WaitingRoom: new(true)}))
+}
+
+func TestSuccession(t *testing.T) {
+	s, ranks, _ := cast(t)
+	ranks[host].drop()
+	s.wait(29 * time.Second)
+	assert.Equal(t, CoHost, ranks[moderator].seat().Role, "a host who dropped is waited for")
+	s.wait(time.Second)
+	assert.Equal(t, Host, ranks[moderator].seat().Role)
+	ranks[moderator].say(Leave{})
+	assert.Equal(t, Host, ranks[inside].seat().Role)
+	assert.Equal(t, Host, s.owner().seat().Role)
+}
+
+func TestHandsKeepTheirOrder(t *testing.T) {
+	_, ranks, bob := cast(t)
+	bob.say(Hand{Raised: true})
+	ranks[inside].say(Hand{Raised: true})
+	bob.say(Hand{Raised: true})
+	assert.Less(t, bob.seat().Hand, ranks[inside].seat().Hand)
+}
+
+func TestWhoReadsTheChat(t *testing.T) {
+	s, ranks, bob := cast(t)
+	bob.say(Say{Text: "to all"})
+	bob.say(Say{ranks[inside].Self, "in private"})
+	assert.Len(t, ranks[inside].Chat, 2)
+	assert.Len(t, ranks[host].Chat, 1)
+	assert.Empty(t, ranks[anywhere].Chat)
+	assert.Len(t, bob.comeBack().Chat, 2)
+
+	ann := ranks[inside]
+	assert.Equal(t, "too_long", ann.say(Say{Text: strings.Repeat("会", maxChatText+1)}))
+	for range remarkBurst {
+		assert.Empty(t, ann.say(Say{Text: "again"}))
+	}
+	assert.Equal(t, "too_many", ann.say(React{"👍"}))
+	s.wait(remarkInterval)
+	assert.Empty(t, ann.say(React{"👍"}))
+}
