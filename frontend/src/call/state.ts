@@ -1,6 +1,7 @@
 import type { Message, Schemas } from '@/api/types'
 
 export type Seat = Schemas['Seat']
+export type ChatLine = Schemas['ChatLine']
 export type Commands = Schemas['RoomCommands']
 export type Events = Schemas['RoomEvents']
 
@@ -11,18 +12,23 @@ export interface RoomState {
   room?: Schemas['Room']
   /** In order of arrival. */
   seats: Seat[]
+  chat: ChatLine[]
   /** False while the socket is being opened again. */
   online: boolean
   /** Set once, when there is no coming back. */
   over?: { why: Schemas['Goodbye']['why'] } | { why: 'refused'; message: string }
 }
 
-export const emptyRoom: RoomState = { self: '', seats: [], online: false }
+export const emptyRoom: RoomState = { self: '', seats: [], chat: [], online: false }
 
 export function reduce(state: RoomState, { type, data }: Message<Events>): RoomState {
   switch (type) {
     case 'snapshot':
-      return { ...state, self: data.self, room: data.room, seats: data.seats, online: true }
+      return { ...state, self: data.self, room: data.room, seats: data.seats, chat: data.chat, online: true }
+    case 'roomChanged':
+      return { ...state, room: data.room }
+    case 'chatLine':
+      return { ...state, chat: upsert(state.chat, data) }
     case 'seatChanged':
       return { ...state, seats: upsert(state.seats, data.seat) }
     case 'seatLeft':
@@ -43,4 +49,19 @@ function upsert<Item extends { id: unknown }>(items: Item[], item: Item): Item[]
 
 export function ownSeat({ seats, self }: RoomState): Seat | undefined {
   return seats.find(({ id }) => id === self)
+}
+
+const ranks = { participant: 0, coHost: 1, host: 2 }
+
+export const moderates = (seat?: Seat): boolean => seat !== undefined && seat.role !== 'participant'
+
+export const outranks = (seat: Seat | undefined, other: Seat): boolean =>
+  seat !== undefined && ranks[seat.role] > ranks[other.role]
+
+/** For the list of people: oneself, raised hands in their order, the hosts, then the rest as they came. */
+export function inOrder(seats: Seat[], self?: string): Seat[] {
+  const hand = (seat: Seat) => seat.hand || Number.MAX_SAFE_INTEGER
+  return [...seats].sort(
+    (a, b) => Number(b.id === self) - Number(a.id === self) || hand(a) - hand(b) || ranks[b.role] - ranks[a.role],
+  )
 }

@@ -52,8 +52,8 @@ export async function alertDialog(title: string, message: string): Promise<void>
   ))
 }
 
-/** Asks before something that cannot be undone. The message names what will go. */
-export async function confirmDialog(title: string, message: string, action: string): Promise<boolean> {
+/** Asks first. Where something cannot be undone, the message names what will go. */
+export async function confirmDialog(title: string, message: string, action: string, danger = true): Promise<boolean> {
   const confirmed = await openDialog<true>(title, (done) => (
     <Stack>
       <Text>{message}</Text>
@@ -61,7 +61,7 @@ export async function confirmDialog(title: string, message: string, action: stri
         <Button variant="default" data-autofocus onClick={() => done()}>
           {common('cancel')}
         </Button>
-        <Button color="danger" onClick={() => done(true)}>
+        <Button color={danger ? 'danger' : undefined} onClick={() => done(true)}>
           {action}
         </Button>
       </Group>

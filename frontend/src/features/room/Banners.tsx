@@ -3,6 +3,7 @@ import { IconAlertTriangle } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { useCall, useMedia, useRoom } from './context'
 import { useText } from './text'
+import { useView } from './view'
 
 const shownWaiting = 3
 
@@ -13,11 +14,12 @@ export function Banners(): ReactNode {
   const online = useRoom(({ online }) => online)
   const blocked = useMedia(({ link }) => link === 'blocked')
   const waiting = useRoom(({ seats }) => seats).filter(({ place }) => place === 'waiting')
+  const listed = useView(({ panel }) => panel === 'people')
   return (
     <>
       {!online && <Banner icon={<Loader size="xs" />} text={t('reconnecting')} />}
       {online && blocked && <Banner icon={<IconAlertTriangle size={18} />} text={t('mediaBlocked')} />}
-      {waiting.slice(0, shownWaiting).map(({ id, name }) => (
+      {waiting.slice(0, listed ? 0 : shownWaiting).map(({ id, name }) => (
         <Banner key={id} text={t('isWaiting', { name })}>
           <Button size="xs" onClick={() => call.send('admit', { seat: id })}>
             {t('admit')}

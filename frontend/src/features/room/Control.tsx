@@ -6,15 +6,21 @@ import classes from './ControlBar.module.css'
 interface Props extends ComponentProps<'button'> {
   icon: Icon
   label: string
+  count?: number
   tone?: 'off' | 'active'
 }
 
 /** One button of the control bar. */
-export function Control({ icon: Glyph, label, tone, ...button }: Props): ReactNode {
+export function Control({ icon: Glyph, label, count = 0, tone, ...button }: Props): ReactNode {
   return (
     <UnstyledButton {...button} className={classes.control} data-tone={tone}>
       <Glyph size={24} stroke={1.6} />
       {label}
+      {count > 0 && (
+        <span className={classes.count} aria-hidden>
+          {count > 99 ? '99+' : count}
+        </span>
+      )}
     </UnstyledButton>
   )
 }

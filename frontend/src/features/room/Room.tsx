@@ -1,31 +1,38 @@
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect } from 'react'
 import { useDarkRoom } from '@/ui/Appearance'
 import { Banners } from './Banners'
 import { ControlBar } from './ControlBar'
 import { useRoom } from './context'
 import classes from './Room.module.css'
 import { RoomHeader } from './RoomHeader'
+import { SidePanel } from './SidePanel'
 import { Sound } from './Sound'
-import { Stage, type View } from './Stage'
+import { Stage } from './Stage'
 import { useNotices } from './useNotices'
+import { useShortcuts } from './useShortcuts'
 import { ViewerWatermark } from './ViewerWatermark'
+import { useView } from './view'
 
 export function Room(): ReactNode {
-  const [view, setView] = useState<View>('gallery')
   const watermark = useRoom(({ room }) => room?.watermark)
   useDarkRoom()
   useNotices()
+  useShortcuts()
+  useEffect(() => () => useView.setState(useView.getInitialState(), true), [])
   return (
     <div className={classes.room}>
-      <RoomHeader view={view} onView={setView} />
-      <main className={classes.middle}>
-        <Stage view={view} />
-        {watermark && <ViewerWatermark />}
-        <div className={classes.banners}>
-          <Banners />
-          <Sound />
-        </div>
-      </main>
+      <RoomHeader />
+      <div className={classes.middle}>
+        <main className={classes.pictures}>
+          <Stage />
+          {watermark && <ViewerWatermark />}
+          <div className={classes.banners}>
+            <Banners />
+            <Sound />
+          </div>
+        </main>
+        <SidePanel />
+      </div>
       <ControlBar />
     </div>
   )

@@ -1,21 +1,22 @@
-import { Button, Group, Popover, Stack, Text, Title, UnstyledButton } from '@mantine/core'
+import { ActionIcon, Button, Group, Popover, Stack, Text, Title, UnstyledButton } from '@mantine/core'
 import { useInterval } from '@mantine/hooks'
-import { IconInfoCircle, IconLayoutGrid, IconLayoutNavbar } from '@tabler/icons-react'
+import { IconInfoCircle, IconLayoutGrid, IconLayoutNavbar, IconLock, IconMaximize } from '@tabler/icons-react'
 import { type ReactNode, useState } from 'react'
 import { shareable, useSite } from '@/session/site'
 import { copy } from '@/ui/clipboard'
 import { groupNumber } from '@/ui/meetingNumber'
 import { useRoom } from './context'
-import type { View } from './Stage'
 import { useText } from './text'
+import { useView } from './view'
 
-export function RoomHeader({ view, onView }: { view: View; onView(view: View): void }): ReactNode {
+export function RoomHeader(): ReactNode {
   const t = useText()
   const site = useSite()
   const room = useRoom(({ room }) => room)
+  const layout = useView(({ layout }) => layout)
   if (!room) return null
   const link = shareable(room.joinUrl, site)
-  const other = view === 'gallery' ? 'speaker' : 'gallery'
+  const other = layout === 'gallery' ? 'speaker' : 'gallery'
   const Glyph = other === 'gallery' ? IconLayoutGrid : IconLayoutNavbar
   return (
     <Group component="header" h={48} px="md" gap="sm" wrap="nowrap" flex="none">
@@ -48,6 +49,7 @@ export function RoomHeader({ view, onView }: { view: View; onView(view: View): v
       <Text size="sm" c="dimmed" visibleFrom="sm" flex="none">
         {groupNumber(room.number)}
       </Text>
+      {room.controls.locked && <IconLock size={16} role="img" aria-label={t('isLocked')} />}
       <Elapsed since={room.startedAt} />
       <Button
         ml="auto"
@@ -56,12 +58,23 @@ export function RoomHeader({ view, onView }: { view: View; onView(view: View): v
         variant="subtle"
         color="gray"
         leftSection={<Glyph size={16} />}
-        onClick={() => onView(other)}
+        onClick={() => useView.setState({ layout: other, pinned: undefined })}
       >
         {t(`view_${other}`)}
       </Button>
+      {document.fullscreenEnabled && (
+        <ActionIcon variant="subtle" color="gray" aria-label={t('fullScreen')} onClick={toggleFullScreen}>
+          <IconMaximize size={18} />
+        </ActionIcon>
+      )}
     </Group>
   )
+}
+
+/** The whole page, so that the watermark and dialogs come along. */
+function toggleFullScreen(): void {
+  if (document.fullscreenElement) document.exitFullscreen()
+  else document.documentElement.requestFullscreen()
 }
 
 function Elapsed({ since }: { since: string }): ReactNode {

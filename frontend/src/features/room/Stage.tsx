@@ -9,19 +9,22 @@ import classes from './Stage.module.css'
 import { ScreenTile, Tile } from './Tile'
 import { useText } from './text'
 import { useFloor } from './useFloor'
+import { useView } from './view'
 
-export type View = 'gallery' | 'speaker'
-
-/** A shared screen or the speaker over a strip of the others, or else everyone alike. */
-export function Stage({ view }: { view: View }): ReactNode {
+/** A shared screen, or a pinned, spotlit or speaking person, over a strip of the others, or else everyone alike. */
+export function Stage(): ReactNode {
   const { ref, width, height } = useElementSize()
   const self = useRoom(({ self }) => self)
   const seats = useRoom(({ seats }) => seats).filter(({ place }) => place === 'inside')
+  const spotlight = useRoom(({ room }) => room?.controls.spotlight)
+  const layout = useView(({ layout }) => layout)
+  const pinned = useView(({ pinned }) => pinned)
   const holder = useFloor()
 
   const sharer = seats.find(({ sharing }) => sharing)
   const speaker = seats.find(({ id }) => id === holder) ?? seats.find(({ id }) => id !== self)
-  const featured = !sharer && view === 'speaker' ? speaker : undefined
+  const chosen = seats.find(({ id }) => id === pinned) ?? seats.find(({ id }) => id === spotlight)
+  const featured = sharer ? undefined : (chosen ?? (layout === 'speaker' ? speaker : undefined))
   const thumbnail = { width: width < 600 ? 112 : 176, height: width < 600 ? 84 : 99 }
   const main = { width, height: height - thumbnail.height - gap }
 

@@ -59,7 +59,7 @@ function Goodbye({ over }: { over: NonNullable<RoomState['over']> }): ReactNode 
   const { me } = useSession()
   return (
     <Notice icon={IconDoorExit} title={t(`over_${over.why}`)} text={over.why === 'refused' && over.message}>
-      {over.why !== 'ended' && (
+      {over.why !== 'ended' && over.why !== 'removed' && (
         <Button variant="default" onClick={() => location.reload()}>
           {t('rejoin')}
         </Button>

@@ -1,5 +1,5 @@
-import { Avatar, Button, Loader } from '@mantine/core'
-import { IconMicrophoneOff, IconScreenShare } from '@tabler/icons-react'
+import { Avatar, Button, Loader, ThemeIcon } from '@mantine/core'
+import { IconHandStop, IconMicrophoneOff, IconScreenShare } from '@tabler/icons-react'
 import { type ReactNode, useEffect } from 'react'
 import { useStore } from 'zustand'
 import type { Size } from '@/call/layout'
@@ -11,6 +11,7 @@ import { avatarUrl } from '@/ui/UserAvatar'
 import { useCall, useMedia, useRoom } from './context'
 import classes from './Stage.module.css'
 import { useText } from './text'
+import { useView } from './view'
 
 interface Props {
   seat: Seat
@@ -35,7 +36,10 @@ export function Tile({ seat, size }: Props): ReactNode {
   const local = useStore(useCall().devices.store, ({ camera }) => camera.track)
   const remote = useRemote(seat.id, 'camera', seat.camera && !own ? size.height : 0)
   const track = own ? local : seat.camera && !seat.away && remote
-  const notes = [own && t('me'), seat.role === 'host' && t('role_host'), seat.away && t('away')].filter(Boolean)
+  const reaction = useView(({ reactions }) => reactions[seat.id])
+  const notes = [own && t('me'), seat.role !== 'participant' && t(`role_${seat.role}`), seat.away && t('away')].filter(
+    Boolean,
+  )
   return (
     <figure
       className={classes.tile}
@@ -46,6 +50,14 @@ export function Tile({ seat, size }: Props): ReactNode {
     >
       <Face seat={seat} size={Math.min(120, size.height / 2.4)} />
       {track && <Video track={track} own={own} />}
+      <div className={classes.signs}>
+        {seat.hand > 0 && (
+          <ThemeIcon color="orange" size={30} radius="xl" role="img" aria-label={t('handUp')}>
+            <IconHandStop size={20} />
+          </ThemeIcon>
+        )}
+        {reaction}
+      </div>
       <figcaption className={classes.caption}>
         {!seat.microphone && (
           <IconMicrophoneOff size={14} color="var(--mantine-color-danger-4)" role="img" aria-label={t('muted')} />

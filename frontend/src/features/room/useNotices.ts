@@ -1,8 +1,12 @@
 import { useEffect } from 'react'
+import type { Call } from '@/call/call'
 import { text as deviceText } from '@/devices/text'
+import type { InputKind } from '@/media/devices'
+import { confirmDialog } from '@/ui/dialogs'
 import { toast } from '@/ui/toast'
 import { useCall } from './context'
 import { text } from './text'
+import { useView } from './view'
 
 export function useRefusals(): void {
   const call = useCall()
@@ -16,6 +20,14 @@ export function useRefusals(): void {
 export function useNotices(): void {
   const call = useCall()
   useRefusals()
+  useEffect(
+    () =>
+      call.listen(({ type, data }) => {
+        if (type === 'asked') consider(call, data.source)
+        if (type === 'reacted') showReaction(data.seat, data.emoji)
+      }),
+    [call],
+  )
   useEffect(
     () => call.listen(({ type, data }) => type === 'stopped' && toast.info(text(`stopped_${data.source}`))),
     [call],
@@ -32,4 +44,25 @@ export function useNotices(): void {
       }),
     [call],
   )
+}
+
+let considering = false
+
+async function consider(call: Call, kind: InputKind): Promise<void> {
+  if (considering) return
+  considering = true
+  const action = deviceText(`turn_${kind}_on`)
+  const agreed = await confirmDialog(action, text(`asked_${kind}`), action, false)
+  considering = false
+  if (agreed && !call.room.getState().over) call.devices.set(kind, true)
+}
+
+const reactionMs = 5000
+const reactionTimers = new Map<string, ReturnType<typeof setTimeout>>()
+
+function showReaction(seat: string, emoji?: string): void {
+  useView.setState(({ reactions }) => ({ reactions: { ...reactions, [seat]: emoji } }))
+  clearTimeout(reactionTimers.get(seat))
+  if (emoji) reactionTimers.set(seat, setTimeout(showReaction, reactionMs, seat))
+  else reactionTimers.delete(seat)
 }

@@ -1,0 +1,71 @@
+import { Menu } from '@mantine/core'
+import type { ReactNode } from 'react'
+import { moderates, outranks, type Seat } from '@/call/state'
+import { confirmDialog, promptDialog } from '@/ui/dialogs'
+import { RowMenu } from '@/ui/lists'
+import { useCall, useOwnSeat, useRoom } from './context'
+import { type text, useText } from './text'
+import { useView } from './view'
+
+type Item = [offered: boolean, label: Parameters<typeof text>[0], act: () => unknown]
+
+/** What this person may do to a seat. The server checks for itself. */
+export function SeatMenu({ seat }: { seat: Seat }): ReactNode {
+  const t = useText()
+  const call = useCall()
+  const own = useOwnSeat()
+  const spotlit = useRoom(({ room }) => room?.controls.spotlight === seat.id)
+  const pinned = useView(({ pinned }) => pinned === seat.id)
+  const { id, name, role } = seat
+  const [self, inside, over] = [id === own?.id, seat.place === 'inside', outranks(own, seat)]
+  const [steers, appoints] = [over && inside, over && inside && own?.role === 'host']
+
+  const rename = async () => {
+    const typed = await promptDialog({ title: t('rename'), label: t('newName'), value: name, valid: /\S/ })
+    if (typed) call.send('rename', { seat: id, name: typed })
+  }
+  const sure = (action: 'makeHost' | 'remove', act: () => void) => async () =>
+    (await confirmDialog(t(action), t(`sure_${action}`, { name }), t(action))) && act()
+  const items: Item[] = [
+    [inside && !self, 'writeTo', () => useView.setState({ panel: 'chat', chatTo: id })],
+    [inside, pinned ? 'unpin' : 'pin', () => useView.setState({ pinned: pinned ? undefined : id })],
+    [
+      inside && moderates(own),
+      spotlit ? 'unspotlight' : 'spotlight',
+      () => call.send('control', { spotlight: spotlit ? '' : id }),
+    ],
+    [
+      steers,
+      seat.microphone ? 'muteOne' : 'askToUnmute',
+      () => call.send(seat.microphone ? 'stop' : 'ask', { seat: id, source: 'microphone' }),
+    ],
+    [
+      steers,
+      seat.camera ? 'stopVideo' : 'askForVideo',
+      () => call.send(seat.camera ? 'stop' : 'ask', { seat: id, source: 'camera' }),
+    ],
+    [steers && seat.sharing, 'stopShare', () => call.send('stop', { seat: id, source: 'screen' })],
+    [steers && seat.hand > 0, 'lowerHand', () => call.send('hand', { seat: id, raised: false })],
+    [self || steers, 'rename', rename],
+    [
+      appoints,
+      role === 'coHost' ? 'unmakeCoHost' : 'makeCoHost',
+      () => call.send('setRole', { seat: id, role: role === 'coHost' ? 'participant' : 'coHost' }),
+    ],
+    [appoints, 'makeHost', sure('makeHost', () => call.send('setRole', { seat: id, role: 'host' }))],
+    [steers, 'sendBack', () => call.send('sendBack', { seat: id })],
+    [over, 'remove', sure('remove', () => call.send('remove', { seat: id }))],
+  ]
+  return (
+    <RowMenu name={name}>
+      {items.map(
+        ([offered, label, act]) =>
+          offered && (
+            <Menu.Item key={label} color={label === 'remove' ? 'danger' : undefined} onClick={act}>
+              {t(label)}
+            </Menu.Item>
+          ),
+      )}
+    </RowMenu>
+  )
+}

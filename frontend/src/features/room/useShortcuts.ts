@@ -1,0 +1,51 @@
+import { useEffect } from 'react'
+import { ownSeat } from '@/call/state'
+import { useCall } from './context'
+import { togglePanel } from './view'
+
+/** Zoom's keys: Alt with A, V, Y, U or H, and the space bar held to talk. */
+export function useShortcuts(): void {
+  const call = useCall()
+  useEffect(() => {
+    const { devices } = call
+    const actions: Record<string, (() => void) | undefined> = {
+      a: () => devices.set('microphone', !devices.store.getState().microphone.on),
+      v: () => devices.set('camera', !devices.store.getState().camera.on),
+      y: () => call.send('hand', { raised: !ownSeat(call.room.getState())?.hand }),
+      u: () => togglePanel('people'),
+      h: () => togglePanel('chat'),
+    }
+    let talking = false
+    const release = () => {
+      if (talking) devices.set('microphone', false)
+      talking = false
+    }
+    const down = (event: KeyboardEvent) => {
+      const action = event.altKey && !event.ctrlKey && actions[event.code.replace('Key', '').toLowerCase()]
+      // Space still types, and still presses a button that the keyboard has reached.
+      const taken =
+        event.target instanceof Element && event.target.matches('input, textarea, select, :is(a, button):focus-visible')
+      const talks = event.code === 'Space' && (talking || (!taken && !devices.store.getState().microphone.on))
+      if (!action && !talks) return
+      event.preventDefault()
+      if (event.repeat) return
+      if (action) action()
+      else devices.set('microphone', true)
+      talking ||= talks
+    }
+    const up = (event: KeyboardEvent) => event.code === 'Space' && release()
+    const listening = new AbortController()
+    const { signal } = listening
+    addEventListener('keydown', down, { signal })
+    addEventListener('keyup', up, { signal })
+    addEventListener('blur', release, { signal })
+    // A button that was clicked lets go of the focus, or space would press it again.
+    addEventListener(
+      'click',
+      ({ detail, target }) =>
+        detail > 0 && target instanceof Element && target.closest<HTMLElement>('footer button')?.blur(),
+      { signal, capture: true },
+    )
+    return () => listening.abort()
+  }, [call])
+}

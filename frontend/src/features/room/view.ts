@@ -1,0 +1,20 @@
+import { create } from 'zustand'
+
+/** How this person has arranged the room for themselves. */
+export interface View {
+  layout: 'gallery' | 'speaker'
+  panel?: 'people' | 'chat'
+  pinned?: string
+  /** Who the chat writes to. Empty is everyone. */
+  chatTo: string
+  /** The id of the last chat line that was on screen. */
+  read: number
+  /** By seat, for the few seconds that they show. */
+  reactions: Record<string, string | undefined>
+}
+
+export const useView = create<View>(() => ({ layout: 'gallery', chatTo: '', read: 0, reactions: {} }))
+
+export function togglePanel(name: NonNullable<View['panel']>): void {
+  useView.setState(({ panel }) => ({ panel: panel === name ? undefined : name }))
+}
