@@ -6,7 +6,7 @@ import { api, call, inline } from '@/api/client'
 import { useCommon } from '@/i18n/common'
 import { useChange } from '@/session/change'
 import { useMe } from '@/session/me'
-import { useFormat } from '@/session/time'
+import { useFormat, useZone } from '@/session/time'
 import { confirmDialog, openDialog } from '@/ui/dialogs'
 import { Loaded } from '@/ui/Loaded'
 import { RowMenu } from '@/ui/lists'
@@ -29,13 +29,15 @@ export function EntryRow({ entry, timeOnly, onAct }: Props): ReactNode {
   const t = useText()
   const format = useFormat()
   const me = useMe()
+  const zone = useZone()
   const { topic, number, date, repeats, host, inProgress, mayHost, people } = entry
   const due = inProgress || (Date.parse(date.start) - Date.now() < 15 * 60_000 && Date.parse(date.end) > Date.now())
   const hours = `${format(date.start, 'time')} – ${format(date.end, 'time')}`
   const facts = [
     timeOnly ? hours : `${format(date.start, 'fullDay')} ${hours}`,
     groupNumber(number),
-    !timeOnly && repeats,
+    // The rule counts days in the meeting's zone, where the date may be another.
+    !timeOnly && repeats && (entry.timezone === zone ? repeats : `${repeats} (${entry.timezone})`),
     host.id !== me.userId && t('hostedBy', { name: host.name }),
   ]
   return (

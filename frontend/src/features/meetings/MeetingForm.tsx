@@ -70,7 +70,11 @@ export function MeetingForm({ draft, source, editing, personalRoom, policy, done
       <TextInput label={t('topic')} data-autofocus {...form.getInputProps('topic')} />
       {!source?.personal && (
         <>
-          <WhenFields value={values.when} onChange={(when) => form.setFieldValue('when', when)} />
+          <WhenFields
+            value={values.when}
+            zone={values.timezone}
+            onChange={(when) => form.setFieldValue('when', when)}
+          />
           <ZoneSelect label={c('timeZone')} {...form.getInputProps('timezone')} />
           <RepeatFields
             value={values.repeat}

@@ -31,7 +31,7 @@ export function OneDateForm({ entry: { id, date, timezone }, done }: { entry: En
       <Text size="sm" c="dimmed">
         {t('oneDateAbout', { timezone })}
       </Text>
-      <WhenFields value={when} onChange={setWhen} />
+      <WhenFields value={when} zone={timezone} onChange={setWhen} />
       <DialogButtons busy={save.isPending} onCancel={done} />
     </Form>
   )

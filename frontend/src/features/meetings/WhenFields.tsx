@@ -1,5 +1,6 @@
 import { Group, Input, NumberInput, SimpleGrid, TextInput } from '@mantine/core'
 import type { ReactNode } from 'react'
+import { wallIn } from '@/session/time'
 import { DayInput } from '@/ui/dates'
 import { useText } from './text'
 
@@ -24,18 +25,30 @@ export function whenProblem(when: When): 'timeRequired' | 'durationRule' | undef
   return !when.time ? 'timeRequired' : durationMinutes < 1 || durationMinutes > 1440 ? 'durationRule' : undefined
 }
 
-export function WhenFields({ value, onChange }: { value: When; onChange(when: When): void }): ReactNode {
+interface Props {
+  value: When
+  zone: string
+  onChange(when: When): void
+}
+
+export function WhenFields({ value, zone, onChange }: Props): ReactNode {
   const t = useText()
   const change = (part: Partial<When>) => onChange({ ...value, ...part })
   const problem = whenProblem(value)
+  const past = !problem && `${value.day} ${value.time}` < wallIn(Date.now(), zone).slice(0, 16)
   return (
-    <Input.Wrapper error={problem && t(problem)}>
+    <Input.Wrapper
+      error={problem && t(problem)}
+      description={past && t('timePast')}
+      inputWrapperOrder={['input', 'description', 'error']}
+    >
       <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
         <Group grow gap="sm">
           <DayInput label={t('date')} clearable={false} value={value.day} onChange={(day) => day && change({ day })} />
           <TextInput
             type="time"
             label={t('time')}
+            error={problem === 'timeRequired'}
             value={value.time}
             onChange={(event) => change({ time: event.currentTarget.value })}
           />
@@ -43,6 +56,7 @@ export function WhenFields({ value, onChange }: { value: When; onChange(when: Wh
         <Group grow gap="sm">
           <NumberInput
             label={t('hours')}
+            error={problem === 'durationRule'}
             min={0}
             max={24}
             allowDecimal={false}
@@ -51,6 +65,7 @@ export function WhenFields({ value, onChange }: { value: When; onChange(when: Wh
           />
           <NumberInput
             label={t('minutes')}
+            error={problem === 'durationRule'}
             min={0}
             max={59}
             allowDecimal={false}

@@ -64,6 +64,7 @@ export const { useText, text } = defineText('meetings', {
   time: ['开始时间', 'Time'],
   hours: ['时长（小时）', 'Duration (hours)'],
   minutes: ['分钟', 'Minutes'],
+  timePast: ['这个开始时间已经过去', 'This start is in the past'],
   timeRequired: ['请填写开始时间', 'Please enter a time'],
   durationRule: ['时长须在 1 分钟到 24 小时之间', 'A meeting lasts from a minute to 24 hours'],
   invitees: ['参会者', 'Invitees'],
