@@ -83,7 +83,7 @@ export const { useText, text } = defineText('meetings', {
   noRecordingYet: ['此版本还不能录制', 'This version cannot record yet'],
 
   repeat: ['重复', 'Repeat'],
-  freq_none: ['不重复', 'Does not repeat'],
+  freq_none: ['不重复', 'Never'],
   freq_DAILY: ['每天', 'Daily'],
   freq_WEEKLY: ['每周', 'Weekly'],
   freq_MONTHLY: ['每月', 'Monthly'],
