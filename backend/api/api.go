@@ -69,6 +69,7 @@ func New(config Config) *API {
 	a.contactRoutes()
 	a.presenceRoutes()
 	a.roomRoutes()
+	a.attendanceRoutes()
 
 	a.router.NotFound(a.fallback)
 	a.router.MethodNotAllowed(a.fallback)

@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 
 	"meetclub/backend/fault"
 	"meetclub/backend/picture"
@@ -47,7 +48,11 @@ type attachment struct {
 }
 
 func attach(name, contentType string, content []byte) *attachment {
-	return &attachment{contentType, mime.FormatMediaType("attachment", map[string]string{"filename": name}), content}
+	return &attachment{contentType, disposition(name), content}
+}
+
+func disposition(name string) string {
+	return mime.FormatMediaType("attachment", map[string]string{"filename": name})
 }
 
 // download registers a route that answers with a file.
@@ -55,10 +60,35 @@ func download[I any](a *API, r route, contentType string, handler func(*call, *I
 	register(a, r, func(c *call, in *I) (*attachment, error) {
 		name, content, err := handler(c, in)
 		return attach(name, contentType, content), err
-	}, func(_ *API, op *huma.Operation) {
-		file := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
-		op.Responses = map[string]*huma.Response{"200": {Description: "The file", Content: map[string]*huma.MediaType{contentType: file}}}
-	})
+	}, answersWith(contentType))
+}
+
+func binary(contentType string) map[string]*huma.MediaType {
+	return map[string]*huma.MediaType{contentType: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}}
+}
+
+func answersWith(contentType string) option {
+	return func(_ *API, op *huma.Operation) {
+		op.Responses = map[string]*huma.Response{"200": {Description: "The file", Content: binary(contentType)}}
+	}
+}
+
+// takesBytes is the option of a route that reads its body for itself.
+func takesBytes(_ *API, op *huma.Operation) {
+	op.RequestBody = &huma.RequestBody{Content: binary(bytesType)}
+}
+
+// stream registers a route that answers with a file on disk, or with a range of it.
+func stream[I any](a *API, r route, contentType string, handler func(*call, *I) (name, path string, err error)) {
+	register(a, r, func(c *call, in *I) (*huma.StreamResponse, error) {
+		name, path, err := handler(c, in)
+		return &huma.StreamResponse{Body: func(ctx huma.Context) {
+			r, w := humachi.Unwrap(ctx)
+			w.Header().Set("Content-Type", contentType)
+			w.Header().Set("Content-Disposition", disposition(name))
+			http.ServeFile(w, r, path)
+		}}, err
+	}, answersWith(contentType))
 }
 
 // servePicture needs no token, which an <img> could not send. A picture's path cannot be guessed.

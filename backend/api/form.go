@@ -21,6 +21,7 @@ import (
 const formTimeout = 50 * time.Second
 
 const (
+	bytesType     = "application/octet-stream"
 	jsonType      = "application/json"
 	formType      = "application/x-www-form-urlencoded"
 	multipartType = "multipart/form-data"

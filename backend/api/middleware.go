@@ -20,8 +20,9 @@ const (
 	xsrfHeader = "X-XSRF-TOKEN"
 )
 
-// contentPolicy keeps the console to its own origin. Mantine sets styles inline.
-const contentPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; " +
+// contentPolicy keeps the console to its own origin. Mantine sets styles
+// inline, and the camera's and microphone's effects are WebAssembly.
+const contentPolicy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; " +
 	"media-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 var (

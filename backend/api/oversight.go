@@ -8,7 +8,6 @@ import (
 	"meetclub/backend/audit"
 	"meetclub/backend/fault"
 	"meetclub/backend/live"
-	"meetclub/backend/meeting"
 	"meetclub/backend/sheet"
 	"meetclub/backend/store"
 )
@@ -78,14 +77,14 @@ func (a *API) listAudit(c *call, in *auditQuery) (page[auditEntry], error) {
 
 type auditExport struct {
 	Keywords string `query:"keywords" maxLength:"200"`
-	Timezone string `query:"timezone" default:"UTC"`
 	AuditFilter
+	InZone
 }
 
 func (a *API) exportAudit(c *call, in *auditExport) (string, []byte, error) {
-	zone, err := meeting.Zone(in.Timezone)
+	zone, err := in.zone()
 	if err != nil {
-		return "", nil, fault.At("timezone", err)
+		return "", nil, err
 	}
 	content, err := a.export(c, audit.ExportedAudit, func(tx *store.Tx) ([]byte, error) {
 		filter, err := in.filter(tx, in.Keywords)

@@ -46,22 +46,27 @@ var routeTable = map[string]struct {
 	least int
 	fence *fence
 }{
-	"GET /site":                    {anyone, noData},
-	"POST /auth/setup":             {anyone, noData},
-	"GET /auth/captcha":            {anyone, noData},
-	"POST /auth/login":             {anyone, noData},
-	"POST /auth/code":              {anyone, noData},
-	"POST /auth/totp":              {anyone, noData},
-	"POST /auth/sso/begin":         {anyone, noData},
-	"POST /auth/sso/finish":        {anyone, noData},
-	"POST //signup/sendsms":        {anyone, noData},
-	"POST //signup/verify_sms":     {anyone, noData},
-	"POST //signup/reset_password": {anyone, noData},
-	"POST /rooms/preview":          {anyone, noData},
-	"GET /rooms/socket":            {anyone, noData},
-	"GET /presence/socket":         {anyone, noData},
-	"GET /calendar.ics":            {anyone, noData},
-	"GET //media":                  {anyone, noData},
+	"GET /site":                      {anyone, noData},
+	"POST /auth/setup":               {anyone, noData},
+	"GET /auth/captcha":              {anyone, noData},
+	"POST /auth/login":               {anyone, noData},
+	"POST /auth/code":                {anyone, noData},
+	"POST /auth/totp":                {anyone, noData},
+	"POST /auth/sso/begin":           {anyone, noData},
+	"POST /auth/sso/finish":          {anyone, noData},
+	"POST //signup/sendsms":          {anyone, noData},
+	"POST //signup/verify_sms":       {anyone, noData},
+	"POST //signup/reset_password":   {anyone, noData},
+	"POST /rooms/preview":            {anyone, noData},
+	"POST /rooms/code":               {anyone, noData},
+	"POST /rooms/verify":             {anyone, noData},
+	"POST /rooms/{number}/files":     {anyone, noData},
+	"GET /rooms/{number}/files/{id}": {anyone, noData},
+	"GET /rooms/{number}/polls":      {anyone, noData},
+	"GET /rooms/socket":              {anyone, noData},
+	"GET /presence/socket":           {anyone, noData},
+	"GET /calendar.ics":              {anyone, noData},
+	"GET //media":                    {anyone, noData},
 
 	"POST /auth/logout":                                {member, noData},
 	"GET /users/me":                                    {member, noData},
@@ -88,6 +93,8 @@ var routeTable = map[string]struct {
 	"GET /meetings/{id}/occurrences":                   {member, byPath},
 	"PATCH /meetings/{id}/occurrences/{occurrenceId}":  {member, sending(fields{"durationMinutes": 5})},
 	"DELETE /meetings/{id}/occurrences/{occurrenceId}": {member, byPath},
+	"GET /meetings/{id}/attendance":                    {member, byPath},
+	"GET /meetings/{id}/report":                        {member, byPath},
 	"GET /meetings/personal":                           {member, noData},
 	"POST /meetings/preview":                           {member, noData},
 	"GET /meetings/page":                               {member, filtered},
@@ -141,6 +148,9 @@ var routeTable = map[string]struct {
 	"POST /settings/oidc/test": {admin, noData},
 	"POST /settings/ldap/sync": {admin, noData},
 	"GET /dashboard":           {admin, noData},
+	"GET /dashboard/usage":     {admin, noData},
+	"GET /joinedUsers/page":    {admin, noData},
+	"GET /joinedUsers/_export": {admin, noData},
 	"GET /audit/page":          {admin, noData},
 	"GET /audit/_export":       {admin, noData},
 
@@ -224,7 +234,11 @@ func readable(t *testing.T, reply apitest.Reply) string {
 	}
 	book, err := excelize.OpenReader(bytes.NewReader(reply.Body))
 	require.NoError(t, err)
-	cells, err := book.GetRows(book.GetSheetName(0))
-	require.NoError(t, err)
-	return fmt.Sprint(cells)
+	var text strings.Builder
+	for _, sheet := range book.GetSheetList() {
+		cells, err := book.GetRows(sheet)
+		require.NoError(t, err)
+		fmt.Fprint(&text, cells)
+	}
+	return text.String()
 }

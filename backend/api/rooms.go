@@ -1,13 +1,18 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
+	"time"
 
 	"meetclub/backend/account"
+	"meetclub/backend/auth"
 	"meetclub/backend/fault"
 	"meetclub/backend/live"
 	"meetclub/backend/media"
+	"meetclub/backend/sheet"
 	"meetclub/backend/socket"
+	"meetclub/backend/typed"
 )
 
 // RoomSocket is the path of the socket that a meeting runs on.
@@ -15,6 +20,11 @@ const RoomSocket = prefix + "/rooms/socket"
 
 func (a *API) roomRoutes() {
 	handle(a, route{"POST /rooms/preview", anyone, "Check a meeting number and its passcode"}, a.previewRoom)
+	handle(a, route{"POST /rooms/code", anyone, "Send a code to the phone of a guest who must prove it"}, a.sendGuestCode)
+	handle(a, route{"POST /rooms/verify", anyone, "Check a guest's phone number, and its code if one was sent"}, a.verifyGuest)
+	handle(a, route{"POST /rooms/{number}/files", anyone, "Post a file of at most 50 MB to the chat"}, a.attachFile, takesBytes)
+	stream(a, route{"GET /rooms/{number}/files/{id}", anyone, "Download a file of the chat"}, bytesType, a.findAttachment)
+	download(a, route{"GET /rooms/{number}/polls", anyone, "Download the polls of a room that you are hosting"}, sheet.ContentType, a.exportPolls)
 
 	sockets := a.router.With(a.sameOrigin)
 	sockets.Get(RoomSocket, a.serveRoom)
@@ -25,7 +35,7 @@ func (a *API) roomRoutes() {
 }
 
 func (a *API) visitor(r *http.Request, user *account.User) live.Visitor {
-	return live.Visitor{User: user, Address: clientAddress(r), Origin: a.origin(r)}
+	return live.Visitor{User: user, Address: clientAddress(r), Client: r.UserAgent(), Origin: a.origin(r)}
 }
 
 type previewForm struct {
@@ -35,6 +45,90 @@ type previewForm struct {
 
 func (a *API) previewRoom(c *call, in *body[previewForm]) (live.Preview, error) {
 	return a.Rooms.Preview(in.Body.Number, in.Body.Passcode, a.visitor(c.request, c.User))
+}
+
+type guestCodeForm struct {
+	Number   string `json:"number"`
+	Passcode string `json:"passcode,omitempty"`
+	Phone    string `json:"phone"`
+	CaptchaAnswer
+}
+
+// sendGuestCode costs the company a text message, so it takes a meeting that the caller could enter.
+func (a *API) sendGuestCode(c *call, in *body[guestCodeForm]) (none, error) {
+	form := in.Body
+	preview, err := a.Rooms.Preview(form.Number, form.Passcode, a.visitor(c.request, nil))
+	switch {
+	case err != nil:
+		return none{}, err
+	case preview.PasscodeNeeded:
+		return none{}, fault.At("passcode", live.ErrPasscodeNeeded)
+	case preview.RealNames != live.BySMS:
+		return none{}, auth.ErrTurnedOff
+	}
+	phone, err := typed.Phone(form.Phone)
+	if err != nil {
+		return none{}, fault.At("phone", err)
+	}
+	return none{}, a.Auth.SendCode(c.Request, auth.ToJoin, phone, auth.Captcha(form.CaptchaAnswer))
+}
+
+type guestForm struct {
+	Phone string  `json:"phone"`
+	Code  *string `json:"code,omitempty"`
+}
+
+type guestPhone struct {
+	Phone string `json:"phone" doc:"In E.164."`
+	Proof string `json:"proof" doc:"Good for 12 hours. Empty if no code was given."`
+}
+
+func (a *API) verifyGuest(c *call, in *body[guestForm]) (out guestPhone, err error) {
+	if out.Phone, err = typed.Phone(in.Body.Phone); err != nil || in.Body.Code == nil {
+		return out, fault.At("phone", err)
+	}
+	out.Proof, err = a.Auth.ProvePhone(c.Request, out.Phone, *in.Body.Code)
+	return out, err
+}
+
+// uploadTimeout lets 50 MB through at 1 Mbit/s.
+const uploadTimeout = 8 * time.Minute
+
+type chatFile struct {
+	live.KeyHolder
+	Name string      `query:"name" required:"true" maxLength:"1000"`
+	To   live.SeatID `query:"to" doc:"Empty for everyone."`
+}
+
+func (a *API) attachFile(c *call, in *chatFile) (none, error) {
+	_ = http.NewResponseController(c.response).SetReadDeadline(c.Now.Add(uploadTimeout)) // every real connection has one
+	return none{}, a.Rooms.Attach(in.KeyHolder, in.To, in.Name, c.request.ContentLength, c.request.Body)
+}
+
+type fileInRoom struct {
+	Number string `path:"number"`
+	ID     string `path:"id"`
+}
+
+func (a *API) findAttachment(_ *call, in *fileInRoom) (name, path string, err error) {
+	return a.Rooms.Attachment(in.Number, in.ID)
+}
+
+type pollExport struct {
+	live.KeyHolder
+	InZone
+}
+
+func (a *API) exportPolls(c *call, in *pollExport) (string, []byte, error) {
+	zone, zoneErr := in.zone()
+	results, err := a.Rooms.PollResults(in.KeyHolder)
+	if err := cmp.Or(err, zoneErr); err != nil {
+		return "", nil, err
+	}
+	report := sheet.NewReport(c.Language, zone)
+	report.Polls(results)
+	content, err := report.Finish()
+	return c.workbookName(fault.Say("投票结果", "polls")), content, err
 }
 
 // serveRoom takes the token from the first message: a browser cannot put a header on a socket.
@@ -50,6 +144,7 @@ func (a *API) serveRoom(w http.ResponseWriter, r *http.Request) {
 	}
 	identity, _ := a.identify(join.Token, signedIn) // without a good token they are a guest
 	visitor := a.visitor(r, identity.User)
+	visitor.Phone = a.Auth.ProvenPhone(join.Proof, time.Now())
 	if identity.User != nil {
 		visitor.Attend = func(signedOut func()) func() {
 			leave, stop := a.Presence.EnterRoom(identity.User.ID), a.Auth.Watch(identity.Session.ID, signedOut)

@@ -103,3 +103,18 @@ func TestAHundredJoinsAndDropsLeaveNoSeatAndNoGoroutine(t *testing.T) {
 	apitest.Until(t, "the room is empty", func() bool { return people() == "0" })
 	goleak.VerifyNone(t, before)
 }
+
+func TestOneStartsSharingWhileAnotherJoins(t *testing.T) {
+	s := apitest.Start(t)
+	number := s.Owner.Call("POST /meetings", fields{"topic": "x"}).Text("number")
+	host, seat := s.Owner.Join(live.Join{Number: number})
+	sharer := host.Media()
+
+	joiner := s.Guest.Knock(live.Join{Number: number, Name: "Ann"})
+	host.Send(live.Share{On: true})
+	viewer := joiner.Media()
+	_, err := sharer.Publish(sfu.Screen)
+	require.NoError(t, err)
+	viewer.Watch(seat.Self, sfu.Screen, 1080)
+	apitest.Until(t, "the screen arrives", func() bool { return len(viewer.Inbox(seat.Self, sfu.Screen).Packets()) > 0 })
+}

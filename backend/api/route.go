@@ -50,7 +50,8 @@ type call struct {
 	auth.Request
 	auth.Identity // empty on a route for anyone, unless a good token came
 	request       *http.Request
-	origin        string // what links start with
+	response      http.ResponseWriter // for its deadlines only
+	origin        string              // what links start with
 }
 
 func (c *call) actor() audit.Actor {
@@ -127,7 +128,7 @@ func (a *API) admit(needs access) func(huma.Context, func(huma.Context)) {
 			return
 		}
 		from := auth.Request{Context: r.Context(), Address: clientAddress(r), Client: typed.Clip(r.UserAgent(), 300), Language: language(r), Now: time.Now()}
-		next(huma.WithValue(ctx, callKey{}, &call{from, identity, r, a.origin(r)}))
+		next(huma.WithValue(ctx, callKey{}, &call{from, identity, r, w, a.origin(r)}))
 	}
 }
 

@@ -51,6 +51,7 @@ var (
 	ChangedPolicy   = define("change.policy", "修改会议策略", "Changed meeting policy")
 	ChangedSettings = define("change.settings", "修改系统设置", "Changed settings")
 
-	ExportedUsers = define("export.users", "导出用户", "Exported users")
-	ExportedAudit = define("export.audit", "导出审计日志", "Exported the audit log")
+	ExportedUsers   = define("export.users", "导出用户", "Exported users")
+	ExportedRecords = define("export.records", "导出参会记录", "Exported attendance records")
+	ExportedAudit   = define("export.audit", "导出审计日志", "Exported the audit log")
 )

@@ -68,21 +68,12 @@ type Search struct {
 
 // Filter is the search in the store's terms.
 func (s Search) Filter(tx *store.Tx) (store.Filter, error) {
-	filter := store.Filter{Keywords: s.Keywords}
+	filter, err := Entries.During(tx, func(e *Entry) time.Time { return e.At }, s.From, s.Before)
+	filter.Keywords = s.Keywords
 	if s.Kind != "" {
 		filter.Tags = []string{string(s.Kind)}
 	}
-	var fromErr, beforeErr error
-	filter.From, fromErr = firstAt(tx, s.From)
-	filter.Before, beforeErr = firstAt(tx, s.Before)
-	return filter, errors.Join(fromErr, beforeErr)
-}
-
-func firstAt(tx *store.Tx, t time.Time) (store.ID, error) {
-	if t.IsZero() {
-		return 0, nil
-	}
-	return Entries.First(tx, func(e *Entry) bool { return !e.At.Before(t) })
+	return filter, err
 }
 
 // Prune deletes the entries from before a time.

@@ -30,6 +30,7 @@ const (
 	ToRegister Purpose = "register"
 	ToReset    Purpose = "reset"
 	ToSignIn   Purpose = "login"
+	ToJoin     Purpose = "join" // a meeting, as a guest
 )
 
 // What a code can be refused with.
@@ -90,7 +91,7 @@ func (s *Service) SendCode(r Request, purpose Purpose, address string, captcha C
 		return fault.ErrTooMany
 	}
 	user, err := store.Read(s.db, func(tx *store.Tx) (*account.User, error) { return account.Optional(account.ByAddress(tx, address)) })
-	if err != nil || purpose != ToRegister && !byCode(user) {
+	if err != nil || purpose != ToRegister && purpose != ToJoin && !byCode(user) {
 		return err
 	}
 

@@ -47,18 +47,27 @@ func (s *Service) open(tx *store.Tx, r Request, p pass) (string, error) {
 	if err := account.Sessions.Put(tx, session); err != nil {
 		return "", err
 	}
-	return jwt.NewWithClaims(jwt.SigningMethodHS256, claims{
+	return s.sign(claims{
 		RegisteredClaims: jwt.RegisteredClaims{Subject: user.ID.String(), IssuedAt: jwt.NewNumericDate(now), ExpiresAt: jwt.NewNumericDate(session.ExpiresAt)},
 		Session:          session.ID,
-	}).SignedString(s.key)
+	})
+}
+
+func (s *Service) sign(c jwt.Claims) (string, error) {
+	return jwt.NewWithClaims(jwt.SigningMethodHS256, c).SignedString(s.key)
+}
+
+func (s *Service) parse(token string, into jwt.Claims, now time.Time, checks ...jwt.ParserOption) error {
+	_, err := jwt.ParseWithClaims(token, into, func(*jwt.Token) (any, error) { return s.key, nil }, append(checks,
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithExpirationRequired(),
+		jwt.WithTimeFunc(func() time.Time { return now }))...)
+	return err
 }
 
 // Identify checks a token.
 func (s *Service) Identify(token string, now time.Time) (Identity, error) {
 	var c claims
-	_, err := jwt.ParseWithClaims(token, &c, func(*jwt.Token) (any, error) { return s.key, nil },
-		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}), jwt.WithExpirationRequired(),
-		jwt.WithTimeFunc(func() time.Time { return now }))
+	err := s.parse(token, &c, now)
 	if errors.Is(err, jwt.ErrTokenExpired) {
 		return Identity{}, account.ErrSessionOver
 	} else if err != nil {

@@ -5,6 +5,7 @@ import "meetclub/backend/media"
 // admission is a seat's standing with the media engine.
 type admission struct {
 	held      bool
+	as        peer
 	serial    int // counts admissions, so that a late ticket for an earlier one is known
 	grant     media.Grant
 	ticket    media.Ticket
@@ -20,21 +21,22 @@ func (x *seat) grant() media.Grant {
 func (s *step) reconcile() {
 	for _, x := range s.departed {
 		if x.admission.held {
-			s.do(evictPeer{x.ID})
+			s.do(evictPeer{x.admission.as})
 		}
 	}
 	for _, x := range s.Seats {
-		a, in, grant := &x.admission, x.Place == Inside, x.grant()
-		switch {
-		case a.held && !in:
+		a, in, as, grant := &x.admission, x.Place == Inside, peer{x.ID, x.Breakout}, x.grant()
+		if a.held && (!in || a.as != as) {
+			s.do(evictPeer{a.as})
 			*a = admission{serial: a.serial}
-			s.do(evictPeer{x.ID})
+		}
+		switch {
 		case !a.held && in:
-			*a = admission{held: true, serial: a.serial + 1, grant: grant}
-			s.do(admitPeer{x.ID, grant, a.serial})
+			*a = admission{held: true, as: as, serial: a.serial + 1, grant: grant}
+			s.do(admitPeer{as, grant, a.serial})
 		case a.held && a.grant != grant:
 			a.grant = grant
-			s.do(allowPeer{x.ID, grant})
+			s.do(allowPeer{as, grant})
 		}
 		if a.ticket != (media.Ticket{}) && !a.delivered && x.link != 0 {
 			a.delivered = true

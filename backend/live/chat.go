@@ -27,13 +27,20 @@ type ChatLine struct {
 	To       SeatID    `json:"to" doc:"Empty for everyone."`
 	ToName   string    `json:"toName"`
 	Text     string    `json:"text"`
+	File     File      `json:"file,omitzero" doc:"In place of text."`
 	At       time.Time `json:"at"`
+
+	Breakout  Breakout `json:"breakout" doc:"Where a line for everyone was said."`
+	Broadcast bool     `json:"broadcast" doc:"It is from a host to every breakout."`
 }
 
 func (ChatLine) Type() string { return "chatLine" }
 
 func (o outlook) reads(line ChatLine) bool {
-	return o.inside && (line.To == "" || line.To == o.self || line.From == o.self)
+	if line.To != "" {
+		return o.inside && (line.To == o.self || line.From == o.self)
+	}
+	return o.inside && (line.Broadcast || line.Breakout == o.breakout)
 }
 
 // remark takes one from a seat's ration, which fills up again with time.
@@ -57,30 +64,44 @@ type Say struct {
 func (Say) Type() string { return "say" }
 func (Say) needs() rank  { return inside }
 
-func (c Say) run(s *step, by *seat) (err error) {
-	line := ChatLine{ID: 1, From: by.ID, FromName: by.Name, To: c.To, At: s.now}
-	if line.Text, err = typed.Paragraphs(c.Text, maxChatText); err != nil || line.Text == "" {
+func (c Say) run(s *step, by *seat) error { return s.write(by, ChatLine{To: c.To, Text: c.Text}) }
+
+// Broadcast writes to everyone in every breakout.
+type Broadcast struct {
+	Text string `json:"text"`
+}
+
+func (Broadcast) Type() string { return "broadcast" }
+func (Broadcast) needs() rank  { return moderator }
+
+func (c Broadcast) run(s *step, by *seat) error {
+	return s.write(by, ChatLine{Text: c.Text, Broadcast: true})
+}
+
+// write posts a line of typed text.
+func (s *step) write(by *seat, line ChatLine) (err error) {
+	if line.Text, err = typed.Paragraphs(line.Text, maxChatText); err != nil || line.Text == "" {
 		return cmp.Or[error](err, fault.ErrRequired)
-	}
-	if c.To != "" {
-		to := s.byID(c.To)
-		if to == nil || to.Place != Inside {
-			return ErrNoSeat
-		}
-		line.ToName = to.Name
 	}
 	if err := s.remark(by); err != nil {
 		return err
 	}
-	if len(s.Chat) > 0 {
-		line.ID = s.Chat[len(s.Chat)-1].ID + 1
-	}
-	s.Chat = append(s.Chat[max(0, len(s.Chat)+1-keptLines):], line)
-	for _, x := range s.Seats {
-		if x.outlook().reads(line) {
-			s.tell(x, line)
+	return s.post(by, line)
+}
+
+func (s *step) post(by *seat, line ChatLine) error {
+	if line.To != "" {
+		to := s.byID(line.To)
+		if to == nil || to.Place != Inside {
+			return ErrNoSeat
 		}
+		line.ToName = to.Name
+	} else if !line.Broadcast {
+		line.Breakout = by.Breakout
 	}
+	line.ID, line.From, line.FromName, line.At = s.nextNumber(), by.ID, by.Name, s.now
+	s.Chat = append(s.Chat[max(0, len(s.Chat)+1-keptLines):], line)
+	s.tellAll(line, func(x *seat) bool { return x.outlook().reads(line) })
 	return nil
 }
 
@@ -109,10 +130,6 @@ func (c React) run(s *step, by *seat) error {
 	if err := s.remark(by); err != nil {
 		return err
 	}
-	for _, x := range s.Seats {
-		if x.Place == Inside {
-			s.tell(x, Reacted{by.ID, c.Emoji})
-		}
-	}
+	s.tellAll(Reacted{by.ID, c.Emoji}, func(x *seat) bool { return x.outlook().sees(by.Seat) })
 	return nil
 }

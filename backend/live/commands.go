@@ -25,16 +25,22 @@ const (
 	host
 )
 
-func (x *seat) rank() rank {
-	switch {
-	case x.Place != Inside:
-		return anywhere
-	case x.Role == Host:
+func (r Role) rank() rank {
+	switch r {
+	case Host:
 		return host
-	case x.Role == CoHost:
+	case CoHost:
 		return moderator
+	default:
+		return inside
 	}
-	return inside
+}
+
+func (x *seat) rank() rank {
+	if x.Place != Inside {
+		return anywhere
+	}
+	return x.Role.rank()
 }
 
 // A command is a message from a seat. Its run changes nothing if it fails.
@@ -149,7 +155,7 @@ func (c Share) run(s *step, by *seat) error {
 	if c.On && s.Controls.OnlyHostsShare && by.rank() < moderator {
 		return ErrOnlyHostShares
 	}
-	if other := s.sharer(); c.On && other != nil && other != by {
+	if other := s.sharer(by.Breakout); c.On && other != nil && other != by {
 		if by.rank() <= other.rank() {
 			return ErrOtherSharing.With("name", other.Name)
 		}
@@ -199,8 +205,7 @@ func (c Hand) run(s *step, by *seat) error {
 	case x != by:
 		return fault.ErrForbidden
 	case x.Hand == 0:
-		s.Hands++
-		x.Hand = s.Hands
+		x.Hand = s.nextNumber()
 	}
 	return nil
 }

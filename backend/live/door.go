@@ -31,8 +31,9 @@ var (
 // A door is a meeting as one visitor finds it.
 type door struct {
 	plan        plan
-	alternative bool  // the visitor is an alternative host
-	barred      error // why they cannot take a new seat; they may still return to one
+	group       string // the name of the visitor's enterprise
+	alternative bool   // the visitor is an alternative host
+	barred      error  // why they cannot take a new seat; they may still return to one
 }
 
 func (r *Rooms) knock(number, passcode string, visitor Visitor) (door, error) {
@@ -48,10 +49,16 @@ func (r *Rooms) knock(number, passcode string, visitor Visitor) (door, error) {
 		if err != nil {
 			return door{}, err
 		}
-		if visitor.User != nil && occupant.MayHost(visitor.User.ID) {
-			return door{plan: p, alternative: visitor.User.ID != m.HostID}, nil
+		d, user := door{plan: p}, visitor.User
+		if user != nil {
+			d.group = account.GroupNames{}.Of(tx, user.GroupID)
 		}
-		return door{plan: p, barred: r.check(p, passcode, visitor)}, nil
+		if user != nil && occupant.MayHost(user.ID) {
+			d.alternative = user.ID != m.HostID
+		} else {
+			d.barred = r.check(p, passcode, visitor)
+		}
+		return d, nil
 	})
 }
 
@@ -69,6 +76,13 @@ func planOf(tx *store.Tx, m *meeting.Meeting, origin string, now time.Time) (pla
 	for _, setting := range policy {
 		locks[string(setting.Key)] = setting.LockedBy != ""
 	}
+	system, systemErr := settings.Stored.Get(tx)
+	realNames := NoRealNames
+	if policy.Of(settings.RealNames).Value == settings.On {
+		if realNames = Declared; system.SMS.On() {
+			realNames = BySMS
+		}
+	}
 	o := m.Options
 	return plan{
 		Room: Room{
@@ -76,9 +90,9 @@ func planOf(tx *store.Tx, m *meeting.Meeting, origin string, now time.Time) (pla
 			JoinURL: m.JoinURL(origin), Watermark: o.Watermark, StartedAt: now,
 			Controls: Controls{WaitingRoom: o.WaitingRoom, MuteOnEntry: o.MuteOnEntry, OnlyHostsShare: policy.Of(settings.WhoCanShare).Value == "host"},
 		},
-		MeetingID: m.ID, HostID: m.HostID, HostKey: host.HostKey, Capacity: capacity.Meeting,
-		JoinBeforeHost: o.JoinBeforeHost, AuthenticatedOnly: o.AuthenticatedOnly, PolicyLocks: locks,
-	}, occupant, errors.Join(capacityErr, policyErr)
+		MeetingID: m.ID, OccupantID: occupant.ID, HostID: m.HostID, HostKey: host.HostKey, Capacity: capacity.Meeting,
+		JoinBeforeHost: o.JoinBeforeHost, AuthenticatedOnly: o.AuthenticatedOnly, RealNames: realNames, PolicyLocks: locks,
+	}, occupant, errors.Join(capacityErr, policyErr, systemErr)
 }
 
 // find takes a meeting number, or the name in a personal link.
@@ -116,11 +130,12 @@ func (r *Rooms) check(m plan, passcode string, visitor Visitor) error {
 
 // Preview is what the join screen shows.
 type Preview struct {
-	Number         string `json:"number"`
-	PasscodeNeeded bool   `json:"passcodeNeeded" doc:"Until it is given, the other fields are empty."`
-	Topic          string `json:"topic"`
-	HostName       string `json:"hostName"`
-	MuteOnEntry    bool   `json:"muteOnEntry"`
+	Number         string    `json:"number"`
+	PasscodeNeeded bool      `json:"passcodeNeeded" doc:"Until it is given, the topic and the host are empty."`
+	Topic          string    `json:"topic"`
+	HostName       string    `json:"hostName"`
+	MuteOnEntry    bool      `json:"muteOnEntry"`
+	RealNames      RealNames `json:"realNames" enum:"none,declared,sms" doc:"What a guest must give."`
 }
 
 // Preview checks a number and a passcode without taking a seat.
@@ -131,10 +146,10 @@ func (r *Rooms) Preview(number, passcode string, visitor Visitor) (Preview, erro
 	case err != nil:
 		return Preview{}, err
 	case errors.Is(door.barred, ErrPasscodeNeeded):
-		return Preview{Number: p.Number, PasscodeNeeded: true}, nil
+		return Preview{Number: p.Number, PasscodeNeeded: true, RealNames: p.RealNames}, nil
 	case door.barred != nil:
 		return Preview{}, door.barred
 	}
 	hosts := door.alternative || visitor.User != nil && visitor.User.ID == p.HostID
-	return Preview{Number: p.Number, Topic: p.Topic, HostName: p.HostName, MuteOnEntry: p.Controls.MuteOnEntry && !hosts}, nil
+	return Preview{Number: p.Number, Topic: p.Topic, HostName: p.HostName, MuteOnEntry: p.Controls.MuteOnEntry && !hosts, RealNames: p.RealNames}, nil
 }

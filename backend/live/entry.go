@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"meetclub/backend/attendance"
 	"meetclub/backend/fault"
-	"meetclub/backend/store"
 )
 
 // Why there is no seat for someone who knows the passcode.
@@ -20,8 +20,7 @@ type arrival struct {
 	Join
 	link        linkID
 	language    fault.Language
-	userID      store.ID
-	address     string
+	who         attendance.Who
 	avatar      string
 	alternative bool  // they may host in the owner's place
 	barred      error // why they may not take a new seat, if so
@@ -32,7 +31,7 @@ type arrival struct {
 }
 
 func (a arrival) happen(s *step) {
-	x := s.find(func(x *seat) bool { return x.Key == a.Key && (x.UserID == 0 || x.UserID == a.userID) })
+	x := s.find(func(x *seat) bool { return x.Key == a.Key && (x.UserID == 0 || x.UserID == a.who.UserID) })
 	if x == nil {
 		var err error
 		if x, err = s.newSeat(a); err != nil {
@@ -54,13 +53,13 @@ func (a arrival) happen(s *step) {
 }
 
 func (s *step) newSeat(a arrival) (*seat, error) {
-	owns := a.userID == s.HostID
+	owns := a.who.UserID == s.HostID
 	hosts := owns || a.alternative && s.host() == nil
 	removed := func(match func(removal) bool) bool { return slices.ContainsFunc(s.Removed, match) }
 	switch {
 	case a.barred != nil:
 		return nil, a.barred
-	case !owns && removed(func(r removal) bool { return r.Key == a.Key || r.UserID != 0 && r.UserID == a.userID }):
+	case !owns && removed(func(r removal) bool { return r.Key == a.Key || r.UserID != 0 && r.UserID == a.who.UserID }):
 		return nil, ErrRemoved
 	case !hosts && !a.alternative && s.Controls.Locked:
 		return nil, ErrLocked
@@ -69,17 +68,17 @@ func (s *step) newSeat(a arrival) (*seat, error) {
 	}
 	x := &seat{
 		Seat: Seat{
-			ID: a.newID, Name: a.Name, Avatar: a.avatar, Guest: a.userID == 0,
+			ID: a.newID, Name: a.Name, Avatar: a.avatar, Guest: a.who.UserID == 0,
 			Role: Participant, Place: Lobby, Microphone: a.Microphone, Camera: a.Camera,
 		},
-		Key: a.newKey, UserID: a.userID, Address: a.address,
+		Who: a.who, Key: a.newKey, Person: a.who.Person(a.Name),
 	}
 	switch {
 	case hosts:
 		s.makeHost(x)
 	case a.alternative:
 		x.Place, x.Role = Inside, CoHost
-	case x.Guest && removed(func(r removal) bool { return r.Address == a.address }):
+	case x.Guest && removed(func(r removal) bool { return r.Address == a.who.Address }):
 		x.Place = WaitingRoom
 	}
 	s.Seats = append(s.Seats, x)
@@ -121,10 +120,11 @@ type drop struct{ link linkID }
 func (d drop) happen(s *step) {
 	if x := s.byLink(d.link); x != nil {
 		x.drop(s.now)
+		x.keptTo = s.now.Add(s.grace)
 	}
 }
 
-func (x *seat) drop(now time.Time) { x.link, x.Away, x.droppedAt, x.Sharing = 0, true, now, false }
+func (x *seat) drop(now time.Time) { x.link, x.Away, x.DroppedAt, x.Sharing = 0, true, now, false }
 
 // revocation is the end of the session that a connection was opened with.
 type revocation struct{ link linkID }
@@ -139,10 +139,10 @@ func (r revocation) happen(s *step) {
 type tick struct{}
 
 func (tick) happen(s *step) {
-	s.dismissAll(Left, func(x *seat) bool { return x.Away && s.now.Sub(x.droppedAt) >= s.grace })
+	s.dismissAll(Left, func(x *seat) bool { return x.Away && !s.now.Before(x.keptTo) })
 }
 
 // closure ends the room for everyone.
 type closure struct{}
 
-func (closure) happen(s *step) { s.dismissAll(Ended, func(*seat) bool { return true }) }
+func (closure) happen(s *step) { s.dismissAll(Ended, everyone) }

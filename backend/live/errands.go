@@ -23,7 +23,7 @@ type errands struct {
 	queue []effect // unbounded, because the room must never wait; its commands are rate limited
 	wake  chan struct{}
 
-	media media.Room // opened on first need
+	media map[Breakout]media.Room // each opened on first need
 }
 
 func (e *errands) add(errand effect) {
@@ -49,8 +49,8 @@ func (e *errands) run() {
 			e.attempt(func(ctx context.Context) error { return e.perform(ctx, errand) })
 		}
 	}
-	if e.media != nil {
-		e.attempt(e.media.Close)
+	for _, room := range e.media {
+		e.attempt(room.Close)
 	}
 }
 
@@ -69,22 +69,24 @@ func (e *errands) perform(ctx context.Context, errand effect) error {
 		e.report(ticketed{errand, ticket, err})
 		return err
 	case allowPeer:
-		if e.media != nil {
-			return e.media.Allow(ctx, errand.seat, errand.grant)
+		if room := e.media[errand.breakout]; room != nil {
+			return room.Allow(ctx, errand.seat, errand.grant)
 		}
 	case evictPeer:
-		if e.media != nil {
-			return e.media.Evict(ctx, errand.seat)
+		if room := e.media[errand.breakout]; room != nil {
+			return room.Evict(ctx, errand.seat)
 		}
 	}
 	return nil
 }
 
 func (e *errands) admit(ctx context.Context, request admitPeer) (ticket media.Ticket, err error) {
-	if e.media == nil {
-		if e.media, err = e.engine.Open(ctx, media.RoomID(rand.Text())); err != nil {
+	room := e.media[request.breakout]
+	if room == nil {
+		if room, err = e.engine.Open(ctx, media.RoomID(rand.Text())); err != nil {
 			return ticket, err
 		}
+		e.media[request.breakout] = room
 	}
-	return e.media.Admit(ctx, request.seat, request.grant)
+	return room.Admit(ctx, request.seat, request.grant)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"meetclub/backend/attendance"
 	"meetclub/backend/media"
 	"meetclub/backend/meeting"
 	"meetclub/backend/socket"
@@ -22,6 +23,8 @@ type stage struct {
 	now     time.Time
 	clients []*client // by link - 1
 	grants  map[SeatID]media.Grant
+	heardIn map[SeatID]Breakout // the engine's room
+	records []attendance.Record
 }
 
 // A client knows only what it was sent.
@@ -40,7 +43,7 @@ func newStage(t require.TestingT, options meeting.Options) *stage {
 			Room:   Room{Controls: Controls{WaitingRoom: options.WaitingRoom, MuteOnEntry: options.MuteOnEntry}},
 			HostID: ownerID, JoinBeforeHost: options.JoinBeforeHost, Capacity: 5,
 		}, grace: defaultGrace},
-		t: t, now: time.Unix(1e9, 0), grants: map[SeatID]media.Grant{},
+		t: t, now: time.Unix(1e9, 0), grants: map[SeatID]media.Grant{}, heardIn: map[SeatID]Breakout{},
 	}
 }
 
@@ -53,13 +56,21 @@ func (s *stage) feed(in input) {
 		case hangUp:
 			s.clients[e.link-1].closed = true
 		case admitPeer:
-			s.grants[e.seat] = e.grant
+			require.NotContains(s.t, s.grants, e.seat, "in two of the engine's rooms at once")
+			s.grants[e.seat], s.heardIn[e.seat] = e.grant, e.breakout
 			answers = append(answers, ticketed{request: e, ticket: media.Ticket{Token: fmt.Sprint(e.seat, e.serial)}})
 		case allowPeer:
 			require.Contains(s.t, s.grants, e.seat)
 			s.grants[e.seat] = e.grant
 		case evictPeer:
+			require.Equal(s.t, s.heardIn[e.seat], e.breakout)
 			delete(s.grants, e.seat)
+		case attendance.Record:
+			if i := slices.IndexFunc(s.records, func(r attendance.Record) bool { return r.Seat == e.Seat && r.LeftAt.IsZero() }); i >= 0 {
+				s.records[i] = e
+			} else {
+				s.records = append(s.records, e)
+			}
 		}
 	}
 	for _, answer := range answers {
@@ -68,7 +79,7 @@ func (s *stage) feed(in input) {
 }
 
 func (s *stage) arrive(a arrival) *client {
-	c := &client{stage: s, userID: a.userID, link: linkID(len(s.clients) + 1)}
+	c := &client{stage: s, userID: a.who.UserID, link: linkID(len(s.clients) + 1)}
 	s.clients = append(s.clients, c)
 	a.link, a.newID, a.newKey = c.link, SeatID(fmt.Sprint("seat", c.link)), fmt.Sprint("key", c.link)
 	s.feed(a)
@@ -76,7 +87,7 @@ func (s *stage) arrive(a arrival) *client {
 }
 
 func (s *stage) owner() *client {
-	return s.arrive(arrival{Join: Join{Name: "Owner", Microphone: true}, userID: ownerID})
+	return s.arrive(arrival{Join: Join{Name: "Owner", Microphone: true}, who: attendance.Who{UserID: ownerID}})
 }
 
 func (s *stage) guest(name string) *client {
@@ -104,6 +115,10 @@ func (c *client) hear(event socket.Message) {
 		c.Room = e.Room
 	case ChatLine:
 		c.Chat = append(c.Chat, e)
+	case Poll:
+		c.Polls = append(slices.DeleteFunc(c.Polls, func(p Poll) bool { return p.ID == e.ID }), e)
+	case PollDeleted:
+		c.Polls = slices.DeleteFunc(c.Polls, func(p Poll) bool { return p.ID == e.ID })
 	case SeatLeft:
 		c.Seats = slices.DeleteFunc(c.Seats, func(x Seat) bool { return x.ID == e.ID })
 	}
@@ -124,7 +139,7 @@ func (c *client) drop() {
 
 // comeBack returns with the seat's key, and with nothing else that would let it in.
 func (c *client) comeBack() *client {
-	return c.stage.arrive(arrival{Join: Join{Key: c.Key}, userID: c.userID, barred: ErrPasscodeNeeded})
+	return c.stage.arrive(arrival{Join: Join{Key: c.Key}, who: attendance.Who{UserID: c.userID}, barred: ErrPasscodeNeeded})
 }
 
 func (c *client) sees(other *client) (Seat, bool) {

@@ -32,7 +32,7 @@ func (s *step) succeed() {
 	for _, fit := range []func(*seat) bool{
 		func(x *seat) bool { return x.Role == CoHost },
 		func(x *seat) bool { return !x.Guest },
-		func(*seat) bool { return true },
+		everyone,
 	} {
 		if x := s.find(func(x *seat) bool { return x.Place == Inside && !x.Away && fit(x) }); x != nil {
 			s.makeHost(x)

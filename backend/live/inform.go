@@ -1,21 +1,24 @@
 package live
 
+import "reflect"
+
 // An outlook is all that decides what a seat can see. The zero value has seen nothing yet.
 type outlook struct {
 	self      SeatID
 	inside    bool
 	moderates bool
+	breakout  Breakout
 }
 
 func (x *seat) outlook() outlook {
-	return outlook{self: x.ID, inside: x.Place == Inside, moderates: x.rank() >= moderator}
+	return outlook{self: x.ID, inside: x.Place == Inside, moderates: x.rank() >= moderator, breakout: x.Breakout}
 }
 
 func (o outlook) sees(other Seat) bool {
 	if other.ID == "" { // before it arrived, or after it left
 		return false
 	}
-	return other.ID == o.self || o.moderates || o.inside && other.Place == Inside
+	return other.ID == o.self || o.moderates || o.inside && other.Place == Inside && other.Breakout == o.breakout
 }
 
 // inform tells each seat the difference between what it last heard and what it may see now.
@@ -31,7 +34,7 @@ func (s *step) inform() {
 			x.told = x.Seat
 		}
 	}
-	roomChanged := s.Room != s.told
+	roomChanged := !reflect.DeepEqual(s.Room, s.told)
 	s.told = s.Room
 
 	for _, x := range s.Seats {
@@ -55,7 +58,7 @@ func (s *step) inform() {
 }
 
 func (st *state) snapshot(to *seat) Snapshot {
-	snapshot, view := Snapshot{Self: to.ID, Key: to.Key, Room: st.Room, Chat: []ChatLine{}}, to.outlook()
+	snapshot, view := Snapshot{Self: to.ID, Key: to.Key, Room: st.Room, Chat: []ChatLine{}, Polls: []Poll{}}, to.outlook()
 	for _, x := range st.Seats {
 		if view.sees(x.Seat) {
 			snapshot.Seats = append(snapshot.Seats, x.Seat)
@@ -64,6 +67,11 @@ func (st *state) snapshot(to *seat) Snapshot {
 	for _, line := range st.Chat {
 		if view.reads(line) {
 			snapshot.Chat = append(snapshot.Chat, line)
+		}
+	}
+	for _, p := range st.Polls {
+		if seen, may := p.seenBy(to); may {
+			snapshot.Polls = append(snapshot.Polls, seen)
 		}
 	}
 	return snapshot

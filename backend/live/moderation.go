@@ -34,7 +34,7 @@ func (c SendBack) run(s *step, by *seat) error {
 	x, err := s.below(by, c.Seat)
 	if err == nil {
 		s.stop(x, Screen)
-		x.Place, x.Role, x.Hand = WaitingRoom, Participant, 0
+		x.Place, x.Role, x.Hand, x.Breakout, x.Assigned = WaitingRoom, Participant, 0, mainRoom, mainRoom
 	}
 	return err
 }

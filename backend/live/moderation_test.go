@@ -1,6 +1,7 @@
 package live
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -8,17 +9,22 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"meetclub/backend/attendance"
 	"meetclub/backend/meeting"
+	"meetclub/backend/poll"
 )
 
-// commandsAbout is every command, aimed at a participant, with the lowest rank that may send it.
-func commandsAbout(other SeatID) map[command]rank {
-	return map[command]rank{
-		Leave{}: anywhere, SetDevices{}: anywhere, ClaimHost{"wrong"}: anywhere,
-		Share{true}: inside, Say{other, "hello"}: inside, React{"👍"}: inside,
-		Rename{other, "New"}: moderator, Hand{Seat: other}: moderator, Admit{other}: moderator, SendBack{other}: moderator,
-		Remove{other}: moderator, Stop{other, Camera}: moderator, Ask{other, Microphone}: moderator, Control{Spotlight: &other}: moderator,
-		SetRole{other, CoHost}: host, End{}: host,
+// commandsAbout is every command, aimed at a participant, under the lowest rank that may send it.
+func commandsAbout(other SeatID, number int) [][]command {
+	return [][]command{
+		anywhere: {Leave{}, SetDevices{}, ClaimHost{"wrong"}},
+		inside:   {Share{true}, Say{other, "hello"}, React{"👍"}, Vote{number, []int{0}}, Visit{mainRoom}},
+		moderator: {
+			Rename{other, "New"}, Hand{Seat: other}, Admit{other}, SendBack{other}, Remove{other}, Stop{other, Camera}, Ask{other, Microphone},
+			Control{Spotlight: &other}, DraftPoll{Wording: lunch}, RunPoll{number, poll.Open}, DeletePoll{number},
+			PlanBreakouts{[]string{"A", "B"}, true}, Assign{other, 1}, OpenBreakouts{}, Broadcast{"hello"}, Recall{},
+		},
+		host: {SetRole{other, CoHost}, End{}},
 	}
 }
 
@@ -35,12 +41,14 @@ func cast(t *testing.T) (*stage, map[rank]*client, *client) {
 
 func TestEveryCommandFromEveryRank(t *testing.T) {
 	_, _, sample := cast(t)
-	commands := commandsAbout(sample.Self)
-	require.Len(t, commands, len(FromClient.Incoming)-1, "every message but join")
-	for cmd, least := range commands {
-		for _, by := range []rank{anywhere, inside, moderator, host} {
-			_, ranks, _ := cast(t)
-			assert.Equal(t, by < least, ranks[by].say(cmd) == "forbidden", "%s from rank %d", cmd.Type(), by)
+	byRank := commandsAbout(sample.Self, 1)
+	require.Len(t, slices.Concat(byRank...), len(FromClient.Incoming)-1, "every message but join")
+	for least, commands := range byRank {
+		for _, cmd := range commands {
+			for by := range rank(len(byRank)) {
+				_, ranks, _ := cast(t)
+				assert.Equal(t, by < rank(least), ranks[by].say(cmd) == "forbidden", "%s from rank %d", cmd.Type(), by)
+			}
 		}
 	}
 }
@@ -74,7 +82,7 @@ func TestMutingIsEnforcedUntilThePersonMayUnmuteAndDoes(t *testing.T) {
 
 func TestRemovalAndTheLock(t *testing.T) {
 	s := newStage(t, meeting.Options{})
-	user := arrival{Join: Join{Name: "Ann"}, userID: 7}
+	user := arrival{Join: Join{Name: "Ann"}, who: attendance.Who{UserID: 7}}
 	owner, ann, eve := s.owner(), s.arrive(user), s.guest("Eve")
 	refusal := func(c *client) string {
 		refused, _ := last[Refused](c.heard)
@@ -87,8 +95,11 @@ func TestRemovalAndTheLock(t *testing.T) {
 
 	owner.say(Control{Locked: new(true)})
 	assert.Equal(t, "room_locked", refusal(s.guest("Bob")))
+	owner.say(Control{WaitingRoom: new(true)})
+	s.Capacity = len(s.Seats)
 	owner.drop()
-	assert.Equal(t, Host, owner.comeBack().seat().Role)
+	assert.Equal(t, Host, owner.comeBack().seat().Role, "straight into a room that is locked, full and has a waiting room")
+	s.Controls.WaitingRoom = false
 
 	s.PolicyLocks = map[string]bool{"waitingRoom": true}
 	assert.Equal(t, "control_locked", s.owner().say(Control{WaitingRoom: new(true)}))

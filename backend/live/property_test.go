@@ -1,15 +1,14 @@
 package live
 
 import (
-	"maps"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"meetclub/backend/attendance"
 	"meetclub/backend/meeting"
 )
 
@@ -27,10 +26,9 @@ func TestWhateverHappensTheRoomStaysSound(t *testing.T) {
 			"wait":     func(*rapid.T) { s.wait(20 * time.Second) },
 			"say": func(t *rapid.T) {
 				on := rapid.Bool().Draw(t, "on")
-				commands := append(slices.Collect(maps.Keys(commandsAbout(anyone(t).Self))),
+				commands := append(slices.Concat(commandsAbout(anyone(t).Self, s.Numbered)...), Say{Text: "to all"}, Visit{1}, Recall{30},
 					Share{on}, SetDevices{on, on}, ClaimHost{"424242"}, Admit{}, Stop{Source: Microphone}, SetRole{anyone(t).Self, Host},
 					Control{NoUnmuting: &on}, Control{OnlyHostsShare: &on}, Control{WaitingRoom: &on})
-				slices.SortStableFunc(commands, func(a, b command) int { return strings.Compare(a.Type(), b.Type()) })
 				anyone(t).say(rapid.SampledFrom(commands).Draw(t, "command"))
 			},
 			"": func(t *rapid.T) { requireSound(t, s) },
@@ -39,26 +37,30 @@ func TestWhateverHappensTheRoomStaysSound(t *testing.T) {
 }
 
 func requireSound(t *rapid.T, s *stage) {
-	hosts, sharers, admitted := 0, 0, 0
+	hosts, sharers, admitted := 0, map[Breakout]int{}, 0
 	for _, x := range s.Seats {
 		if x.Role == Host {
 			hosts++
 		}
 		if x.Sharing {
-			sharers++
+			sharers[x.Breakout]++
+			require.Equal(t, 1, sharers[x.Breakout])
 		}
 		if x.Place == Inside {
 			require.False(t, s.grants[x.ID].Microphone && !s.mayUnmute(x), "somebody can speak who may not")
 			admitted++
 			require.Equal(t, x.grant(), s.grants[x.ID])
+			require.Equal(t, x.Breakout, s.heardIn[x.ID])
 		}
 		if x.link != 0 {
 			require.ElementsMatch(t, s.snapshot(x).Seats, s.clients[x.link-1].Seats, "a client's picture drifted")
 			require.Equal(t, s.snapshot(x).Chat, s.clients[x.link-1].Chat)
+			require.ElementsMatch(t, s.snapshot(x).Polls, s.clients[x.link-1].Polls)
 			require.Equal(t, s.Room, s.clients[x.link-1].Room)
 		}
 	}
 	require.LessOrEqual(t, hosts, 1)
-	require.LessOrEqual(t, sharers, 1)
+	open := slices.DeleteFunc(slices.Clone(s.records), func(r attendance.Record) bool { return !r.LeftAt.IsZero() })
+	require.Len(t, open, admitted, "one open record for each seat inside")
 	require.Len(t, s.grants, admitted, "somebody has a ticket who is not inside")
 }

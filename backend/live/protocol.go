@@ -16,9 +16,11 @@ var (
 	FromClient = socket.Protocol{MaxBytes: maxMessage, Incoming: socket.Catalogue{
 		Join{}, Leave{}, SetDevices{}, Share{}, Rename{}, Hand{}, Say{}, React{}, ClaimHost{},
 		Admit{}, SendBack{}, Remove{}, Stop{}, Ask{}, Control{}, SetRole{}, End{},
+		DraftPoll{}, RunPoll{}, DeletePoll{}, Vote{},
+		PlanBreakouts{}, Assign{}, OpenBreakouts{}, Visit{}, Broadcast{}, Recall{},
 	}}
 	FromServer = socket.Protocol{MaxBytes: 8 << 20, Incoming: socket.Catalogue{
-		Snapshot{}, RoomChanged{}, SeatChanged{}, SeatLeft{}, ChatLine{}, Reacted{},
+		Snapshot{}, RoomChanged{}, SeatChanged{}, SeatLeft{}, ChatLine{}, Reacted{}, Poll{}, PollDeleted{},
 		Admitted{}, Stopped{}, Asked{}, Refused{}, Goodbye{},
 	}}
 )
@@ -59,6 +61,9 @@ type Seat struct {
 	Camera     bool   `json:"camera"`
 	Sharing    bool   `json:"sharing"`
 	Hand       int    `json:"hand" doc:"0 when down. A hand that went up earlier has a lower number."`
+
+	Breakout Breakout `json:"breakout" doc:"Where they are; 0 is the main room."`
+	Assigned Breakout `json:"assigned" doc:"Where they belong while breakouts are open."`
 }
 
 // Room is what a seat is told about its meeting.
@@ -71,6 +76,7 @@ type Room struct {
 	Watermark bool      `json:"watermark" doc:"Show the viewer's own name over the pictures."`
 	StartedAt time.Time `json:"startedAt"`
 	Controls  Controls  `json:"controls"`
+	Breakouts Breakouts `json:"breakouts"`
 }
 
 // Controls are what hosts can change while a room runs.
@@ -98,6 +104,10 @@ type Join struct {
 	Language   string `json:"language,omitempty" doc:"Of refusals, as in Accept-Language."`
 	Microphone bool   `json:"microphone,omitempty"`
 	Camera     bool   `json:"camera,omitempty"`
+
+	RealName string `json:"realName,omitempty" doc:"Of a guest, where the preview asks for real names."`
+	Phone    string `json:"phone,omitempty" doc:"Likewise."`
+	Proof    string `json:"proof,omitempty" doc:"From /rooms/verify, in place of the phone."`
 }
 
 // Snapshot is everything that a seat can see. It comes first, and again
@@ -108,6 +118,7 @@ type Snapshot struct {
 	Room  Room       `json:"room"`
 	Seats []Seat     `json:"seats" doc:"In order of arrival."`
 	Chat  []ChatLine `json:"chat"`
+	Polls []Poll     `json:"polls"`
 }
 
 // SeatChanged adds or replaces a seat.

@@ -7,14 +7,15 @@ import (
 	"sync/atomic"
 	"time"
 
+	"meetclub/backend/attendance"
 	"meetclub/backend/socket"
 )
 
 const (
 	// tickInterval is also the most that a crash can lose.
 	tickInterval = 500 * time.Millisecond
-	// heartbeat saves a quiet room, so that a restart can tell it from one long dead.
-	heartbeat = time.Minute
+	// heartbeat saves a quiet room. After a crash, that is when its people were last known to be there.
+	heartbeat = 15 * time.Second
 )
 
 // An event is an input for a room, with its connection if it is an arrival.
@@ -35,6 +36,7 @@ type room struct {
 	errand  *errands
 	saver   *saver
 	unsaved bool
+	records []attendance.Record // changed since the last save
 	savedAt time.Time
 }
 
@@ -69,7 +71,7 @@ func (r *room) run(ctx context.Context) {
 			r.handle(e)
 		}
 		if len(r.state.Seats) == 0 {
-			r.saver.offer(nil)
+			r.saver.offer(saving{ended: r.state, records: r.records})
 			return
 		}
 	}
@@ -82,14 +84,20 @@ func (r *room) handle(e event) {
 	case drop:
 		delete(r.links, in.link)
 	}
+	seats := len(r.state.Seats)
 	effects := r.state.apply(e.input, time.Now())
-	r.unsaved = r.unsaved || len(effects) > 0 || e.input != tick{}
+	if e.input == (tick{}) && len(effects) == 0 && len(r.state.Seats) == seats {
+		return
+	}
+	r.unsaved = true
 	for _, effect := range effects {
 		switch effect := effect.(type) {
 		case send:
 			r.links[effect.to].Send(effect.event)
 		case hangUp:
 			r.links[effect.link].HangUp()
+		case attendance.Record:
+			r.records = append(r.records, effect)
 		default:
 			r.errand.add(effect)
 		}
@@ -103,8 +111,8 @@ func (r *room) save() {
 		r.log.Error("a room could not be saved", "error", err)
 		return
 	}
-	r.saver.offer(encoded)
-	r.unsaved, r.savedAt = false, time.Now()
+	r.saver.offer(saving{encoded: encoded, records: r.records})
+	r.unsaved, r.savedAt, r.records = false, time.Now(), nil
 }
 
 func (r *room) publish() {

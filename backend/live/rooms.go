@@ -28,6 +28,7 @@ const defaultGrace = 30 * time.Second
 type Config struct {
 	DB     *store.DB
 	Engine media.Engine
+	Files  string // the folder of the chat's files
 	Log    *slog.Logger
 	Grace  time.Duration // how long a seat outlives its connection; 0 is the default
 }
@@ -68,6 +69,8 @@ type Visitor struct {
 	// them out of it. What it returns is called when their connection ends.
 	Attend  func(signedOut func()) (done func())
 	Address string
+	Client  string // the User-Agent
+	Phone   string // of a guest, if they have proved it by SMS
 	Origin  string // the server's address as links should name it
 }
 
@@ -79,11 +82,13 @@ func (r *Rooms) Serve(conn *socket.Conn, join Join, visitor Visitor) error {
 		return err
 	}
 	a := arrival{
-		Join: join, link: linkID(r.links.Add(1)), language: fault.Negotiate(join.Language), barred: door.barred, alternative: door.alternative, address: visitor.Address,
+		Join: join, link: linkID(r.links.Add(1)), language: fault.Negotiate(join.Language), alternative: door.alternative,
 		newID: SeatID(rand.Text()[:12]), newKey: rand.Text(),
 	}
+	a.who, err = door.identify(join, visitor)
+	a.barred = cmp.Or(door.barred, err)
 	if user := visitor.User; user != nil {
-		a.userID, a.avatar, a.Name = user.ID, user.Avatar, cmp.Or(typed.Line(a.Name), user.DisplayName)
+		a.avatar, a.Name = user.Avatar, cmp.Or(typed.Line(a.Name), user.DisplayName)
 	}
 	if a.Name, err = typed.Required(a.Name, typed.MaxName); err != nil {
 		return fault.At("name", err)
@@ -134,8 +139,11 @@ func (r *Rooms) start(st *state, saved store.ID) *room {
 		log: r.Log.With("meeting", st.MeetingID), inbox: make(chan event), closed: make(chan struct{}),
 		state: st, links: map[linkID]*socket.Conn{},
 	}
-	room.errand = &errands{engine: r.Engine, log: room.log, wake: make(chan struct{}, 1), report: func(in input) { room.post(event{input: in}) }}
-	room.saver = &saver{db: r.DB, log: room.log, id: saved, latest: make(chan []byte, 1)}
+	room.errand = &errands{
+		engine: r.Engine, log: room.log, report: func(in input) { room.post(event{input: in}) },
+		wake: make(chan struct{}, 1), media: map[Breakout]media.Room{},
+	}
+	room.saver = &saver{rooms: r, log: room.log, id: saved, latest: make(chan saving, 1)}
 	room.publish()
 	r.running.Go(room.saver.run)
 	r.running.Go(room.errand.run)

@@ -4,9 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"os"
 	"slices"
 	"time"
 
+	"meetclub/backend/attendance"
+	"meetclub/backend/poll"
 	"meetclub/backend/store"
 )
 
@@ -22,46 +25,78 @@ type savedRoom struct {
 
 var savedRooms = store.Table[savedRoom]{Name: "rooms", ID: func(r *savedRoom) *store.ID { return &r.ID }, Missing: errors.New("no such saved room")}
 
-// A saver writes one room's latest state, off the room's goroutine.
-type saver struct {
-	db     *store.DB
-	log    *slog.Logger
-	id     store.ID    // 0 until the first write
-	latest chan []byte // holds one; nil means that the room has ended
+// A saving is a room's state with the records that changed on the way to it.
+// They share a transaction, so a crash cannot leave a record open that no seat has.
+type saving struct {
+	encoded []byte
+	ended   *state // in place of encoded, for a room that is over
+	records []attendance.Record
 }
 
-// offer replaces whatever is still waiting. Only the room's goroutine calls it.
-func (s *saver) offer(encoded []byte) {
+// A saver writes one room's latest state, off the room's goroutine.
+type saver struct {
+	rooms  *Rooms
+	log    *slog.Logger
+	id     store.ID    // 0 until the first write
+	latest chan saving // holds one
+}
+
+// offer takes the place of whatever is still waiting. Only the room's goroutine calls it.
+func (s *saver) offer(next saving) {
 	select {
-	case <-s.latest:
+	case waiting := <-s.latest:
+		next.records = append(waiting.records, next.records...)
 	default:
 	}
-	s.latest <- encoded
+	s.latest <- next
 }
 
 // run returns once latest is closed and empty.
 func (s *saver) run() {
-	for encoded := range s.latest {
-		record := &savedRoom{s.id, time.Now(), encoded}
-		err := s.db.Update(func(tx *store.Tx) error {
-			switch {
-			case encoded != nil:
-				return savedRooms.Put(tx, record)
-			case s.id != 0:
-				return savedRooms.Delete(tx, s.id)
-			}
-			return nil
-		})
-		if err != nil {
+	var unwritten []attendance.Record
+	for next := range s.latest {
+		unwritten = append(unwritten, next.records...)
+		next.records = unwritten
+		if err := s.write(next); err != nil {
 			s.log.Error("a room could not be saved", "error", err)
-			continue
+		} else {
+			unwritten = nil
 		}
-		s.id = record.ID
 	}
 }
 
-// reopen starts the rooms that were running when the server stopped. Each
-// seat counts as just dropped, and so has its usual time to be taken again.
+func (s *saver) write(next saving) error {
+	saved := &savedRoom{s.id, time.Now(), next.encoded}
+	err := s.rooms.DB.Update(func(tx *store.Tx) error {
+		for _, record := range next.records {
+			if err := attendance.Note(tx, record); err != nil {
+				return err
+			}
+		}
+		if next.ended == nil {
+			return savedRooms.Put(tx, saved)
+		}
+		return s.archive(tx, next.ended)
+	})
+	if err == nil {
+		s.id = saved.ID
+	}
+	return err
+}
+
+// archive keeps what outlives a room, and deletes the rest.
+func (s *saver) archive(tx *store.Tx, st *state) error {
+	for _, f := range st.Files {
+		_ = os.Remove(s.rooms.pathOf(f)) // or else the next start sweeps it up
+	}
+	if err := poll.Results.Put(tx, st.pollResults()...); err != nil || s.id == 0 {
+		return err
+	}
+	return savedRooms.Delete(tx, s.id)
+}
+
+// reopen starts the rooms that were running when the server stopped. Each seat
+// has its usual time to be taken again, and else counts as gone at the last save.
 func (r *Rooms) reopen(now time.Time) error {
 	saved, err := store.Read(r.DB, func(tx *store.Tx) ([]*savedRoom, error) {
 		return savedRooms.GetAll(tx, slices.Collect(savedRooms.Select(tx, store.Filter{})))
@@ -71,17 +106,33 @@ func (r *Rooms) reopen(now time.Time) error {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	var stale []store.ID
+	var files []File
 	for _, record := range saved {
 		st := &state{grace: r.Grace}
-		if now.Sub(record.At) > staleAfter || json.Unmarshal(record.State, st) != nil || r.open[st.MeetingID] != nil {
-			stale = append(stale, record.ID)
-			continue
-		}
+		readable := json.Unmarshal(record.State, st) == nil
 		for _, x := range st.Seats {
-			x.drop(now)
+			if !x.Away {
+				x.drop(record.At)
+			}
+			x.keptTo = now.Add(r.Grace)
 		}
-		r.open[st.MeetingID] = r.start(st, record.ID)
+		if readable && now.Sub(record.At) <= staleAfter && r.open[st.MeetingID] == nil {
+			files = append(files, st.Files...)
+			r.open[st.MeetingID] = r.start(st, record.ID)
+		} else {
+			err = errors.Join(err, (&saver{rooms: r, id: record.ID}).write(ending(st, record.At)))
+		}
 	}
-	return r.DB.Update(func(tx *store.Tx) error { return savedRooms.Delete(tx, stale...) })
+	return errors.Join(err, r.sweepFiles(files))
+}
+
+// ending closes a room that has no goroutine.
+func ending(st *state, at time.Time) saving {
+	end := saving{ended: st}
+	for _, e := range st.apply(closure{}, at) {
+		if record, ok := e.(attendance.Record); ok {
+			end.records = append(end.records, record)
+		}
+	}
+	return end
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"meetclub/backend/attendance"
 	"meetclub/backend/fault"
 	"meetclub/backend/media"
 	"meetclub/backend/socket"
@@ -14,11 +15,13 @@ import (
 type plan struct {
 	Room              `json:"room"`
 	MeetingID         store.ID        `json:"meetingId"`
+	OccupantID        store.ID        `json:"occupantId"` // the same, unless a scheduled meeting has this personal room
 	HostID            store.ID        `json:"hostId"`
 	HostKey           string          `json:"hostKey"`
 	Capacity          int             `json:"capacity"`
 	JoinBeforeHost    bool            `json:"joinBeforeHost"`
 	AuthenticatedOnly bool            `json:"authenticatedOnly"`
+	RealNames         RealNames       `json:"realNames"`
 	PolicyLocks       map[string]bool `json:"policyLocks"` // by policy
 }
 
@@ -26,11 +29,13 @@ type plan struct {
 // Its exported fields are saved, and outlive a restart.
 type state struct {
 	plan
-	Seats   []*seat    `json:"seats"`  // in order of arrival
-	Hosted  bool       `json:"hosted"` // a host has been in
-	Hands   int        `json:"hands"`  // how many have ever gone up
-	Chat    []ChatLine `json:"chat"`
-	Removed []removal  `json:"removed"`
+	Seats    []*seat     `json:"seats"`    // in order of arrival
+	Hosted   bool        `json:"hosted"`   // a host has been in
+	Numbered int         `json:"numbered"` // the last number that a hand, a chat line or a poll was given
+	Chat     []ChatLine  `json:"chat"`
+	Files    []File      `json:"files"`
+	Polls    []*roomPoll `json:"polls"`
+	Removed  []removal   `json:"removed"`
 
 	told       Room          // what the seats last heard of the room
 	keyGuesses []time.Time   // of wrong host keys, lately
@@ -49,9 +54,11 @@ type linkID uint64
 
 type seat struct {
 	Seat
-	Key     string   `json:"key"`
-	UserID  store.ID `json:"userId"` // 0 for a guest
-	Address string   `json:"address"`
+	attendance.Who
+	Key       string    `json:"key"`
+	Person    string    `json:"person"` // the same for all of one person's seats
+	Stay      stay      `json:"stay,omitzero"`
+	DroppedAt time.Time `json:"droppedAt,omitzero"`
 
 	Silenced      bool `json:"silenced"`      // muted by the room, until they unmute
 	Invited       bool `json:"invited"`       // to speak, although unmuting is forbidden
@@ -60,7 +67,7 @@ type seat struct {
 	rationedTo time.Time // see [step.remark]
 	link       linkID
 	language   fault.Language
-	droppedAt  time.Time
+	keptTo     time.Time // while away
 
 	told      Seat      // what the others last heard of this seat
 	saw       outlook   // what its last snapshot was made for
@@ -70,7 +77,7 @@ type seat struct {
 // An input is anything that happens to a room.
 type input interface{ happen(*step) }
 
-// An effect is something for the room's goroutine to do.
+// An effect is something for the room's goroutine to do: one of these, or an [attendance.Record] to store.
 type effect any
 
 type (
@@ -80,16 +87,22 @@ type (
 	}
 	hangUp    struct{ link linkID }
 	admitPeer struct {
-		seat   SeatID
+		peer
 		grant  media.Grant
 		serial int
 	}
 	allowPeer struct {
-		seat  SeatID
+		peer
 		grant media.Grant
 	}
-	evictPeer struct{ seat SeatID }
+	evictPeer struct{ peer }
 )
+
+// A peer is a seat in one of the engine's rooms: each breakout has its own.
+type peer struct {
+	seat     SeatID
+	breakout Breakout
+}
 
 // A step is the handling of one input. It reads no clock and does no I/O.
 type step struct {
@@ -105,9 +118,11 @@ func (st *state) apply(in input, now time.Time) []effect {
 	in.happen(s)
 	s.succeed()
 	s.openLobby()
+	s.recall()
 	s.enforce()
 	s.inform()
 	s.reconcile()
+	s.record()
 	return s.effects
 }
 
@@ -117,6 +132,21 @@ func (s *step) tell(to *seat, event socket.Message) {
 	if to.link != 0 {
 		s.do(send{to.link, event})
 	}
+}
+
+func (s *step) tellAll(event socket.Message, pick func(*seat) bool) {
+	for _, x := range s.Seats {
+		if pick(x) {
+			s.tell(x, event)
+		}
+	}
+}
+
+func everyone(*seat) bool { return true }
+
+func (st *state) nextNumber() int {
+	st.Numbered++
+	return st.Numbered
 }
 
 func (st *state) find(match func(*seat) bool) *seat {
@@ -134,7 +164,9 @@ func (st *state) byLink(link linkID) *seat {
 
 func (st *state) host() *seat { return st.find(func(x *seat) bool { return x.Role == Host }) }
 
-func (st *state) sharer() *seat { return st.find(func(x *seat) bool { return x.Sharing }) }
+func (st *state) sharer(in Breakout) *seat {
+	return st.find(func(x *seat) bool { return x.Sharing && x.Breakout == in })
+}
 
 // disconnect says goodbye on a seat's connection, if it has one.
 func (s *step) disconnect(x *seat, why Farewell) {

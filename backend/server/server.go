@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -98,7 +99,9 @@ func (s *Server) assemble(config Config) (err error) {
 	}
 	s.onClose(engine.Close)
 
-	rooms, reopening := live.New(live.Config{DB: db, Engine: engine, Log: config.Log, Grace: config.SeatGrace})
+	rooms, reopening := live.New(live.Config{
+		DB: db, Engine: engine, Files: filepath.Join(config.Data, "chat"), Log: config.Log, Grace: config.SeatGrace,
+	})
 	s.web = newWeb(config.Log)
 	s.onClose(func() error {
 		err := s.web.drain()

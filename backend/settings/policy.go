@@ -17,6 +17,7 @@ type Key string
 const (
 	WhoCanShare      Key = "whoCanShare"
 	PasscodeRequired Key = "passcodeRequired"
+	RealNames        Key = "realNames"
 )
 
 // On and Off are the values of a policy that is a switch.
@@ -33,6 +34,7 @@ type definition struct {
 
 var definitions = []definition{
 	{PasscodeRequired, fault.Say("必须设置入会密码", "Require a passcode"), []string{Off, On}},
+	{RealNames, fault.Say("访客须实名入会", "Guests give a real name and phone"), []string{Off, On}},
 	// These are the defaults of a meeting's options, under the options' names.
 	{"waitingRoom", fault.Say("等候室", "Waiting room"), []string{Off, On}},
 	{"joinBeforeHost", fault.Say("允许在主持人之前入会", "Join before the host"), []string{Off, On}},

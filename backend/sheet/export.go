@@ -50,7 +50,15 @@ func ExportAudit(tx *store.Tx, filter store.Filter, lang fault.Language, zone *t
 		if w.err = errors.Join(w.err, err); w.err != nil {
 			break
 		}
-		w.Add(e.At.In(zone).Format("2006-01-02 15:04:05 -07:00"), e.Name, e.Address, e.Action.Name().In(lang), e.Target, e.Detail.In(lang))
+		w.Add(stamp(e.At, zone), e.Name, e.Address, e.Action.Name().In(lang), e.Target, e.Detail.In(lang))
 	}
 	return w.Finish()
+}
+
+// stamp writes an instant, or nothing for none.
+func stamp(t time.Time, zone *time.Location) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.In(zone).Format("2006-01-02 15:04:05 -07:00")
 }

@@ -21,39 +21,59 @@ type Column struct {
 	Width   float64
 }
 
-// Writer builds a workbook of one sheet. Every cell is text, so that a name
-// such as =1+1 stays a name and a phone number keeps its digits.
+// Writer builds a workbook, one sheet after another. Every cell is text, so
+// that a name such as =1+1 stays a name and a phone number keeps its digits.
 type Writer struct {
-	book   *excelize.File
-	stream *excelize.StreamWriter
-	text   int // a style
-	rows   int
-	err    error // the first; later calls do nothing
+	lang       fault.Language
+	book       *excelize.File
+	text, bold int // styles
+	stream     *excelize.StreamWriter
+	rows       int
+	err        error // the first; later calls do nothing
 }
 
-// NewWriter starts a workbook with its header row.
+// NewWriter starts a workbook with its first sheet.
 func NewWriter(lang fault.Language, title fault.Text, columns []Column) *Writer {
+	w := newBook(lang)
+	w.sheet(title, columns)
+	return w
+}
+
+func newBook(lang fault.Language) *Writer {
 	const textFormat = 49
-	w := &Writer{book: excelize.NewFile()}
-	sheet := title.In(lang)
-	bold, boldErr := w.book.NewStyle(&excelize.Style{
+	w := &Writer{lang: lang, book: excelize.NewFile()}
+	var boldErr, textErr error
+	w.bold, boldErr = w.book.NewStyle(&excelize.Style{
 		NumFmt: textFormat, Font: &excelize.Font{Bold: true}, Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"E7DEFE"}},
 	})
-	w.text, w.err = w.book.NewStyle(&excelize.Style{NumFmt: textFormat})
-	if w.err = errors.Join(boldErr, w.err, w.book.SetSheetName("Sheet1", sheet)); w.err != nil {
-		return w
+	w.text, textErr = w.book.NewStyle(&excelize.Style{NumFmt: textFormat})
+	w.err = errors.Join(boldErr, textErr)
+	return w
+}
+
+// sheet starts the next sheet with its header row.
+func (w *Writer) sheet(title fault.Text, columns []Column) {
+	name := title.In(w.lang)
+	if w.stream == nil {
+		w.err = errors.Join(w.err, w.book.SetSheetName("Sheet1", name))
+	} else {
+		_, err := w.book.NewSheet(name)
+		w.err = errors.Join(w.err, err, w.stream.Flush())
 	}
-	if w.stream, w.err = w.book.NewStreamWriter(sheet); w.err != nil {
-		return w
+	if w.err != nil {
+		return
+	}
+	if w.stream, w.err = w.book.NewStreamWriter(name); w.err != nil {
+		return
 	}
 	headings := make([]string, len(columns))
 	for i, column := range columns {
-		headings[i] = column.Heading.In(lang)
+		headings[i] = column.Heading.In(w.lang)
 		w.err = errors.Join(w.err, w.stream.SetColWidth(i+1, i+1, column.Width), w.stream.SetColStyle(i+1, i+1, w.text))
 	}
 	w.err = errors.Join(w.err, w.stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))
-	w.add(bold, headings)
-	return w
+	w.rows = 0
+	w.add(w.bold, headings)
 }
 
 // Add appends a row.
@@ -76,7 +96,7 @@ func (w *Writer) add(style int, cells []string) {
 // Finish returns the workbook, and frees the writer.
 func (w *Writer) Finish() ([]byte, error) {
 	defer w.book.Close()
-	if w.err == nil {
+	if w.err == nil && w.stream != nil {
 		w.err = w.stream.Flush()
 	}
 	if w.err != nil {

@@ -2,10 +2,12 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"iter"
 	"slices"
 	"sort"
 	"strings"
+	"time"
 )
 
 // CountLimit is where a filtered page stops counting, so that its cost is bounded.
@@ -34,7 +36,18 @@ type Filter struct {
 	Without      []string // tags that it must not have
 	Among        []ID     // if not nil, the only candidates
 	Keywords     string   // separated by spaces
-	From, Before ID       // if not 0, bounds on the ID; see [Table.First]
+	From, Before ID       // if not 0, bounds on the ID; see [Table.During]
+}
+
+// Only narrows the filter to some records, and its scan to the stretch that they lie in.
+func (f Filter) Only(ids []ID) Filter {
+	f.Among = append([]ID{}, ids...)
+	from, before := ID(1), ID(1)
+	if len(ids) > 0 {
+		from, before = slices.Min(ids), slices.Max(ids)+1
+	}
+	f.From, f.Before = max(f.From, from), min(cmp.Or(f.Before, before), before)
+	return f
 }
 
 // matcher returns nil for a filter that selects everything.
@@ -135,9 +148,18 @@ func (t *Table[T]) Page(tx *Tx, filter Filter, window Window) (page Page[T], err
 	return page, err
 }
 
-// First finds, by bisection, the ID from which on every record is reached. For
-// a table that grows in time order, that turns a date into a bound.
-func (t *Table[T]) First(tx *Tx, reached func(*T) bool) (first ID, err error) {
+// During selects [from, before) of a table that grows in time order. A zero time is no bound.
+func (t *Table[T]) During(tx *Tx, at func(*T) time.Time, from, before time.Time) (filter Filter, err error) {
+	for bound, instant := range map[*ID]time.Time{&filter.From: from, &filter.Before: before} {
+		if err == nil && !instant.IsZero() {
+			*bound, err = t.first(tx, func(record *T) bool { return !at(record).Before(instant) })
+		}
+	}
+	return filter, err
+}
+
+// first finds, by bisection, the ID from which on every record is reached.
+func (t *Table[T]) first(tx *Tx, reached func(*T) bool) (first ID, err error) {
 	cursor, ok := tx.cursor(t.Name)
 	if !ok {
 		return 1, nil

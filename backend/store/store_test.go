@@ -129,7 +129,7 @@ func TestPages(t *testing.T) {
 
 		assert.Equal(t, map[string]int{"cat": total/2 + 1, "catfish": total / 2}, byKind.Tally(tx))
 		for name, want := range map[string]ID{"": 1, "Pet00007": 7, "Z": total + 1} {
-			first, err := pets.First(tx, func(p *pet) bool { return p.Name >= name })
+			first, err := pets.first(tx, func(p *pet) bool { return p.Name >= name })
 			require.NoError(t, err)
 			assert.Equal(t, want, first)
 		}
@@ -142,6 +142,8 @@ func TestPages(t *testing.T) {
 			"newest first":        {Filter{}, Window{1, 2}, Page[pet]{[]*pet{records[total-2], records[total-3]}, total, false}},
 			"past the end":        {Filter{}, Window{total, 2}, Page[pet]{[]*pet{}, total, false}},
 			"tags match whole":    {Filter{Tags: []string{"cat"}, Keywords: "PET0000"}, Window{4, 2}, Page[pet]{records[:1], 5, false}},
+			"only some":           {Filter{}.Only([]ID{2}), Window{0, 9}, Page[pet]{records[1:2], 1, false}},
+			"only none":           {Filter{}.Only(nil), Window{0, 9}, Page[pet]{[]*pet{}, 0, false}},
 			"bounded":             {Filter{From: 2, Before: 3}, Window{0, 9}, Page[pet]{records[1:2], 1, false}},
 			"keywords skip tags":  {Filter{Keywords: "cat"}, Window{0, 1}, Page[pet]{[]*pet{}, 0, false}},
 			"counting has an end": {Filter{Keywords: "pet"}, Window{0, 1}, Page[pet]{records[total-1:], CountLimit, true}},

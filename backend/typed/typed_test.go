@@ -77,3 +77,12 @@ func TestOrigin(t *testing.T) {
 		assert.ErrorIs(t, err, ErrOrigin, text)
 	}
 }
+
+func TestFileNames(t *testing.T) {
+	for text, want := range map[string]string{
+		"周会: A/B.mp4": "周会_ A_B.mp4", "../../etc/passwd": "_._etc_passwd", "CON.txt": "_CON.txt", " . ": "file", "a\u202egpj.exe": "agpj.exe",
+		strings.Repeat("会", 100) + ".pdf": strings.Repeat("会", 60) + ".pdf",
+	} {
+		assert.Equal(t, want, FileName(text))
+	}
+}

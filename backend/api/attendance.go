@@ -1,0 +1,204 @@
+package api
+
+import (
+	"errors"
+	"time"
+
+	"meetclub/backend/attendance"
+	"meetclub/backend/audit"
+	"meetclub/backend/fault"
+	"meetclub/backend/meeting"
+	"meetclub/backend/poll"
+	"meetclub/backend/sheet"
+	"meetclub/backend/store"
+)
+
+func (a *API) attendanceRoutes() {
+	handle(a, route{"GET /joinedUsers/page", admins, "Search the real-name records"}, a.listRecords)
+	download(a, route{"GET /joinedUsers/_export", admins, "Download the real-name records as a workbook"}, sheet.ContentType, a.exportRecords)
+	handle(a, route{"GET /dashboard/usage", admins, "Count meetings, people and minutes for each day"}, a.readUsage)
+	handle(a, route{"GET /meetings/{id}/attendance", signedIn, "Search the records of a meeting that you host"}, a.listMeetingRecords)
+	download(a, route{"GET /meetings/{id}/report", signedIn, "Download the attendance and polls of a meeting that you host"}, sheet.ContentType, a.exportReport)
+}
+
+// RecordFilter is what lists and exports of the records take.
+type RecordFilter struct {
+	Identity attendance.Identity `query:"identity" enum:"account,sms,declared"`
+	From     time.Time           `query:"from" doc:"Of joining."`
+	To       time.Time           `query:"to" doc:"Not included."`
+	Merged   bool                `query:"merged" doc:"One row for each person each time that a meeting ran."`
+}
+
+func (f RecordFilter) search(keywords string, meeting store.ID) attendance.Search {
+	return attendance.Search{Keywords: keywords, Identity: f.Identity, Meeting: meeting, From: f.From, Before: f.To, Merged: f.Merged}
+}
+
+type attendanceRow struct {
+	ID            store.ID            `json:"id"`
+	MeetingNumber string              `json:"meetingNumber"`
+	Topic         string              `json:"topic"`
+	DisplayName   string              `json:"displayName"`
+	RealName      string              `json:"realName"`
+	Phone         string              `json:"phone" doc:"Masked. Keywords that are a whole number find it."`
+	Email         string              `json:"email"`
+	Identity      attendance.Identity `json:"identity" enum:"account,sms,declared"`
+	GroupName     string              `json:"groupName"`
+	Role          string              `json:"role" doc:"The highest that they held."`
+	RoleName      string              `json:"roleName"`
+	Address       string              `json:"address"`
+	Client        string              `json:"client"`
+	JoinedAt      time.Time           `json:"joinedAt"`
+	LeftAt        time.Time           `json:"leftAt,omitzero" doc:"Absent while they are there."`
+	Seconds       int                 `json:"seconds"`
+	Joins         int                 `json:"joins"`
+}
+
+func pageOfRecords(tx *store.Tx, c *call, search attendance.Search, p Paging) (page[attendanceRow], error) {
+	filter, err := search.Filter(tx)
+	if err != nil {
+		return page[attendanceRow]{}, err
+	}
+	return pageOf(tx, &attendance.Records, filter, p, func(r *attendance.Record) (attendanceRow, error) {
+		s, err := search.Stay(tx, r, c.Now)
+		if err != nil {
+			return attendanceRow{}, err
+		}
+		return attendanceRow{
+			s.ID, s.Number, s.Topic, s.DisplayName, s.RealName, s.MaskedPhone(), s.Email, s.Identity, s.Group, s.Role, s.RoleName().In(c.Language),
+			s.Address, s.Client, s.JoinedAt, s.LeftAt, int(s.Time.Seconds()), s.Joins,
+		}, nil
+	})
+}
+
+type recordQuery struct {
+	Paging
+	RecordFilter
+}
+
+func (a *API) listRecords(c *call, in *recordQuery) (page[attendanceRow], error) {
+	return store.Read(a.DB, func(tx *store.Tx) (page[attendanceRow], error) {
+		return pageOfRecords(tx, c, in.search(in.Keywords, 0), in.Paging)
+	})
+}
+
+// hosted reads a meeting of which the caller is the host or an alternative host.
+func (a *API) hosted(tx *store.Tx, c *call, id store.ID) (*meeting.Meeting, error) {
+	m, err := a.planner(tx, c).Visible(id)
+	if err == nil && !m.MayHost(c.User.ID) {
+		return nil, fault.ErrForbidden
+	}
+	return m, err
+}
+
+type meetingRecordQuery struct {
+	ID store.ID `path:"id"`
+	Paging
+	RecordFilter
+}
+
+func (a *API) listMeetingRecords(c *call, in *meetingRecordQuery) (page[attendanceRow], error) {
+	return store.Read(a.DB, func(tx *store.Tx) (page[attendanceRow], error) {
+		if _, err := a.hosted(tx, c, in.ID); err != nil {
+			return page[attendanceRow]{}, err
+		}
+		return pageOfRecords(tx, c, in.search(in.Keywords, in.ID), in.Paging)
+	})
+}
+
+// InZone is what takes times as people read them.
+type InZone struct {
+	Timezone string `query:"timezone" default:"UTC"`
+}
+
+func (z InZone) zone() (*time.Location, error) {
+	zone, err := meeting.Zone(z.Timezone)
+	return zone, fault.At("timezone", err)
+}
+
+// RecordExport is what a workbook of records takes.
+type RecordExport struct {
+	Keywords string `query:"keywords" maxLength:"200"`
+	RecordFilter
+	InZone
+}
+
+// report exports the sheets that fill adds.
+func (a *API) report(c *call, z InZone, fill func(*store.Tx, sheet.Report) error) ([]byte, error) {
+	zone, err := z.zone()
+	if err != nil {
+		return nil, err
+	}
+	return a.export(c, audit.ExportedRecords, func(tx *store.Tx) ([]byte, error) {
+		report := sheet.NewReport(c.Language, zone)
+		err := fill(tx, report)
+		content, finishing := report.Finish()
+		return content, errors.Join(err, finishing)
+	})
+}
+
+func (a *API) exportRecords(c *call, in *RecordExport) (string, []byte, error) {
+	content, err := a.report(c, in.InZone, func(tx *store.Tx, report sheet.Report) error {
+		report.Attendance(tx, in.search(in.Keywords, 0), c.Now)
+		return nil
+	})
+	return c.workbookName(fault.Say("实名记录", "attendance")), content, err
+}
+
+type reportQuery struct {
+	ID store.ID `path:"id"`
+	RecordExport
+}
+
+func (a *API) exportReport(c *call, in *reportQuery) (string, []byte, error) {
+	content, err := a.report(c, in.InZone, func(tx *store.Tx, report sheet.Report) error {
+		m, err := a.hosted(tx, c, in.ID)
+		if err != nil {
+			return err
+		}
+		report.Attendance(tx, in.search(in.Keywords, m.ID), c.Now)
+		polls, err := poll.Of(tx, m.ID)
+		report.Polls(polls)
+		return err
+	})
+	return c.workbookName(fault.Say("会议报告", "report")), content, err
+}
+
+const maxUsageDays = 366
+
+var errUsageDays = fault.Define(fault.Invalid, "usage_too_wide", "时间范围最多 366 天", "A range is at most 366 days")
+
+type usageQuery struct {
+	First string `query:"first" required:"true" format:"date"`
+	Last  string `query:"last" required:"true" format:"date" doc:"Included."`
+	InZone
+}
+
+type dayUsage struct {
+	Day      string `json:"day"`
+	Meetings int    `json:"meetings"`
+	People   int    `json:"people" doc:"Each counts once a meeting."`
+	Minutes  int    `json:"minutes" doc:"Of all who joined that day and have left."`
+}
+
+func (a *API) readUsage(_ *call, in *usageQuery) ([]dayUsage, error) {
+	zone, err := in.zone()
+	if err != nil {
+		return nil, err
+	}
+	first, _ := time.Parse(time.DateOnly, in.First) // the schema has checked both
+	last, _ := time.Parse(time.DateOnly, in.Last)
+	if last.Before(first) {
+		return nil, fault.At("last", errEndsFirst)
+	} else if last.After(first.AddDate(0, 0, maxUsageDays-1)) {
+		return nil, fault.At("last", errUsageDays)
+	}
+	midnight := func(day time.Time) time.Time { return meeting.WallAt(day).In(zone) }
+	return store.Read(a.DB, func(tx *store.Tx) (days []dayUsage, err error) {
+		for day := first; !day.After(last) && err == nil; day = day.AddDate(0, 0, 1) {
+			var u attendance.Usage
+			u, err = attendance.UsageIn(tx, midnight(day), midnight(day.AddDate(0, 0, 1)))
+			days = append(days, dayUsage{day.Format(time.DateOnly), u.Meetings, u.People, int(u.Time.Round(time.Minute).Minutes())})
+		}
+		return days, err
+	})
+}
