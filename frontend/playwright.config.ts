@@ -2,7 +2,7 @@ import { defineConfig } from '@playwright/test'
 
 export default defineConfig({
   testDir: 'e2e',
-  testMatch: '*.spec.ts',
+  testMatch: process.env.BENCH ? '*.bench.ts' : '*.spec.ts', // `make bench` sets it
   workers: 1, // a few browsers with media fill two cores
   timeout: 150_000,
   expect: { timeout: 30_000 },

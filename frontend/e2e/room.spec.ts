@@ -1,18 +1,6 @@
-import type { Page } from '@playwright/test'
-import { allMeet, hears, join, tile } from './support/room'
+import { readFileSync } from 'node:fs'
+import { act, allMeet, hears, join, more, person, say, sees, tile } from './support/room'
 import { button, expect, expectAccessible, field, test } from './support/test'
-
-const person = (page: Page, name: string) => page.getByRole('article', { name, exact: true })
-
-async function act(page: Page, name: string, action: string) {
-  await button(page, `More for ${name}`).click()
-  await page.getByRole('menuitem', { name: action, exact: true }).click()
-}
-
-async function say(page: Page, text: string) {
-  await field(page, 'Message').fill(text)
-  await page.keyboard.press('Enter')
-}
 
 test('a host admits, mutes, hears a raised hand, chats, sends back and removes', async ({ server, visit }) => {
   const { joinUrl } = await server.asOwner('POST /meetings', { topic: 'Board', options: { waitingRoom: true } })
@@ -53,6 +41,11 @@ test('a host admits, mutes, hears a raised hand, chats, sends back and removes',
   await button(ann, 'Chat').click()
   await expect(ann.getByRole('log')).toContainText(/owner to me \(private\).*<b>see<\/b>/)
   await expect(ann.getByRole('link', { name: 'https://example.com/a', exact: true })).toBeVisible()
+  const file = { name: 'minutes.txt', mimeType: 'text/plain', buffer: Buffer.from('agreed') }
+  await ann.locator('input[type=file]').setInputFiles(file)
+  const saving = host.waitForEvent('download')
+  await host.getByRole('link', { name: file.name }).click()
+  expect(readFileSync(await (await saving).path(), 'utf8')).toBe('agreed')
   await expectAccessible(ann)
 
   await button(host, 'People').click()
@@ -85,4 +78,54 @@ test('after a restart of the server, people return with their role and the chat'
 
   await button(host, 'Leave').click()
   await expect(button(ann, 'End for all')).toBeVisible()
+})
+
+test('a poll, and breakout rooms from assignment to recall', async ({ server, visit }) => {
+  const { joinUrl } = await server.asOwner('POST /meetings', { topic: 'Workshop' })
+  const host = await join(await visit(joinUrl, { token: await server.token() }))
+  const ann = await join(await visit(joinUrl), 'Ann')
+  const bob = await join(await visit(joinUrl), 'Bob')
+
+  await button(host, 'Polls').click()
+  await button(host, 'New poll').click()
+  await field(host, 'Question').fill('Where shall we eat?')
+  await field(host, 'Option 1').fill('Noodles')
+  await field(host, 'Option 2').fill('Hot pot')
+  await expectAccessible(host)
+  await button(host, 'Save').click()
+  await button(host, 'Open the poll').click()
+  await ann.getByRole('radio', { name: 'Hot pot' }).click()
+  await expectAccessible(ann)
+  await button(ann, 'Vote').click()
+  await expect(host.getByText('1 voter')).toBeVisible()
+  await button(host, 'Close the poll').click()
+  await button(host, 'Share the results').click()
+  await expect(bob.getByText('1 · 100%')).toBeVisible()
+  await expectAccessible(host)
+  const saving = host.waitForEvent('download')
+  await button(host, 'Export').click()
+  expect((await saving).suggestedFilename()).toMatch(/^polls-.*xlsx$/)
+
+  await more(host, 'Breakout rooms')
+  await button(host, 'Create rooms').click()
+  await button(host, 'Open the rooms').click()
+  await expect(bob.getByRole('heading', { name: 'Room 2' })).toBeVisible()
+  for (const page of [host, ann, bob]) {
+    await expect(page.getByRole('figure')).toHaveCount(1)
+    await expect(page.locator('audio')).toHaveCount(0)
+  }
+  await field(host, 'Room for Bob').selectOption('Room 1')
+  await allMeet({ Ann: ann, Bob: bob })
+  await button(host, 'Broadcast').click()
+  await field(host, 'Message to every room').fill('Five minutes left')
+  await button(host, 'Send').click()
+  await expect(ann.getByText('owner to all rooms: Five minutes left')).toBeVisible()
+  await expectAccessible(ann)
+  await host.getByRole('region', { name: 'Room 1' }).getByRole('button', { name: 'Go in' }).click()
+  await hears(ann, 'owner')
+  await expectAccessible(host)
+  await button(host, 'Close all').click()
+  await host.getByRole('menuitem', { name: 'Now' }).click()
+  await expect(bob.getByRole('heading', { name: 'Workshop' })).toBeVisible()
+  await sees(bob, 'owner')
 })

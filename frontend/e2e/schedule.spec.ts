@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test'
-import { allMeet, join, sees } from './support/room'
+import { allMeet, join, more, sees } from './support/room'
 import { owner } from './support/server'
 import { button, expect, expectAccessible, field, test } from './support/test'
 
@@ -78,7 +78,7 @@ test('a call rings, is declined, and is accepted', async ({ server, visit }) => 
   await button(ann, 'Decline').click()
   await expect(host.getByText('Ann declined your meeting invitation')).toBeVisible()
 
-  await button(host, 'Invite').click()
+  await more(host, 'Invite')
   await row.getByRole('button', { name: 'Ring' }).click()
   await button(ann, 'Accept').click()
   await expect(row).toContainText('In a meeting')

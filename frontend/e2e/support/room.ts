@@ -1,4 +1,4 @@
-import type { Page } from '@playwright/test'
+import type { Locator, Page } from '@playwright/test'
 import { button, expect, field } from './test'
 
 export async function join(page: Page, name?: string) {
@@ -47,4 +47,30 @@ export async function allMeet(people: Record<string, Page>) {
     const others = Object.keys(people).filter((other) => other !== name)
     await Promise.all(others.flatMap((other) => [sees(page, other), hears(page, other)]))
   }
+}
+
+export const person = (page: Page, name: string) => page.getByRole('article', { name, exact: true })
+
+export async function act(page: Page, name: string, action: string) {
+  await button(page, `More for ${name}`).click()
+  await page.getByRole('menuitem', { name: action, exact: true }).click()
+}
+
+export async function say(page: Page, text: string) {
+  await field(page, 'Message').fill(text)
+  await page.keyboard.press('Enter')
+}
+
+export async function more(page: Page, item: string) {
+  await button(page, 'More').click()
+  await page.getByRole('menuitem', { name: item, exact: true }).click()
+}
+
+/** The red, green and blue near the top left of what a video shows. */
+export function corner(video: Pick<Locator, 'evaluate'>) {
+  return video.evaluate((element: HTMLVideoElement) => {
+    const pen = new OffscreenCanvas(20, 20).getContext('2d')
+    pen.drawImage(element, 0, 0, 20, 20)
+    return [...pen.getImageData(1, 1, 1, 1).data.slice(0, 3)]
+  })
 }

@@ -346,6 +346,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/dashboard/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count meetings, people and minutes for each day */
+        get: operations["get-dashboard-usage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/groups": {
         parameters: {
             query?: never;
@@ -410,6 +427,40 @@ export interface paths {
         get: operations["get-groups-by-id-policy"];
         /** Set one policy for a group */
         put: operations["put-groups-by-id-policy"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/joinedUsers/_export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download the real-name records as a workbook */
+        get: operations["get-joined-users-export"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/joinedUsers/page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Search the real-name records */
+        get: operations["get-joined-users-page"];
+        put?: never;
         post?: never;
         delete?: never;
         options?: never;
@@ -504,6 +555,23 @@ export interface paths {
         patch: operations["patch-meetings-by-id"];
         trace?: never;
     };
+    "/rest/v1/meetings/{id}/attendance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Search the records of a meeting that you host */
+        get: operations["get-meetings-by-id-attendance"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/meetings/{id}/calendar.ics": {
         parameters: {
             query?: never;
@@ -571,6 +639,23 @@ export interface paths {
         head?: never;
         /** Move one date */
         patch: operations["patch-meetings-by-id-occurrences-by-occurrence-id"];
+        trace?: never;
+    };
+    "/rest/v1/meetings/{id}/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download the attendance and polls of a meeting that you host */
+        get: operations["get-meetings-by-id-report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/rest/v1/presence": {
@@ -882,6 +967,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/rooms/code": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send a code to the phone of a guest who must prove it */
+        post: operations["post-rooms-code"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/rooms/preview": {
         parameters: {
             query?: never;
@@ -908,6 +1010,74 @@ export interface paths {
         };
         /** Open the room WebSocket */
         get: operations["openRoomSocket"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/rooms/verify": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check a guest's phone number, and its code if one was sent */
+        post: operations["post-rooms-verify"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/rooms/{number}/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Post a file of at most 50 MB to the chat */
+        post: operations["post-rooms-by-number-files"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/rooms/{number}/files/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a file of the chat */
+        get: operations["get-rooms-by-number-files-by-id"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/rooms/{number}/polls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download the polls of a room that you are hosting */
+        get: operations["get-rooms-by-number-polls"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1472,6 +1642,44 @@ export interface components {
             /** @enum {string} */
             source: "microphone" | "camera";
         };
+        Assign: {
+            /**
+             * Format: int64
+             * @description 0 for the main room.
+             */
+            breakout: number;
+            seat: string;
+        };
+        AttendanceRow: {
+            address: string;
+            client: string;
+            displayName: string;
+            email: string;
+            groupName: string;
+            /** Format: int64 */
+            id: number;
+            /** @enum {string} */
+            identity: "account" | "sms" | "declared";
+            /** Format: date-time */
+            joinedAt: string;
+            /** Format: int64 */
+            joins: number;
+            /**
+             * Format: date-time
+             * @description Absent while they are there.
+             */
+            leftAt?: string;
+            meetingNumber: string;
+            /** @description Masked. Keywords that are a whole number find it. */
+            phone: string;
+            realName: string;
+            /** @description The highest that they held. */
+            role: string;
+            roleName: string;
+            /** Format: int64 */
+            seconds: number;
+            topic: string;
+        };
         AuditEntry: {
             action: string;
             actionName: string;
@@ -1484,6 +1692,24 @@ export interface components {
             /** Format: int64 */
             id: number;
             target: string;
+        };
+        Ballot: {
+            /** @description Places among the options, from 0. */
+            choices: number[];
+            name: string;
+        };
+        Breakouts: {
+            /** @description The first is number 1. */
+            names?: string[];
+            open: boolean;
+            /**
+             * Format: date-time
+             * @description When they close, once a host has said so.
+             */
+            recallAt?: string;
+        };
+        Broadcast: {
+            text: string;
         };
         CallMe: {
             candidates: string[];
@@ -1503,6 +1729,15 @@ export interface components {
         ChatLine: {
             /** Format: date-time */
             at: string;
+            /**
+             * Format: int64
+             * @description Where a line for everyone was said.
+             */
+            breakout: number;
+            /** @description It is from a host to every breakout. */
+            broadcast: boolean;
+            /** @description In place of text. */
+            file?: components["schemas"]["File"];
             from: string;
             fromName: string;
             /** Format: int64 */
@@ -1568,6 +1803,25 @@ export interface components {
             /** @description The next six, or the first six of a series that is over. */
             starts: string[];
         };
+        DayUsage: {
+            day: string;
+            /** Format: int64 */
+            meetings: number;
+            /**
+             * Format: int64
+             * @description Of all who joined that day and have left.
+             */
+            minutes: number;
+            /**
+             * Format: int64
+             * @description Each counts once a meeting.
+             */
+            people: number;
+        };
+        DeletePoll: {
+            /** Format: int64 */
+            id: number;
+        };
         Device: {
             address: string;
             /** @description Its User-Agent. */
@@ -1584,6 +1838,16 @@ export interface components {
         DownOffer: {
             sdp: string;
         };
+        DraftPoll: {
+            /** @description Nothing links a voter to their choice. */
+            anonymous: boolean;
+            /** Format: int64 */
+            id?: number;
+            /** @description A voter may choose several options. */
+            multiple: boolean;
+            options: string[];
+            question: string;
+        };
         End: Record<string, never>;
         Enrolment: {
             /** @description A data URL. */
@@ -1599,6 +1863,12 @@ export interface components {
         Feed: {
             /** @description Whoever has it can read your meetings and their passcodes. Empty if there is none. */
             url: string;
+        };
+        File: {
+            id: string;
+            name: string;
+            /** Format: int64 */
+            size: number;
         };
         Follow: {
             users: number[];
@@ -1637,6 +1907,23 @@ export interface components {
             seats: components["schemas"]["SeatCount"][];
             /** Format: int64 */
             users: number;
+        };
+        GuestCodeForm: {
+            captchaCode?: string;
+            captchaKey?: string;
+            number: string;
+            passcode?: string;
+            phone: string;
+        };
+        GuestForm: {
+            code?: string;
+            phone: string;
+        };
+        GuestPhone: {
+            /** @description In E.164. */
+            phone: string;
+            /** @description Good for 12 hours. Empty if no code was given. */
+            proof: string;
         };
         Hand: {
             raised: boolean;
@@ -1721,6 +2008,12 @@ export interface components {
             name?: string;
             number: string;
             passcode?: string;
+            /** @description Likewise. */
+            phone?: string;
+            /** @description From /rooms/verify, in place of the phone. */
+            proof?: string;
+            /** @description Of a guest, where the preview asks for real names. */
+            realName?: string;
             /** @description The access token, if signed in. */
             token?: string;
         };
@@ -1983,6 +2276,7 @@ export interface components {
             /** Format: date-time */
             start: string;
         };
+        OpenBreakouts: Record<string, never>;
         OptionsForm: {
             authenticatedOnly?: boolean;
             /** @enum {string} */
@@ -1994,6 +2288,13 @@ export interface components {
         };
         PageAgendaEntry: {
             list: components["schemas"]["AgendaEntry"][];
+            /** Format: int64 */
+            total: number;
+            /** @description There are more than total. */
+            totalCapped?: boolean;
+        };
+        PageAttendanceRow: {
+            list: components["schemas"]["AttendanceRow"][];
             /** Format: int64 */
             total: number;
             /** @description There are more than total. */
@@ -2049,6 +2350,11 @@ export interface components {
             mustChangePassword?: boolean;
             password?: string;
         };
+        PlanBreakouts: {
+            /** @description Also deals the participants out among them. */
+            evenly?: boolean;
+            names: string[];
+        };
         PolicyForm: {
             key: string;
             /** @description Binds the levels below. */
@@ -2066,6 +2372,33 @@ export interface components {
             name: string;
             value: string;
         };
+        Poll: {
+            /** @description Nothing links a voter to their choice. */
+            anonymous: boolean;
+            /** @description For hosts, once a named poll is closed. */
+            ballots?: components["schemas"]["Ballot"][];
+            /** @description For hosts, and for everyone once they are shared. */
+            counts?: number[];
+            /** Format: int64 */
+            id: number;
+            /** @description A voter may choose several options. */
+            multiple: boolean;
+            options: string[];
+            /** @enum {string} */
+            phase: "draft" | "open" | "closed" | "shared";
+            question: string;
+            /** @description You have. */
+            voted: boolean;
+            /**
+             * Format: int64
+             * @description 0 while the counts are hidden.
+             */
+            voters: number;
+        };
+        PollDeleted: {
+            /** Format: int64 */
+            id: number;
+        };
         /** @description Each property is one message: {"type": its name, "data": its value}. */
         PresenceCommands: {
             follow: components["schemas"]["Follow"];
@@ -2082,8 +2415,13 @@ export interface components {
             hostName: string;
             muteOnEntry: boolean;
             number: string;
-            /** @description Until it is given, the other fields are empty. */
+            /** @description Until it is given, the topic and the host are empty. */
             passcodeNeeded: boolean;
+            /**
+             * @description What a guest must give.
+             * @enum {string}
+             */
+            realNames: "none" | "declared" | "sms";
             topic: string;
         };
         PreviewForm: {
@@ -2138,6 +2476,10 @@ export interface components {
             /** Format: int64 */
             row: number;
             was: string;
+        };
+        Recall: {
+            /** Format: int64 */
+            seconds?: number;
         };
         Recovery: {
             /** @description Each is good once. They are not shown again. */
@@ -2198,6 +2540,12 @@ export interface components {
             data: components["schemas"]["GroupView"];
             msg: string;
         };
+        ReplyGuestPhone: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["GuestPhone"];
+            msg: string;
+        };
         ReplyImportResult: {
             /** @enum {string} */
             code: "00000";
@@ -2214,6 +2562,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["AgendaEntry"][];
+            msg: string;
+        };
+        ReplyListDayUsage: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["DayUsage"][];
             msg: string;
         };
         ReplyListDevice: {
@@ -2268,6 +2622,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["PageAgendaEntry"];
+            msg: string;
+        };
+        ReplyPageAttendanceRow: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PageAttendanceRow"];
             msg: string;
         };
         ReplyPageAuditEntry: {
@@ -2395,6 +2755,7 @@ export interface components {
             id: string;
         };
         Room: {
+            breakouts: components["schemas"]["Breakouts"];
             controls: components["schemas"]["Controls"];
             hostName: string;
             joinUrl: string;
@@ -2413,21 +2774,31 @@ export interface components {
         RoomCommands: {
             admit: components["schemas"]["Admit"];
             ask: components["schemas"]["Ask"];
+            assign: components["schemas"]["Assign"];
+            broadcast: components["schemas"]["Broadcast"];
             claimHost: components["schemas"]["ClaimHost"];
             control: components["schemas"]["Control"];
+            deletePoll: components["schemas"]["DeletePoll"];
+            draftPoll: components["schemas"]["DraftPoll"];
             end: components["schemas"]["End"];
             hand: components["schemas"]["Hand"];
             join: components["schemas"]["Join"];
             leave: components["schemas"]["Leave"];
+            openBreakouts: components["schemas"]["OpenBreakouts"];
+            planBreakouts: components["schemas"]["PlanBreakouts"];
             react: components["schemas"]["React"];
+            recall: components["schemas"]["Recall"];
             remove: components["schemas"]["Remove"];
             rename: components["schemas"]["Rename"];
+            runPoll: components["schemas"]["RunPoll"];
             say: components["schemas"]["Say"];
             sendBack: components["schemas"]["SendBack"];
             setDevices: components["schemas"]["SetDevices"];
             setRole: components["schemas"]["SetRole"];
             share: components["schemas"]["Share"];
             stop: components["schemas"]["Stop"];
+            visit: components["schemas"]["Visit"];
+            vote: components["schemas"]["Vote"];
         };
         /** @description Each property is one message: {"type": its name, "data": its value}. */
         RoomEvents: {
@@ -2435,6 +2806,8 @@ export interface components {
             asked: components["schemas"]["Asked"];
             chatLine: components["schemas"]["ChatLine"];
             goodbye: components["schemas"]["Goodbye"];
+            poll: components["schemas"]["Poll"];
+            pollDeleted: components["schemas"]["PollDeleted"];
             reacted: components["schemas"]["Reacted"];
             refused: components["schemas"]["Refused"];
             roomChanged: components["schemas"]["RoomChanged"];
@@ -2447,6 +2820,12 @@ export interface components {
             rrule: string;
             start: string;
             timezone: string;
+        };
+        RunPoll: {
+            /** Format: int64 */
+            id: number;
+            /** @enum {string} */
+            phase: "open" | "closed" | "shared";
         };
         SMSGateway: {
             /** @description JSON, XML or a form. Without one, the request is a GET. */
@@ -2464,9 +2843,19 @@ export interface components {
             to?: string;
         };
         Seat: {
+            /**
+             * Format: int64
+             * @description Where they belong while breakouts are open.
+             */
+            assigned: number;
             avatar: string;
             /** @description Their connection dropped, and the seat is being kept. */
             away: boolean;
+            /**
+             * Format: int64
+             * @description Where they are; 0 is the main room.
+             */
+            breakout: number;
             camera: boolean;
             guest: boolean;
             /**
@@ -2607,6 +2996,7 @@ export interface components {
             chat: components["schemas"]["ChatLine"][];
             /** @description The secret that takes this seat again after a dropped connection. */
             key: string;
+            polls: components["schemas"]["Poll"][];
             room: components["schemas"]["Room"];
             /** @description In order of arrival. */
             seats: components["schemas"]["Seat"][];
@@ -2837,6 +3227,16 @@ export interface components {
         View: {
             wants: components["schemas"]["Want"][];
         };
+        Visit: {
+            /** Format: int64 */
+            breakout: number;
+        };
+        Vote: {
+            /** @description Places among the options, from 0. */
+            choices: number[];
+            /** Format: int64 */
+            id: number;
+        };
         Want: {
             /**
              * Format: int64
@@ -3035,11 +3435,11 @@ export interface operations {
         parameters: {
             query?: {
                 keywords?: string;
-                timezone?: string;
                 kind?: "signIn" | "change" | "export";
                 from?: string;
                 /** @description Not included. */
                 to?: string;
+                timezone?: string;
             };
             header?: never;
             path?: never;
@@ -3560,6 +3960,40 @@ export interface operations {
             };
         };
     };
+    "get-dashboard-usage": {
+        parameters: {
+            query: {
+                first: string;
+                /** @description Included. */
+                last: string;
+                timezone?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListDayUsage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "post-groups": {
         parameters: {
             query?: never;
@@ -3776,6 +4210,87 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyListPolicyView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-joined-users-export": {
+        parameters: {
+            query?: {
+                keywords?: string;
+                identity?: "account" | "sms" | "declared";
+                /** @description Of joining. */
+                from?: string;
+                /** @description Not included. */
+                to?: string;
+                /** @description One row for each person each time that a meeting ran. */
+                merged?: boolean;
+                timezone?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-joined-users-page": {
+        parameters: {
+            query?: {
+                pageNum?: number;
+                pageSize?: number;
+                keywords?: string;
+                identity?: "account" | "sms" | "declared";
+                /** @description Of joining. */
+                from?: string;
+                /** @description Not included. */
+                to?: string;
+                /** @description One row for each person each time that a meeting ran. */
+                merged?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPageAttendanceRow"];
                 };
             };
             /** @description Error */
@@ -4015,6 +4530,48 @@ export interface operations {
             };
         };
     };
+    "get-meetings-by-id-attendance": {
+        parameters: {
+            query?: {
+                pageNum?: number;
+                pageSize?: number;
+                keywords?: string;
+                identity?: "account" | "sms" | "declared";
+                /** @description Of joining. */
+                from?: string;
+                /** @description Not included. */
+                to?: string;
+                /** @description One row for each person each time that a meeting ran. */
+                merged?: boolean;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPageAttendanceRow"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-meetings-by-id-calendar-ics": {
         parameters: {
             query?: never;
@@ -4175,6 +4732,49 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyOccurrence"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-meetings-by-id-report": {
+        parameters: {
+            query?: {
+                keywords?: string;
+                identity?: "account" | "sms" | "declared";
+                /** @description Of joining. */
+                from?: string;
+                /** @description Not included. */
+                to?: string;
+                /** @description One row for each person each time that a meeting ran. */
+                merged?: boolean;
+                timezone?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
                 };
             };
             /** @description Error */
@@ -4850,6 +5450,39 @@ export interface operations {
             };
         };
     };
+    "post-rooms-code": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GuestCodeForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "post-rooms-preview": {
         parameters: {
             query?: never;
@@ -4898,6 +5531,151 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+        };
+    };
+    "post-rooms-verify": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GuestForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyGuestPhone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-rooms-by-number-files": {
+        parameters: {
+            query: {
+                name: string;
+                /** @description Empty for everyone. */
+                to?: string;
+            };
+            header?: {
+                /** @description From the room's snapshot. */
+                "X-Seat-Key"?: string;
+            };
+            path: {
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-rooms-by-number-files-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-rooms-by-number-polls": {
+        parameters: {
+            query?: {
+                timezone?: string;
+            };
+            header?: {
+                /** @description From the room's snapshot. */
+                "X-Seat-Key"?: string;
+            };
+            path: {
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
             };
         };
     };

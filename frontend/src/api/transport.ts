@@ -28,12 +28,15 @@ export class ApiError extends Error {
   }
 }
 
+export function ourHeaders(): Record<string, string> {
+  const xsrf = document.cookie.match(/(?:^|; )XSRF-TOKEN=([^;]*)/)?.[1]
+  const sid = token.get()
+  return { 'Accept-Language': currentLanguage(), ...(xsrf && { 'X-XSRF-TOKEN': xsrf }), ...(sid && { sid }) }
+}
+
 /** `fetch` with our headers and timeout. It resolves only for a success. */
 export async function send(request: Request): Promise<Response> {
-  const xsrf = document.cookie.match(/(?:^|; )XSRF-TOKEN=([^;]*)/)?.[1]
-  if (xsrf) request.headers.set('X-XSRF-TOKEN', xsrf)
-  if (token.get()) request.headers.set('sid', token.get())
-  request.headers.set('Accept-Language', currentLanguage())
+  for (const [name, value] of Object.entries(ourHeaders())) request.headers.set(name, value)
 
   const controller = new AbortController()
   const abort = (message: string) => controller.abort(new ApiError(message))
@@ -49,7 +52,7 @@ export async function send(request: Request): Promise<Response> {
   }
 }
 
-async function check(response: Response): Promise<Response> {
+export async function check(response: Response): Promise<Response> {
   const { ok, status } = response
   if (!response.headers.get('Content-Type')?.includes('json')) {
     if (ok) return response // a file

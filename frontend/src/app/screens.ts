@@ -5,6 +5,7 @@ import {
   IconCalendar,
   IconHistory,
   IconHome,
+  IconId,
   IconServerCog,
   IconSettings,
   IconShieldLock,
@@ -51,6 +52,7 @@ export const screens: Screen[] = [
   { path: '/groupUsers', label: 'groupUsers', icon: IconUsersGroup, roles: groupAdmins, side: 'admin', load: () => import('@/features/directory/GroupUsersScreen') },
   { path: '/groupSetting', label: 'groupSetting', icon: IconBuilding, roles: groupAdmins, load: () => import('@/features/directory/GroupSettingScreen') },
   { path: '/accountSetting', label: 'accountSetting', icon: IconShieldLock, roles: admins, side: 'admin', load: () => import('@/features/settings/AccountSettingScreen') },
+  { path: '/joinedUsers', label: 'records', icon: IconId, roles: admins, side: 'admin', load: () => import('@/features/dashboard/RecordsScreen') },
   { path: '/audit', label: 'audit', icon: IconHistory, roles: admins, side: 'admin', load: () => import('@/features/dashboard/AuditScreen') },
   { path: '/systemSettings', label: 'systemSettings', icon: IconServerCog, roles: admins, side: 'admin', load: () => import('@/features/settings/SystemSettingsScreen') },
 ]

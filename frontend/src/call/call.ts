@@ -6,14 +6,8 @@ import type { Devices } from '@/media/devices'
 import type { ScreenCapture } from '@/media/screen'
 import { Link } from './link'
 import { CallMedia } from './media'
-import { forget, memorise, recall } from './memory'
+import { type Entry, forget, memorise, recall } from './memory'
 import { type Commands, type Events, emptyRoom, ownSeat, type RoomState, reduce, type Seat } from './state'
-
-export interface Entry {
-  number: string
-  name: string
-  passcode: string
-}
 
 /** One person's stay in a room: it keeps the server, the devices and the media engine in step. */
 export class Call {
@@ -23,19 +17,24 @@ export class Call {
   private readonly link: Link
   private readonly listeners = new Set<(message: Message<Events>) => void>()
   private readonly unsubscribe: () => void
-  private key: string
   /** What the server last heard of our devices. */
   private told = { microphone: false, camera: false }
 
   constructor(
-    private readonly entry: Entry,
+    readonly entry: Entry,
     readonly devices: Devices,
   ) {
-    this.key = recall(entry.number)?.key ?? ''
+    this.room.setState({ key: recall(entry.number)?.key ?? '' })
     this.link = new Link({
       join: () => {
         this.told = this.switches()
-        return { ...entry, ...this.told, key: this.key, token: token.get(), language: currentLanguage() }
+        return {
+          ...entry,
+          ...this.told,
+          key: this.room.getState().key,
+          token: token.get(),
+          language: currentLanguage(),
+        }
       },
       message: (message) => this.receive(message),
       offline: () => this.room.setState({ online: false }),
@@ -86,11 +85,10 @@ export class Call {
     }
 
     const seat = ownSeat(after)
-    if (message.type === 'snapshot') this.key = message.data.key
     if (message.type === 'admitted') this.media.connect(message.data.ticket)
     if (message.type === 'stopped') this.obey(message.data.source)
     if (message.type === 'refused' && message.data.command === 'share') this.obey('screen')
-    if (seat?.place !== 'inside') this.media.disconnect()
+    if (seat?.place !== 'inside' || seat.breakout !== ownSeat(before)?.breakout) this.media.disconnect()
     if (seat && !before.online && after.online) this.resume(seat)
     this.sync()
   }
@@ -114,11 +112,12 @@ export class Call {
 
   private sync(): void {
     const now = this.switches()
-    if (this.room.getState().online && (now.microphone !== this.told.microphone || now.camera !== this.told.camera)) {
+    const { online, key } = this.room.getState()
+    if (online && (now.microphone !== this.told.microphone || now.camera !== this.told.camera)) {
       this.told = now
       this.send('setDevices', now)
     }
-    if (this.key) memorise(this.entry.number, { ...this.entry, ...now, key: this.key })
+    if (key) memorise(this.entry.number, { entry: this.entry, ...now, key })
     this.media.publish(this.devices.store.getState(), this.screen.getState())
   }
 

@@ -1,8 +1,12 @@
+import type { Commands } from './state'
+
+/** What a person says at the door. */
+export type Entry = Pick<Commands['join'], 'number' | 'name' | 'passcode' | 'realName' | 'phone' | 'proof'>
+
 /** What a tab needs to take its seat again after a reload. */
 export interface Memory {
   key: string
-  name: string
-  passcode: string
+  entry: Entry
   microphone: boolean
   camera: boolean
 }

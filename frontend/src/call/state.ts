@@ -2,6 +2,7 @@ import type { Message, Schemas } from '@/api/types'
 
 export type Seat = Schemas['Seat']
 export type ChatLine = Schemas['ChatLine']
+export type Poll = Schemas['Poll']
 export type Commands = Schemas['RoomCommands']
 export type Events = Schemas['RoomEvents']
 
@@ -9,26 +10,33 @@ export type Events = Schemas['RoomEvents']
 export interface RoomState {
   /** Empty until the first snapshot. */
   self: string
+  /** The secret that stands for this seat, on a new socket or in an HTTP call. */
+  key: string
   room?: Schemas['Room']
   /** In order of arrival. */
   seats: Seat[]
   chat: ChatLine[]
+  polls: Poll[]
   /** False while the socket is being opened again. */
   online: boolean
   /** Set once, when there is no coming back. */
   over?: { why: Schemas['Goodbye']['why'] } | { why: 'refused'; message: string }
 }
 
-export const emptyRoom: RoomState = { self: '', seats: [], chat: [], online: false }
+export const emptyRoom: RoomState = { self: '', key: '', seats: [], chat: [], polls: [], online: false }
 
 export function reduce(state: RoomState, { type, data }: Message<Events>): RoomState {
   switch (type) {
     case 'snapshot':
-      return { ...state, self: data.self, room: data.room, seats: data.seats, chat: data.chat, online: true }
+      return { ...state, ...data, online: true }
     case 'roomChanged':
       return { ...state, room: data.room }
     case 'chatLine':
       return { ...state, chat: upsert(state.chat, data) }
+    case 'poll':
+      return { ...state, polls: upsert(state.polls, data) }
+    case 'pollDeleted':
+      return { ...state, polls: state.polls.filter(({ id }) => id !== data.id) }
     case 'seatChanged':
       return { ...state, seats: upsert(state.seats, data.seat) }
     case 'seatLeft':
@@ -49,6 +57,12 @@ function upsert<Item extends { id: unknown }>(items: Item[], item: Item): Item[]
 
 export function ownSeat({ seats, self }: RoomState): Seat | undefined {
   return seats.find(({ id }) => id === self)
+}
+
+/** Those whom this seat can see and hear: a host also knows of people who wait, or are in other breakouts. */
+export function onStage(state: RoomState): Seat[] {
+  const here = ownSeat(state)?.breakout
+  return state.seats.filter(({ place, breakout }) => place === 'inside' && breakout === here)
 }
 
 const ranks = { participant: 0, coHost: 1, host: 2 }

@@ -1,15 +1,24 @@
 import { ActionIcon, Alert, Box, Center, Group, SimpleGrid, Stack, Text } from '@mantine/core'
-import { IconAlertTriangle, IconMicrophone, IconMicrophoneOff, IconVideo, IconVideoOff } from '@tabler/icons-react'
+import {
+  IconAlertTriangle,
+  IconMicrophone,
+  IconMicrophoneOff,
+  IconSparkles,
+  IconVideo,
+  IconVideoOff,
+} from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import type { Devices, InputKind } from '@/media/devices'
 import { DeviceSelect } from './DeviceSelect'
+import { chooseEffects } from './Effects'
 import { LevelMeter } from './LevelMeter'
 import { useText } from './text'
 import { Video } from './Video'
 
 const icons = { microphone: [IconMicrophoneOff, IconMicrophone], camera: [IconVideoOff, IconVideo] } as const
 const inputs: InputKind[] = ['microphone', 'camera']
+const glass = 'rgb(20 20 26 / 0.7)'
 
 /** The camera's picture, the microphone's level, and the choice of both. */
 export function DevicePreview({ devices }: { devices: Devices }): ReactNode {
@@ -35,7 +44,7 @@ export function DevicePreview({ devices }: { devices: Devices }): ReactNode {
                 key={kind}
                 size={46}
                 radius="xl"
-                color={on ? 'rgb(20 20 26 / 0.7)' : 'danger'}
+                color={on ? glass : 'danger'}
                 aria-label={t(`turn_${kind}_${on ? 'off' : 'on'}`)}
                 onClick={() => devices.set(kind, !on)}
               >
@@ -43,6 +52,15 @@ export function DevicePreview({ devices }: { devices: Devices }): ReactNode {
               </ActionIcon>
             )
           })}
+          <ActionIcon
+            size={46}
+            radius="xl"
+            color={glass}
+            aria-label={t('effects')}
+            onClick={() => chooseEffects(devices)}
+          >
+            <IconSparkles size={22} stroke={1.7} />
+          </ActionIcon>
         </Group>
       </Box>
       <LevelMeter track={microphone.track} />

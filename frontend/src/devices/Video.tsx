@@ -28,6 +28,7 @@ export function Video({ track, own, whole }: Props): ReactNode {
       autoPlay
       playsInline
       muted
+      disablePictureInPicture // the browser's own would leave the watermark behind
       style={{
         position: 'absolute',
         inset: 0,

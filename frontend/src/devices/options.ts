@@ -17,7 +17,7 @@ export function useDeviceOptions(devices: Devices, kind: DeviceKind): DeviceOpti
     value: deviceId,
     label: label || `${t(`device_${kind}`)} ${i + 1}`,
   }))
-  const inUse = kind === 'speaker' ? undefined : state[kind].track?.getSettings().deviceId
+  const inUse = kind === 'speaker' ? undefined : state[kind].deviceId
   const current = [inUse, chosen].find((id) => options.some(({ value }) => value === id)) ?? options[0]?.value
   return { options, current }
 }

@@ -9,7 +9,14 @@ export interface Choices {
   mirror: boolean
   joinMuted: boolean
   joinWithoutCamera: boolean
+  denoise: boolean
+  /** Empty, `blur`, or the address of a picture. */
+  background: string
+  /** The picture that this person added, as a data URL. */
+  ownBackground: string
 }
+
+export const blur = 'blur'
 
 export const choices = createStore<Choices>()(
   persist(
@@ -20,6 +27,9 @@ export const choices = createStore<Choices>()(
       mirror: true,
       joinMuted: false,
       joinWithoutCamera: false,
+      denoise: false,
+      background: '',
+      ownBackground: '',
     }),
     { name: 'devices' },
   ),

@@ -8,7 +8,7 @@ let tracks = []
 function browser(decide = () => {}) {
   const getUserMedia = async (wanted) => {
     await decide(wanted)
-    const made = Object.keys(wanted).map((kind) => ({ kind, stop: vi.fn() }))
+    const made = Object.keys(wanted).map((kind) => ({ kind, stop: vi.fn(), getSettings: () => ({}) }))
     tracks.push(...made)
     return { getTracks: () => made }
   }
@@ -20,7 +20,7 @@ function browser(decide = () => {}) {
 
 beforeEach(() => {
   tracks = []
-  choices.setState({ camera: '' })
+  choices.setState({ camera: '', background: '' })
 })
 
 test.each([
@@ -57,4 +57,17 @@ test('another microphone stays muted', async () => {
   await devices.choose('microphone', 'headset')
   expect(devices.store.getState().microphone).toEqual({ on: false, track: tracks[1] })
   expect(tracks[1].enabled).toBe(false)
+})
+
+test('a camera whose background cannot be hidden stays off', async () => {
+  vi.doMock('./effects/background', () => ({ replaceBackground: () => Promise.reject(new Error()) }))
+  const devices = browser()
+  await devices.start(['microphone', 'camera'])
+  await devices.change('camera', { background: 'blur' })
+  expect(devices.store.getState()).toMatchObject({ microphone: { on: true }, camera: { on: false, problem: 'effect' } })
+  expect(tracks.map(({ kind, stop }) => [kind, stop.mock.calls.length])).toEqual([
+    ['audio', 0],
+    ['video', 1],
+    ['video', 1],
+  ])
 })

@@ -1,14 +1,16 @@
 import { createStore } from 'zustand/vanilla'
-import { choices } from './choices'
+import { type Choices, choices } from './choices'
+import { withEffect } from './effects'
 
 export type InputKind = 'microphone' | 'camera'
 export type DeviceKind = InputKind | 'speaker'
-export type DeviceProblem = 'denied' | 'missing' | 'busy' | 'unsupported'
+export type DeviceProblem = 'denied' | 'missing' | 'busy' | 'unsupported' | 'effect'
 
 export interface Input {
   on: boolean
   /** A muted microphone keeps its track, so that unmuting is instant. A camera that is off has none. */
   track?: MediaStreamTrack
+  deviceId?: string
   problem?: DeviceProblem
 }
 
@@ -51,6 +53,8 @@ export class Devices {
   }))
   /** Counts requests, so that a slow one that has been overtaken gives its device back. */
   private readonly turn: Record<InputKind, number> = { microphone: 0, camera: 0 }
+  /** Gives back the device behind each track. */
+  private readonly letGo: Partial<Record<InputKind, () => void>> = {}
 
   /** Turns devices on together, which takes one permission prompt. */
   async start(kinds: InputKind[]): Promise<void> {
@@ -61,10 +65,10 @@ export class Devices {
   }
 
   async set(kind: InputKind, on: boolean): Promise<void> {
-    const { track } = this.store.getState()[kind]
-    if (kind === 'microphone' && track) {
-      track.enabled = on
-      this.update(kind, { on, track })
+    const input = this.store.getState()[kind]
+    if (kind === 'microphone' && input.track) {
+      input.track.enabled = on
+      this.update(kind, { ...input, on })
     } else if (on) {
       await this.start([kind])
     } else {
@@ -73,8 +77,15 @@ export class Devices {
   }
 
   async choose(kind: DeviceKind, deviceId: string): Promise<void> {
-    choices.setState({ [kind]: deviceId })
-    if (kind !== 'speaker' && this.store.getState()[kind].track) await this.open([kind])
+    await this.change(kind, { [kind]: deviceId })
+  }
+
+  /** Changes what is chosen for a device, and opens it again if it is in use. */
+  async change(kind: DeviceKind, chosen: Partial<Choices>): Promise<void> {
+    choices.setState(chosen)
+    if (kind === 'speaker') return
+    const { on, track } = this.store.getState()[kind]
+    if (on || track) await this.open([kind])
   }
 
   stop(): void {
@@ -84,9 +95,13 @@ export class Devices {
   }
 
   private update(kind: InputKind, input: Input): void {
-    const old = this.store.getState()[kind].track
-    if (old !== input.track) old?.stop()
+    if (this.store.getState()[kind].track !== input.track) this.giveBack(kind)
     this.store.setState({ [kind]: input })
+  }
+
+  private giveBack(kind: InputKind): void {
+    this.letGo[kind]?.()
+    this.letGo[kind] = undefined
   }
 
   private release(kind: InputKind): void {
@@ -97,13 +112,13 @@ export class Devices {
   private async open(kinds: InputKind[]): Promise<void> {
     const turns = kinds.map((kind) => ++this.turn[kind])
     const stillWanted = () => kinds.filter((kind, i) => this.turn[kind] === turns[i])
-    for (const kind of kinds) this.store.getState()[kind].track?.stop() // phones open one camera at a time
+    for (const kind of kinds) this.giveBack(kind) // phones open one camera at a time
     try {
-      for (const track of (await capture(kinds)).getTracks()) {
-        const kind = track.kind === 'audio' ? 'microphone' : 'camera'
-        if (stillWanted().includes(kind)) this.adopt(kind, track)
-        else track.stop()
-      }
+      const adopting = (await capture(kinds)).getTracks().map((raw) => {
+        const kind = raw.kind === 'audio' ? 'microphone' : 'camera'
+        return this.adopt(kind, raw, () => stillWanted().includes(kind))
+      })
+      await Promise.all(adopting)
     } catch (error) {
       // One bad device must not cost the other.
       if (kinds.length > 1) await Promise.all(stillWanted().map((kind) => this.open([kind])))
@@ -112,11 +127,22 @@ export class Devices {
     await this.list()
   }
 
-  private adopt(kind: InputKind, track: MediaStreamTrack): void {
+  private async adopt(kind: InputKind, raw: MediaStreamTrack, wanted: () => boolean): Promise<void> {
+    const processed = await withEffect(raw).catch(() => undefined)
+    const letGo = () => {
+      processed?.stop()
+      raw.stop()
+    }
+    if (!processed || !wanted()) {
+      letGo()
+      if (wanted()) this.update(kind, { on: false, problem: 'effect' })
+      return
+    }
     const { on } = this.store.getState()[kind]
-    track.enabled = on
-    track.onended = () => this.open([kind]) // unplugged: carry on with another
-    this.update(kind, { on, track })
+    processed.track.enabled = on
+    raw.onended = () => this.open([kind]) // unplugged: carry on with another
+    this.update(kind, { on, track: processed.track, deviceId: raw.getSettings().deviceId })
+    this.letGo[kind] = letGo
   }
 
   private readonly list = async (): Promise<void> => {

@@ -2,7 +2,7 @@ import { Group, TextInput, UnstyledButton } from '@mantine/core'
 import { useQuery } from '@tanstack/react-query'
 import { type ReactNode, useId, useState } from 'react'
 import { ApiError, api, call } from '@/api/client'
-import { useSite } from '@/session/site'
+import { useSite } from './site'
 import { useText } from './text'
 
 interface Captcha {

@@ -45,12 +45,22 @@ export function bounds([first, last]: DayRange): { from?: string; to?: string } 
   return first && last ? { from: dayjs(first).toISOString(), to: dayjs(last).add(1, 'day').toISOString() } : {}
 }
 
+/** The last week, month and three months, up to a day. */
+export function useQuickRanges(today?: string): { label: string; value: [string, string] }[] {
+  const t = useText()
+  const since = (count: number, unit: 'week' | 'month'): [string, string] => [
+    dayjs(today).subtract(count, unit).format(iso),
+    dayjs(today).format(iso),
+  ]
+  return [
+    { label: t('lastWeek'), value: since(1, 'week') },
+    { label: t('lastMonth'), value: since(1, 'month') },
+    { label: t('lastQuarter'), value: since(3, 'month') },
+  ]
+}
+
 export function DayRangeInput({ value, onChange }: { value: DayRange; onChange(range: DayRange): void }): ReactNode {
   const t = useText()
-  const since = (label: string, count: number, unit: 'week' | 'month') => ({
-    label,
-    value: [dayjs().subtract(count, unit).format(iso), dayjs().format(iso)] satisfies DayRange,
-  })
   return (
     <DatePickerInput
       type="range"
@@ -61,11 +71,7 @@ export function DayRangeInput({ value, onChange }: { value: DayRange; onChange(r
       valueFormat={iso}
       aria-label={t('anyDates')}
       placeholder={t('anyDates')}
-      presets={[
-        since(t('lastWeek'), 1, 'week'),
-        since(t('lastMonth'), 1, 'month'),
-        since(t('lastQuarter'), 3, 'month'),
-      ]}
+      presets={useQuickRanges()}
       {...useCalendar()}
       value={value}
       onChange={onChange}

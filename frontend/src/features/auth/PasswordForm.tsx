@@ -6,12 +6,12 @@ import { Link } from 'react-router'
 import { api, asForm, call, inline } from '@/api/client'
 import { useCommon } from '@/i18n/common'
 import { useSite } from '@/session/site'
+import { useCaptcha } from '@/session/useCaptcha'
 import { Form } from '@/ui/Form'
 import { PasswordField } from '@/ui/PasswordField'
 import type { Enter } from './enter'
 import { Failure } from './Failure'
 import { useText } from './text'
-import { useCaptcha } from './useCaptcha'
 
 const phoneLogin = 11
 

@@ -11,8 +11,6 @@ export const { useText, text } = defineText('auth', {
   passwordRequired: ['请输入密码', 'Please input password'],
   loginBroke: ['登录失败，系统错误', 'Login failed, system error'],
   noAccountNeeded: ['参会无需账号', 'Guests need no account'],
-  captcha: ['图片验证码', 'Digits in the picture'],
-  anotherCaptcha: ['换一张', 'Show another picture'],
   useCode: ['邮箱验证码登录', 'Use a mailed code'],
   usePassword: ['密码登录', 'Use a password'],
   sso: ['单点登录', 'Single sign-on'],
@@ -24,8 +22,6 @@ export const { useText, text } = defineText('auth', {
   ],
   backToSignIn: ['返回登录', 'Back to sign-in'],
 
-  sendCode: ['获取验证码', 'Send a code'],
-  resendIn: ['{{seconds}} 秒后重发', 'Again in {{seconds}} s'],
   codeSent: ['验证码已发送，5 分钟内有效。', 'A code is on its way. It is good for 5 minutes.'],
   codeSentIfKnown: [
     '如果该账号存在，验证码已发送，5 分钟内有效。',

@@ -1,12 +1,10 @@
-import { Button, Group, Select } from '@mantine/core'
-import { IconDownload } from '@tabler/icons-react'
-import { useMutation } from '@tanstack/react-query'
+import { Group, Select } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
 import { api, asFile, call, download, inline } from '@/api/client'
-import { useCommon } from '@/i18n/common'
 import { useLanguage } from '@/i18n/language'
 import { useFormat, useZone } from '@/session/time'
 import { bounds, type DayRange, DayRangeInput } from '@/ui/dates'
+import { ExportButton } from '@/ui/ExportButton'
 import { PagedTable, SearchBox, useList } from '@/ui/lists'
 import { Page } from '@/ui/Page'
 import { useText } from './text'
@@ -15,7 +13,6 @@ const kinds = ['signIn', 'change', 'export'] as const
 
 export default function AuditScreen(): ReactNode {
   const t = useText()
-  const c = useCommon()
   const format = useFormat()
   const timezone = useZone()
   const [kind, setKind] = useState<(typeof kinds)[number]>()
@@ -24,29 +21,10 @@ export default function AuditScreen(): ReactNode {
   const list = useList(['audit', filter, useLanguage()], (paging) =>
     call(api.GET('/audit/page', { params: { query: { ...paging, ...filter } } }), inline),
   )
-  const exporting = useMutation({
-    mutationFn: () =>
-      download(
-        api.GET('/audit/_export', {
-          ...asFile,
-          params: { query: { ...filter, timezone, keywords: list.paging.keywords } },
-        }),
-      ),
-  })
+  const query = { ...filter, timezone, keywords: list.paging.keywords }
+  const save = () => download(api.GET('/audit/_export', { ...asFile, params: { query } }))
   return (
-    <Page
-      title={t('audit')}
-      actions={
-        <Button
-          variant="default"
-          leftSection={<IconDownload size={16} />}
-          loading={exporting.isPending}
-          onClick={() => exporting.mutate()}
-        >
-          {c('export')}
-        </Button>
-      }
-    >
+    <Page title={t('audit')} actions={<ExportButton save={save} />}>
       <Group gap="xs">
         <SearchBox list={list} label={t('searchAudit')} />
         <Select

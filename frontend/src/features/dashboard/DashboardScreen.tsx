@@ -11,6 +11,7 @@ import { groupNumber } from '@/ui/meetingNumber'
 import { Notice } from '@/ui/Notice'
 import { Page, Panel } from '@/ui/Page'
 import { useText } from './text'
+import { Usage } from './Usage'
 
 export default function DashboardScreen(): ReactNode {
   const t = useText()
@@ -31,6 +32,7 @@ export default function DashboardScreen(): ReactNode {
               <Figure label={t('liveRooms')} value={rooms.length} />
               <Figure label={t('peopleInRooms')} value={rooms.reduce((sum, { people }) => sum + people, 0)} />
             </SimpleGrid>
+            <Usage />
             <Seats seats={seats} />
             <Panel title={t('liveRooms')}>
               {rooms.length === 0 ? (

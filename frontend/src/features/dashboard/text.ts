@@ -14,6 +14,11 @@ export const { useText, text } = defineText('dashboard', {
   host: ['主持人', 'Host'],
   people: ['人数', 'People'],
   started: ['开始时间', 'Started'],
+  usage: ['使用情况', 'Usage'],
+  usage_meetings: ['会议场次', 'Meetings held'],
+  usage_people: ['参会人次', 'Participants'],
+  usage_minutes: ['参会分钟数', 'Participant minutes'],
+  records: ['实名记录', 'Real-name records'],
 
   audit: ['审计日志', 'Audit log'],
   searchAudit: ['搜索人员、操作或 IP 地址', 'Person, action or address'],

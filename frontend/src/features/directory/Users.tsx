@@ -1,6 +1,6 @@
 import { Button, Group, Select, Text } from '@mantine/core'
-import { IconDownload, IconPlus, IconUpload } from '@tabler/icons-react'
-import { useMutation, useQuery } from '@tanstack/react-query'
+import { IconPlus, IconUpload } from '@tabler/icons-react'
+import { useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { api, asFile, call, download, inline } from '@/api/client'
 import { useCommon } from '@/i18n/common'
@@ -10,6 +10,7 @@ import { useText as usePeopleText } from '@/people/text'
 import { useMe } from '@/session/me'
 import { Permitted } from '@/session/Permitted'
 import { openDialog } from '@/ui/dialogs'
+import { ExportButton } from '@/ui/ExportButton'
 import { SearchBox, useList } from '@/ui/lists'
 import { Page } from '@/ui/Page'
 import { ImportForm } from './ImportForm'
@@ -44,12 +45,8 @@ export function Users({ title, group, actions }: Props): ReactNode {
     queryKey: ['seats', group?.id],
     queryFn: () => call(api.GET('/users/availableCount', { params: { query: { groupId: group?.id } } }), inline),
   })
-  const exporting = useMutation({
-    mutationFn: () =>
-      download(
-        api.GET('/users/_export', { ...asFile, params: { query: { ...filter, keywords: list.paging.keywords } } }),
-      ),
-  })
+  const save = () =>
+    download(api.GET('/users/_export', { ...asFile, params: { query: { ...filter, keywords: list.paging.keywords } } }))
   const inBulk = async (title: string, BulkForm: typeof MoveForm) => {
     if (await openDialog<true>(title, (done) => <BulkForm users={selected} done={done} />)) select([])
   }
@@ -74,14 +71,7 @@ export function Users({ title, group, actions }: Props): ReactNode {
     <>
       {actions}
       <Permitted anyOf={['sys:user:export']}>
-        <Button
-          variant="default"
-          leftSection={<IconDownload size={16} />}
-          loading={exporting.isPending}
-          onClick={() => exporting.mutate()}
-        >
-          {c('export')}
-        </Button>
+        <ExportButton save={save} />
       </Permitted>
       <Permitted anyOf={['sys:user:import']}>
         <Button

@@ -13,7 +13,7 @@ import { RowMenu } from '@/ui/lists'
 import { groupNumber } from '@/ui/meetingNumber'
 import { Row, Rows } from '@/ui/Page'
 import { OneDateForm } from './OneDateForm'
-import { duplicate, edit, showInvitation } from './plan'
+import { duplicate, edit, showAttendance, showInvitation } from './plan'
 import { type Entry, pathOf } from './queries'
 import { text, useText } from './text'
 
@@ -69,6 +69,7 @@ export function EntryRow({ entry, timeOnly, onAct }: Props): ReactNode {
       </Button>
       <RowMenu name={topic} onPick={onAct}>
         <Menu.Item onClick={() => showInvitation(entry)}>{t('invitation')}</Menu.Item>
+        {mayHost && <Menu.Item onClick={() => showAttendance(entry)}>{t('attendance')}</Menu.Item>}
         {host.id === me.userId && <HostItems entry={entry} />}
       </RowMenu>
     </Group>

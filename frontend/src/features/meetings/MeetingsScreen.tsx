@@ -16,7 +16,7 @@ import { Sections } from '@/ui/Sections'
 import { Actions } from './Actions'
 import { EntryRow } from './EntryRow'
 import { Invitation } from './Invitation'
-import { edit } from './plan'
+import { edit, showAttendance } from './plan'
 import { type Entry, liveMs, pathOf, readPersonalRoom, useAgenda } from './queries'
 import { useText } from './text'
 
@@ -117,6 +117,9 @@ function PersonalRoom(): ReactNode {
           about={room.people > 0 ? t('inProgress', { count: room.people }) : t('personalRoomAbout')}
           actions={
             <>
+              <Button variant="default" onClick={() => showAttendance(room)}>
+                {t('attendance')}
+              </Button>
               <Button variant="default" onClick={() => edit(room.id)}>
                 {c('edit')}
               </Button>

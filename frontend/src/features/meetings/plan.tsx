@@ -1,3 +1,4 @@
+import { Stack } from '@mantine/core'
 import { api, call } from '@/api/client'
 import { useSession } from '@/session/me'
 import { browserZone, wallIn } from '@/session/time'
@@ -12,6 +13,16 @@ const halfHour = 30 * 60_000
 
 export function showInvitation(meeting: { id: number; joinUrl: string }): void {
   openDialog(text('invitation'), () => <Invitation meeting={meeting} />, 'lg')
+}
+
+export async function showAttendance({ id, topic }: { id: number; topic: string }): Promise<void> {
+  const { Records } = await import('@/people/Records')
+  const records = (
+    <Stack>
+      <Records meeting={id} />
+    </Stack>
+  )
+  await openDialog(`${text('attendance')} · ${topic}`, () => records, '72rem')
 }
 
 /** Opens the form on a blank draft at a wall time, which `fill` may replace. */

@@ -115,6 +115,7 @@ export const { useText, text } = defineText('meetings', {
   weekday_SA: ['周六', 'Saturday'],
   weekday_SU: ['周日', 'Sunday'],
 
+  attendance: ['参会记录', 'Attendance'],
   invitation: ['会议邀请', 'Invitation'],
   copyInvitation: ['复制邀请', 'Copy invitation'],
   calendarFile: ['添加到日历', 'Calendar file'],

@@ -1,7 +1,9 @@
-import { Button, Group, Loader, Paper, Text } from '@mantine/core'
-import { IconAlertTriangle } from '@tabler/icons-react'
+import { Button, CloseButton, Group, Loader, Paper, Text } from '@mantine/core'
+import { IconAlertTriangle, IconSpeakerphone } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
-import { useCall, useMedia, useRoom } from './context'
+import { useCommon } from '@/i18n/common'
+import { useNow } from '@/ui/useNow'
+import { useCall, useMedia, useOwnSeat, useRoom } from './context'
 import { useText } from './text'
 import { useView } from './view'
 
@@ -10,15 +12,23 @@ const shownWaiting = 3
 /** What needs attention, over the top of the stage. */
 export function Banners(): ReactNode {
   const t = useText()
+  const c = useCommon()
   const call = useCall()
   const online = useRoom(({ online }) => online)
   const blocked = useMedia(({ link }) => link === 'blocked')
   const waiting = useRoom(({ seats }) => seats).filter(({ place }) => place === 'waiting')
   const listed = useView(({ panel }) => panel === 'people')
+  const announcement = useView(({ announcement }) => announcement)
   return (
     <>
       {!online && <Banner icon={<Loader size="xs" />} text={t('reconnecting')} />}
       {online && blocked && <Banner icon={<IconAlertTriangle size={18} />} text={t('mediaBlocked')} />}
+      <BreakoutBanner />
+      {announcement && (
+        <Banner icon={<IconSpeakerphone size={18} />} text={announcement}>
+          <CloseButton aria-label={c('close')} onClick={() => useView.setState({ announcement: undefined })} />
+        </Banner>
+      )}
       {waiting.slice(0, listed ? 0 : shownWaiting).map(({ id, name }) => (
         <Banner key={id} text={t('isWaiting', { name })}>
           <Button size="xs" onClick={() => call.send('admit', { seat: id })}>
@@ -30,12 +40,36 @@ export function Banners(): ReactNode {
   )
 }
 
+/** The countdown of a recall, or the way back into one's own breakout. */
+function BreakoutBanner(): ReactNode {
+  const t = useText()
+  const call = useCall()
+  const seat = useOwnSeat()
+  const breakouts = useRoom(({ room }) => room?.breakouts)
+  if (!seat || !breakouts?.open) return null
+  if (breakouts.recallAt) return <Countdown to={breakouts.recallAt} />
+  if (seat.breakout !== 0 || seat.assigned === 0) return null
+  return (
+    <Banner text={t('yourBreakout', { name: breakouts.names?.[seat.assigned - 1] ?? '' })}>
+      <Button size="xs" onClick={() => call.send('visit', { breakout: seat.assigned })}>
+        {t('enterBreakout')}
+      </Button>
+    </Banner>
+  )
+}
+
+function Countdown({ to }: { to: string }): ReactNode {
+  const t = useText()
+  const seconds = Math.max(0, Math.ceil((Date.parse(to) - useNow(500)) / 1000))
+  return <Banner text={t('recallIn', { seconds })} />
+}
+
 export function Banner({ icon, text, children }: { icon?: ReactNode; text: string; children?: ReactNode }): ReactNode {
   return (
     <Paper role="status" withBorder shadow="md" radius="md" px="sm" py={8}>
       <Group gap="sm" wrap="nowrap">
         {icon}
-        <Text size="sm" miw={0}>
+        <Text size="sm" miw={0} lineClamp={6} style={{ overflowWrap: 'anywhere' }}>
           {text}
         </Text>
         {children && <Group flex="none">{children}</Group>}

@@ -1,9 +1,10 @@
-import { ActionIcon, Anchor, Box, Group, NativeSelect, Text, Textarea } from '@mantine/core'
-import { IconSend2 } from '@tabler/icons-react'
+import { ActionIcon, Anchor, Box, FileButton, Group, NativeSelect, Text, Textarea } from '@mantine/core'
+import { IconPaperclip, IconSend2 } from '@tabler/icons-react'
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
 import { sends, withLinks } from '@/call/chat'
 import type { ChatLine } from '@/call/state'
 import { useFormat } from '@/session/time'
+import { Attachment, Uploads, useSendFiles } from './ChatFiles'
 import { useCall, useRoom } from './context'
 import { useText } from './text'
 import { useView } from './view'
@@ -15,6 +16,8 @@ export function Chat(): ReactNode {
   const to = useView(({ chatTo }) => chatTo)
   const [draft, setDraft] = useState('')
   const sent = useRef('')
+  const sendFiles = useSendFiles(to)
+  const resetPicker = useRef<() => void>(null)
   const newest = chat.at(-1)?.id ?? 0
   useEffect(() => useView.setState({ read: newest }), [newest])
   // What the room refused goes back into the box.
@@ -65,13 +68,31 @@ export function Chat(): ReactNode {
           ))}
         </div>
       </Box>
-      <NativeSelect
-        size="xs"
-        aria-label={t('sendTo')}
-        data={[{ value: '', label: t('toEveryone') }, ...others, ...gone]}
-        value={to}
-        onChange={(event) => useView.setState({ chatTo: event.currentTarget.value })}
-      />
+      <Uploads />
+      <Group gap={6} wrap="nowrap">
+        <NativeSelect
+          flex={1}
+          size="xs"
+          aria-label={t('sendTo')}
+          data={[{ value: '', label: t('toEveryone') }, ...others, ...gone]}
+          value={to}
+          onChange={(event) => useView.setState({ chatTo: event.currentTarget.value })}
+        />
+        <FileButton
+          multiple
+          resetRef={resetPicker}
+          onChange={(files) => {
+            sendFiles(files)
+            resetPicker.current?.() // or the same file could not be picked again
+          }}
+        >
+          {(props) => (
+            <ActionIcon w={36} h={30} variant="default" aria-label={t('sendFile')} disabled={!online} {...props}>
+              <IconPaperclip size={16} />
+            </ActionIcon>
+          )}
+        </FileButton>
+      </Group>
       <Group gap={6} wrap="nowrap" align="flex-end">
         <Textarea
           flex={1}
@@ -83,6 +104,7 @@ export function Chat(): ReactNode {
           value={draft}
           onChange={(event) => setDraft(event.currentTarget.value)}
           onKeyDown={onKeyDown}
+          onPaste={({ clipboardData }) => clipboardData.getData('text') || sendFiles(clipboardData.files)}
         />
         <ActionIcon size={36} aria-label={t('send')} disabled={!online} onClick={send}>
           <IconSend2 size={18} />
@@ -98,8 +120,9 @@ function Line({ line, self }: { line: ChatLine; self: string }): ReactNode {
   const from = line.from === self ? t('me') : line.fromName
   return (
     <Box py={6}>
-      <Text size="xs" c={line.to ? 'orange.3' : 'dimmed'}>
+      <Text size="xs" c={line.to || line.broadcast ? 'orange.3' : 'dimmed'}>
         {line.to ? t('privateLine', { from, to: line.to === self ? t('me') : line.toName }) : from} ·{' '}
+        {line.broadcast && `${t('broadcast')} · `}
         {format(line.at, 'time')}
       </Text>
       <Text size="sm" style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>
@@ -113,6 +136,7 @@ function Line({ line, self }: { line: ChatLine; self: string }): ReactNode {
           ),
         )}
       </Text>
+      {line.file && <Attachment file={line.file} />}
     </Box>
   )
 }

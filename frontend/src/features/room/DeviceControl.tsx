@@ -4,11 +4,13 @@ import {
   IconChevronUp,
   IconMicrophone,
   IconMicrophoneOff,
+  IconSparkles,
   IconVideo,
   IconVideoOff,
 } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
+import { chooseEffects } from '@/devices/Effects'
 import { useDeviceOptions } from '@/devices/options'
 import { useText as useDeviceText } from '@/devices/text'
 import type { DeviceKind, InputKind } from '@/media/devices'
@@ -43,6 +45,10 @@ export function DeviceControl({ kind, withMenu }: { kind: InputKind; withMenu: b
           <Menu.Dropdown maw={340}>
             <DeviceItems kind={kind} />
             {kind === 'microphone' && <DeviceItems kind="speaker" />}
+            <Menu.Divider />
+            <Menu.Item leftSection={<IconSparkles size={16} />} onClick={() => chooseEffects(devices)}>
+              {d('effects')}
+            </Menu.Item>
           </Menu.Dropdown>
         </Menu>
       )}

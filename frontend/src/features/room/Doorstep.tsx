@@ -2,12 +2,14 @@ import { Button, Flex, Paper, Text, TextInput, Title } from '@mantine/core'
 import { isNotEmpty, useForm } from '@mantine/form'
 import { useMutation } from '@tanstack/react-query'
 import type { ReactNode, SyntheticEvent } from 'react'
-import { ApiError } from '@/api/client'
-import type { Entry } from '@/call/call'
+import { ApiError, api, call, inline } from '@/api/client'
+import type { Entry } from '@/call/memory'
 import { DevicePreview } from '@/devices/DevicePreview'
+import { useCommon } from '@/i18n/common'
 import type { Devices } from '@/media/devices'
 import { useSession } from '@/session/me'
 import { PublicPage } from '@/session/PublicPage'
+import { useCodeField } from '@/session/useCodeField'
 import { Form } from '@/ui/Form'
 import { groupNumber } from '@/ui/meetingNumber'
 import { type Preview, previewMeeting } from './preview'
@@ -25,22 +27,50 @@ interface Props {
 /** The last look in the mirror before going in. */
 export function Doorstep({ found, passcode, devices, onJoin }: Props): ReactNode {
   const t = useText()
+  const c = useCommon()
   const { me } = useSession()
+  const { number, passcodeNeeded } = found
+  const realNames = me ? 'none' : found.realNames
+  const needed = (asked: boolean, message = c('required')) => (asked ? isNotEmpty(message) : undefined)
   const form = useForm({
     mode: 'uncontrolled',
-    initialValues: { name: me?.displayName ?? localStorage.getItem(lastName) ?? '', passcode },
+    initialValues: {
+      name: me?.displayName ?? localStorage.getItem(lastName) ?? '',
+      passcode,
+      realName: '',
+      phone: '',
+      code: '',
+    },
     validate: {
       name: isNotEmpty(t('nameRequired')),
-      passcode: found.passcodeNeeded ? isNotEmpty(t('passcodeRequired')) : undefined,
+      passcode: needed(passcodeNeeded, t('passcodeRequired')),
+      realName: needed(realNames !== 'none'),
+      phone: needed(realNames !== 'none'),
+      code: needed(realNames === 'sms'),
     },
   })
-  const join = useMutation({
-    mutationFn: async (values: ReturnType<typeof form.getValues>) => {
-      if (found.passcodeNeeded) await previewMeeting(found.number, values.passcode)
-      if (!me) localStorage.setItem(lastName, values.name)
-      onJoin({ number: found.number, ...values })
+  const blame = (otherwise: string) => (error: Error) => {
+    const { field, detail } = error instanceof ApiError ? error : { field: '', detail: error.message }
+    form.setFieldError(form.getInputNode(field) ? field : otherwise, detail)
+  }
+  const { field: codeField } = useCodeField({
+    input: { name: 'code', ...form.getInputProps('code') },
+    ready: () => !form.validateField('phone').hasError,
+    send: (captcha) => {
+      const { passcode, phone } = form.getValues()
+      return call(api.POST('/rooms/code', { body: { number, passcode, phone, ...captcha } }), inline)
     },
-    onError: (error) => form.setFieldError('passcode', error instanceof ApiError ? error.detail : error.message),
+    onError: blame('code'),
+  })
+  const join = useMutation({
+    mutationFn: async ({ name, passcode, realName, phone, code }: ReturnType<typeof form.getValues>) => {
+      if (passcodeNeeded) await previewMeeting(number, passcode)
+      const body = { phone, code: realNames === 'sms' ? code : undefined }
+      const verified = realNames !== 'none' && (await call(api.POST('/rooms/verify', { body }), inline))
+      if (!me) localStorage.setItem(lastName, name)
+      onJoin({ number, name, passcode, ...(verified && { realName, ...verified }) })
+    },
+    onError: blame(passcodeNeeded ? 'passcode' : 'phone'),
   })
   const submit = (event: SyntheticEvent<HTMLFormElement>) => {
     // From the fields themselves: some autofill gets past React's events.
@@ -72,8 +102,24 @@ export function Doorstep({ found, passcode, devices, onJoin }: Props): ReactNode
               autoComplete="name"
               {...form.getInputProps('name')}
             />
-            {found.passcodeNeeded && (
+            {passcodeNeeded && (
               <TextInput name="passcode" label={t('passcode')} autoComplete="off" {...form.getInputProps('passcode')} />
+            )}
+            {realNames !== 'none' && (
+              <>
+                <TextInput name="realName" label={t('realName')} maxLength={64} {...form.getInputProps('realName')} />
+                <TextInput
+                  name="phone"
+                  type="tel"
+                  label={c('phone')}
+                  autoComplete="tel"
+                  {...form.getInputProps('phone')}
+                />
+                {realNames === 'sms' && codeField}
+                <Text size="xs" c="dimmed">
+                  {t('realNameAbout')}
+                </Text>
+              </>
             )}
             <Button type="submit" size="md" loading={join.isPending}>
               {t('join')}

@@ -15,7 +15,7 @@ export default function JoinScreen(): ReactNode {
   const c = useCommon()
   const { number = '' } = useParams()
   const [query] = useSearchParams()
-  const passcode = recall(number)?.passcode || (query.get('pwd') ?? '')
+  const passcode = recall(number)?.entry.passcode || (query.get('pwd') ?? '')
   const [watchOnly, setWatchOnly] = useState(false)
   const { data, error, refetch } = useQuery({
     queryKey: ['preview', number],

@@ -72,11 +72,13 @@ export function People(): ReactNode {
 function Person({ seat, own }: { seat: Seat; own: boolean }): ReactNode {
   const t = useText()
   const call = useCall()
+  const breakout = useRoom(({ room }) => room?.breakouts.names?.[seat.breakout - 1])
   const notes = [
     own && t('me'),
     seat.role !== 'participant' && t(`role_${seat.role}`),
     seat.guest && t('guest'),
     seat.away && t('away'),
+    breakout,
   ]
   const [Microphone, Camera] = [
     seat.microphone ? IconMicrophone : IconMicrophoneOff,

@@ -1,8 +1,9 @@
 import { type ReactNode, useEffect } from 'react'
 import { useDarkRoom } from '@/ui/Appearance'
+import { Watermark } from '@/ui/Watermark'
 import { Banners } from './Banners'
 import { ControlBar } from './ControlBar'
-import { useRoom } from './context'
+import { MutedHint } from './MutedHint'
 import classes from './Room.module.css'
 import { RoomHeader } from './RoomHeader'
 import { SidePanel } from './SidePanel'
@@ -10,11 +11,11 @@ import { Sound } from './Sound'
 import { Stage } from './Stage'
 import { useNotices } from './useNotices'
 import { useShortcuts } from './useShortcuts'
-import { ViewerWatermark } from './ViewerWatermark'
 import { useView } from './view'
+import { useWatermark } from './watermark'
 
 export function Room(): ReactNode {
-  const watermark = useRoom(({ room }) => room?.watermark)
+  const watermark = useWatermark()
   useDarkRoom()
   useNotices()
   useShortcuts()
@@ -25,11 +26,12 @@ export function Room(): ReactNode {
       <div className={classes.middle}>
         <main className={classes.pictures}>
           <Stage />
-          {watermark && <ViewerWatermark />}
+          {watermark && <Watermark text={watermark} overPictures />}
           <div className={classes.banners}>
             <Banners />
             <Sound />
           </div>
+          <MutedHint />
         </main>
         <SidePanel />
       </div>

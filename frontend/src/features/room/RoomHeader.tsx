@@ -1,11 +1,12 @@
 import { ActionIcon, Button, Group, Popover, Stack, Text, Title, UnstyledButton } from '@mantine/core'
-import { useInterval } from '@mantine/hooks'
 import { IconInfoCircle, IconLayoutGrid, IconLayoutNavbar, IconLock, IconMaximize } from '@tabler/icons-react'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import { shareable, useSite } from '@/session/site'
+import { clockTime } from '@/ui/amounts'
 import { copy } from '@/ui/clipboard'
 import { groupNumber } from '@/ui/meetingNumber'
-import { useRoom } from './context'
+import { useNow } from '@/ui/useNow'
+import { useOwnSeat, useRoom } from './context'
 import { useText } from './text'
 import { useView } from './view'
 
@@ -14,6 +15,7 @@ export function RoomHeader(): ReactNode {
   const site = useSite()
   const room = useRoom(({ room }) => room)
   const layout = useView(({ layout }) => layout)
+  const breakout = useOwnSeat()?.breakout ?? 0
   if (!room) return null
   const link = shareable(room.joinUrl, site)
   const other = layout === 'gallery' ? 'speaker' : 'gallery'
@@ -26,7 +28,7 @@ export function RoomHeader(): ReactNode {
             <Group gap={6} wrap="nowrap">
               <IconInfoCircle size={18} style={{ flex: 'none' }} />
               <Title fz="sm" fw={500} lineClamp={1}>
-                {room.topic}
+                {room.breakouts.names?.[breakout - 1] ?? room.topic}
               </Title>
             </Group>
           </UnstyledButton>
@@ -78,16 +80,10 @@ function toggleFullScreen(): void {
 }
 
 function Elapsed({ since }: { since: string }): ReactNode {
-  const [now, setNow] = useState(Date.now)
-  useInterval(() => setNow(Date.now()), 1000, { autoInvoke: true })
-  const seconds = Math.max(0, Math.floor((now - Date.parse(since)) / 1000))
-  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60]
+  const now = useNow(1000)
   return (
     <Text size="sm" c="dimmed" flex="none" style={{ fontVariantNumeric: 'tabular-nums' }}>
-      {parts
-        .slice(parts[0] ? 0 : 1)
-        .map((part) => String(part).padStart(2, '0'))
-        .join(':')}
+      {clockTime((now - Date.parse(since)) / 1000)}
     </Text>
   )
 }

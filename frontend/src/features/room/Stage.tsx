@@ -4,7 +4,7 @@ import { IconChevronLeft, IconChevronRight } from '@tabler/icons-react'
 import { type ReactNode, useState } from 'react'
 import { gap, gridTile, pageSize, paginate, type Size } from '@/call/layout'
 import type { Seat } from '@/call/state'
-import { useRoom } from './context'
+import { useOnStage, useRoom } from './context'
 import classes from './Stage.module.css'
 import { ScreenTile, Tile } from './Tile'
 import { useText } from './text'
@@ -15,7 +15,7 @@ import { useView } from './view'
 export function Stage(): ReactNode {
   const { ref, width, height } = useElementSize()
   const self = useRoom(({ self }) => self)
-  const seats = useRoom(({ seats }) => seats).filter(({ place }) => place === 'inside')
+  const seats = useOnStage()
   const spotlight = useRoom(({ room }) => room?.controls.spotlight)
   const layout = useView(({ layout }) => layout)
   const pinned = useView(({ pinned }) => pinned)

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 import { useLocation, useNavigate } from 'react-router'
-import { Call, type Entry } from '@/call/call'
-import { recall } from '@/call/memory'
+import { Call } from '@/call/call'
+import { type Entry, recall } from '@/call/memory'
 import { type Start, takeScreen } from '@/call/start'
 import { choices } from '@/media/choices'
 import { Devices, type InputKind } from '@/media/devices'
@@ -36,7 +36,7 @@ export function Visit({ found, passcode }: { found: Preview; passcode: string })
     }
     devices.start((['microphone', 'camera'] satisfies InputKind[]).filter((kind) => wanted[kind]))
     if (start) navigate(location.pathname + location.search, { replace: true }) // so that a later reload asks
-    if (start || memory) enter({ number: found.number, name: memory?.name ?? me?.displayName ?? '', passcode })
+    if (start || memory) enter({ number: found.number, name: me?.displayName, ...memory?.entry, passcode })
   })
   useEffect(() => {
     // A task later, so that React's rehearsal of effects does not join and leave.

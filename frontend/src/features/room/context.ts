@@ -1,7 +1,8 @@
 import { createContext, use } from 'react'
 import { useStore } from 'zustand'
+import { useShallow } from 'zustand/shallow'
 import type { Call } from '@/call/call'
-import { ownSeat, type RoomState, type Seat } from '@/call/state'
+import { onStage, ownSeat, type RoomState, type Seat } from '@/call/state'
 import type { MediaState } from '@/media/session'
 
 export const CallContext = createContext<Call | undefined>(undefined)
@@ -22,4 +23,14 @@ export function useMedia<Part>(select: (state: MediaState) => Part): Part {
 
 export function useOwnSeat(): Seat | undefined {
   return useRoom(ownSeat)
+}
+
+export function useOnStage(): Seat[] {
+  return useRoom(useShallow(onStage))
+}
+
+/** What makes an HTTP call count as this seat's. */
+export function useKeyHolder(): { path: { number: string }; header: { 'X-Seat-Key': string } } {
+  const { room, key } = useRoom((state) => state)
+  return { path: { number: room?.number ?? '' }, header: { 'X-Seat-Key': key } }
 }

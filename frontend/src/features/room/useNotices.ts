@@ -1,5 +1,6 @@
 import { useEffect } from 'react'
 import type { Call } from '@/call/call'
+import { moderates, ownSeat, type Poll } from '@/call/state'
 import { text as deviceText } from '@/devices/text'
 import type { InputKind } from '@/media/devices'
 import { confirmDialog } from '@/ui/dialogs'
@@ -24,6 +25,10 @@ export function useNotices(): void {
     () =>
       call.listen(({ type, data }) => {
         if (type === 'asked') consider(call, data.source)
+        if (type === 'chatLine' && data.broadcast && data.from !== call.room.getState().self)
+          useView.setState({ announcement: text('announced', { name: data.fromName, text: data.text }) })
+        if (type === 'poll' && concerns(data) && !moderates(ownSeat(call.room.getState())))
+          useView.setState({ panel: 'polls' })
         if (type === 'reacted') showReaction(data.seat, data.emoji)
       }),
     [call],
@@ -45,6 +50,8 @@ export function useNotices(): void {
     [call],
   )
 }
+
+const concerns = ({ phase, voted }: Poll) => phase === 'shared' || (phase === 'open' && !voted)
 
 let considering = false
 

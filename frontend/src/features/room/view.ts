@@ -1,20 +1,24 @@
 import { create } from 'zustand'
 
+export type Panel = 'people' | 'chat' | 'polls' | 'breakouts'
+
 /** How this person has arranged the room for themselves. */
 export interface View {
   layout: 'gallery' | 'speaker'
-  panel?: 'people' | 'chat'
+  panel?: Panel
   pinned?: string
   /** Who the chat writes to. Empty is everyone. */
   chatTo: string
   /** The id of the last chat line that was on screen. */
   read: number
+  /** The latest broadcast, until it is dismissed. */
+  announcement?: string
   /** By seat, for the few seconds that they show. */
   reactions: Record<string, string | undefined>
 }
 
 export const useView = create<View>(() => ({ layout: 'gallery', chatTo: '', read: 0, reactions: {} }))
 
-export function togglePanel(name: NonNullable<View['panel']>): void {
+export function togglePanel(name: Panel): void {
   useView.setState(({ panel }) => ({ panel: panel === name ? undefined : name }))
 }

@@ -1,0 +1,95 @@
+import { Box, Center, FileButton, Input, SimpleGrid, Stack, Switch, Text, UnstyledButton } from '@mantine/core'
+import { type Icon, IconBan, IconBlur, IconPhotoPlus } from '@tabler/icons-react'
+import type { ComponentProps, ReactNode } from 'react'
+import { useStore } from 'zustand'
+import { blur, choices } from '@/media/choices'
+import type { Devices } from '@/media/devices'
+import { openDialog } from '@/ui/dialogs'
+import { toast } from '@/ui/toast'
+import { text, useText } from './text'
+import { Video } from './Video'
+
+export function chooseEffects(devices: Devices): void {
+  openDialog(text('effects'), () => <Effects devices={devices} />, 'lg')
+}
+
+/** Small enough for local storage, and as large as the camera's picture. */
+async function shrink(file: File): Promise<string> {
+  const picture = await createImageBitmap(file)
+  const scale = Math.min(1, 1280 / Math.max(picture.width, picture.height))
+  const [width, height] = [Math.ceil(picture.width * scale), Math.ceil(picture.height * scale)]
+  const canvas = Object.assign(document.createElement('canvas'), { width, height })
+  canvas.getContext('2d')?.drawImage(picture, 0, 0, width, height)
+  return canvas.toDataURL('image/jpeg', 0.85)
+}
+
+function Effects({ devices }: { devices: Devices }): ReactNode {
+  const t = useText()
+  const { background, ownBackground, denoise } = useStore(choices)
+  const camera = useStore(devices.store, ({ camera }) => camera)
+  const option = (label: string, value: string, icon?: Icon) => (
+    <Swatch
+      label={label}
+      icon={icon}
+      picture={icon ? undefined : value}
+      aria-pressed={background === value}
+      onClick={() => devices.change('camera', { background: value })}
+    />
+  )
+  const add = (file: File | null) =>
+    file &&
+    shrink(file).then(
+      (picture) => devices.change('camera', { background: picture, ownBackground: picture }),
+      () => toast.error(t('badBackground')),
+    )
+  return (
+    <Stack>
+      <Center pos="relative" bg="#15151a" bdrs="md" style={{ aspectRatio: '16 / 9', overflow: 'hidden' }}>
+        <Text c="gray.4">{t(camera.on ? 'cameraStarting' : 'cameraIsOff')}</Text>
+        {camera.track && <Video track={camera.track} own />}
+      </Center>
+      <Input.Wrapper label={t('background')} labelElement="div">
+        <SimpleGrid cols={{ base: 3, xs: ownBackground ? 6 : 5 }} spacing="xs" mt={6}>
+          {option(t('background_none'), '', IconBan)}
+          {option(t('background_blur'), blur, IconBlur)}
+          {option(t('background_hills'), '/backgrounds/hills.svg')}
+          {option(t('background_studio'), '/backgrounds/study.svg')}
+          {ownBackground && option(t('background_own'), ownBackground)}
+          <FileButton accept="image/*" inputProps={{ 'aria-label': t('addBackground') }} onChange={add}>
+            {(props) => <Swatch label={t('addBackground')} icon={IconPhotoPlus} {...props} />}
+          </FileButton>
+        </SimpleGrid>
+      </Input.Wrapper>
+      <Switch
+        label={t('denoise')}
+        description={t('denoiseAbout')}
+        checked={denoise}
+        onChange={() => devices.change('microphone', { denoise: !denoise })}
+      />
+    </Stack>
+  )
+}
+
+interface SwatchProps extends ComponentProps<'button'> {
+  label: string
+  icon?: Icon
+  picture?: string
+}
+
+function Swatch({ label, icon: Glyph, picture, ...button }: SwatchProps): ReactNode {
+  return (
+    <UnstyledButton {...button} fz="xs" ta="center" style={{ alignSelf: 'start' }}>
+      <Box
+        h={54}
+        mb={4}
+        bdrs="md"
+        bd={`2px solid var(${button['aria-pressed'] ? '--mantine-primary-color-5' : '--line'})`}
+        display="grid"
+        style={{ placeItems: 'center', background: picture && `center / cover url("${picture}")` }}
+      >
+        {Glyph && <Glyph size={22} stroke={1.6} />}
+      </Box>
+      {label}
+    </UnstyledButton>
+  )
+}

@@ -1,0 +1,13 @@
+import type { ReactNode } from 'react'
+import { Records } from '@/people/Records'
+import { Page } from '@/ui/Page'
+import { useText } from './text'
+
+export default function RecordsScreen(): ReactNode {
+  const t = useText()
+  return (
+    <Page title={t('records')}>
+      <Records />
+    </Page>
+  )
+}

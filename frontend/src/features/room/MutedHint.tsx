@@ -1,0 +1,50 @@
+import { Button } from '@mantine/core'
+import { IconMicrophoneOff } from '@tabler/icons-react'
+import { type ReactNode, useEffect, useState } from 'react'
+import { useStore } from 'zustand'
+import { watchLevel } from '@/media/level'
+import { Banner } from './Banners'
+import { useCall } from './context'
+import classes from './Room.module.css'
+import { useText } from './text'
+
+/** About a second and a half of speech, in the level meter's steps. A cough does not get there. */
+const loudSteps = 18
+const loud = 0.5
+const shownMs = 6000
+/** Somebody who talks to their own room on purpose is not nagged. */
+const restMs = 60_000
+
+/** Tells someone who talks while muted. It listens on this computer only. */
+export function MutedHint(): ReactNode {
+  const t = useText()
+  const { devices } = useCall()
+  const muted = useStore(devices.store, ({ microphone }) => (microphone.on ? undefined : microphone.track))
+  const [shown, setShown] = useState(false)
+  useEffect(() => {
+    if (!muted) return
+    const ear = Object.assign(muted.clone(), { enabled: true })
+    let [heard, shownAt] = [0, Number.NEGATIVE_INFINITY]
+    const stop = watchLevel(ear, (level) => {
+      const now = performance.now()
+      heard = Math.min(loudSteps, Math.max(0, heard + (level > loud ? 1 : -0.5)))
+      if (heard === loudSteps && now - shownAt > restMs) shownAt = now
+      setShown(now - shownAt < shownMs)
+    })
+    return () => {
+      stop()
+      ear.stop()
+      setShown(false)
+    }
+  }, [muted])
+  if (!shown) return null
+  return (
+    <div className={classes.banners} style={{ inset: 'auto 16px 8px' }}>
+      <Banner icon={<IconMicrophoneOff size={18} />} text={t('talkingMuted')}>
+        <Button size="xs" onClick={() => devices.set('microphone', true)}>
+          {t('unmuteNow')}
+        </Button>
+      </Banner>
+    </div>
+  )
+}

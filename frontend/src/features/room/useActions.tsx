@@ -1,0 +1,126 @@
+import {
+  type Icon,
+  IconArrowBackUp,
+  IconChartBar,
+  IconCopy,
+  IconHandStop,
+  IconKey,
+  IconLayoutBoardSplit,
+  IconMessage,
+  IconPictureInPicture,
+  IconScreenShare,
+  IconScreenShareOff,
+  IconSparkles,
+  IconUserPlus,
+  IconUsers,
+} from '@tabler/icons-react'
+import { useStore } from 'zustand'
+import { float } from '@/call/floating'
+import { moderates } from '@/call/state'
+import { chooseEffects } from '@/devices/Effects'
+import { useText as useDeviceText } from '@/devices/text'
+import { problemOf } from '@/media/devices'
+import { canShareScreen, captureScreen } from '@/media/screen'
+import { useSession } from '@/session/me'
+import { useSite } from '@/session/site'
+import { copy } from '@/ui/clipboard'
+import { confirmDialog, openDialog } from '@/ui/dialogs'
+import { toast } from '@/ui/toast'
+import { claimHost } from './claimHost'
+import { useCall, useOwnSeat, useRoom } from './context'
+import { invitation } from './invitation'
+import { useText } from './text'
+import { type Panel, togglePanel, useView } from './view'
+import { useOverlay } from './watermark'
+
+export interface Action {
+  icon: Icon
+  label: string
+  /** The width of window from which it is in the bar. Below that it is under More. */
+  from: 'any' | 'medium' | 'wide' | 'never'
+  onClick(): void
+  count?: number
+  tone?: 'active'
+}
+
+/** What the control bar offers this seat, in order. */
+export function useActions(): { actions: Action[]; end(): void } {
+  const t = useText()
+  const call = useCall()
+  const site = useSite()
+  const { me } = useSession()
+  const seat = useOwnSeat()
+  const d = useDeviceText()
+  const overlay = useOverlay()
+  const { room, seats, chat, polls } = useRoom((state) => state)
+  const { panel, read } = useView()
+  const sharing = useStore(call.screen, Boolean)
+  const end = async () => {
+    if (await confirmDialog(t('endForAll'), t('endQuestion', { topic: room?.topic ?? '' }), t('endForAll')))
+      call.send('end', {})
+  }
+  if (!seat || !room) return { actions: [], end }
+
+  // Cancelling the picker also reads as "denied".
+  const share = () =>
+    captureScreen().then(
+      (capture) => call.share(capture),
+      (error) => problemOf(error) !== 'denied' && toast.error(t('shareFailed')),
+    )
+  const inviteContacts = async () => {
+    const { default: InviteContacts } = await import('./InviteContacts') // guests never need it
+    openDialog(t('invite'), () => <InviteContacts number={room.number} />, 'lg')
+  }
+  const active = (is: unknown) => (is ? 'active' : undefined)
+  const toggles = (name: Panel, icon: Icon, from: Action['from']): Action => ({
+    icon,
+    from,
+    label: t(name),
+    tone: active(panel === name),
+    onClick: () => togglePanel(name),
+  })
+  const unanswered = polls.filter(({ phase, voted }) => phase === 'open' && !voted).length
+  const unread = chat.filter(({ id, from }) => id > read && from !== seat.id).length
+  const actions: (Action | false | undefined)[] = [
+    canShareScreen() && {
+      icon: sharing ? IconScreenShareOff : IconScreenShare,
+      label: t(sharing ? 'stopSharing' : 'share'),
+      from: 'medium',
+      tone: active(sharing),
+      onClick: sharing ? () => call.stopSharing() : share,
+    },
+    { ...toggles('people', IconUsers, 'medium'), count: seats.length },
+    { ...toggles('chat', IconMessage, 'any'), count: unread, tone: active(panel === 'chat' || unread) },
+    {
+      icon: IconHandStop,
+      label: t(seat.hand ? 'lowerHand' : 'raiseHand'),
+      from: 'medium',
+      tone: active(seat.hand),
+      onClick: () => call.send('hand', { raised: !seat.hand }),
+    },
+    (moderates(seat) || polls.length > 0) && { ...toggles('polls', IconChartBar, 'wide'), count: unanswered },
+    moderates(seat) && toggles('breakouts', IconLayoutBoardSplit, 'never'),
+    seat.breakout > 0 && {
+      icon: IconArrowBackUp,
+      label: t('toMainRoom'),
+      from: 'wide',
+      onClick: () => call.send('visit', { breakout: 0 }),
+    },
+    me && { icon: IconUserPlus, label: t('invite'), from: 'never', onClick: inviteContacts },
+    {
+      icon: IconCopy,
+      label: t('copyInvitation'),
+      from: 'wide',
+      onClick: () => copy(invitation(room, seat.name, site)),
+    },
+    { icon: IconSparkles, label: d('effects'), from: 'never', onClick: () => chooseEffects(call.devices) },
+    document.pictureInPictureEnabled && {
+      icon: IconPictureInPicture,
+      label: t('float'),
+      from: 'never',
+      onClick: () => float(call, overlay).catch(() => toast.error(t('floatFailed'))),
+    },
+    seat.role !== 'host' && { icon: IconKey, label: t('claimHost'), from: 'never', onClick: () => claimHost(call) },
+  ]
+  return { actions: actions.filter((action) => !!action), end }
+}

@@ -1,0 +1,35 @@
+import { loadRnnoise, RnnoiseWorkletNode } from '@sapphi-red/web-noise-suppressor'
+import url from '@sapphi-red/web-noise-suppressor/rnnoise.wasm?url'
+import simdUrl from '@sapphi-red/web-noise-suppressor/rnnoise_simd.wasm?url'
+import workletUrl from '@sapphi-red/web-noise-suppressor/rnnoiseWorklet.js?url'
+import type { Processed } from '.'
+
+/** The only rate that RNNoise takes. */
+const sampleRate = 48_000
+
+/** Takes out what the browser's own suppression leaves in, such as typing. */
+export async function suppressNoise(raw: MediaStreamTrack): Promise<Processed> {
+  const wasmBinary = await loadRnnoise({ url, simdUrl })
+  const context = new AudioContext({ sampleRate })
+  try {
+    await context.audioWorklet.addModule(workletUrl)
+    const rnnoise = new RnnoiseWorkletNode(context, { wasmBinary, maxChannels: 1 })
+    Object.assign(rnnoise, { channelCount: 1, channelCountMode: 'explicit' })
+    const out = new MediaStreamAudioDestinationNode(context, { channelCount: 1 })
+    context
+      .createMediaStreamSource(new MediaStream([raw]))
+      .connect(rnnoise)
+      .connect(out)
+    context.resume() // a page that holds the microphone may
+    const track = out.stream.getAudioTracks()[0] as MediaStreamTrack
+    const stop = () => {
+      track.stop()
+      rnnoise.destroy()
+      context.close()
+    }
+    return { track, stop }
+  } catch (error) {
+    context.close()
+    throw error
+  }
+}

@@ -1,0 +1,21 @@
+import { Button, type ButtonProps } from '@mantine/core'
+import { IconDownload } from '@tabler/icons-react'
+import { useMutation } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { useCommon } from '@/i18n/common'
+
+export function ExportButton({ save, children, ...button }: ButtonProps & { save(): Promise<void> }): ReactNode {
+  const c = useCommon()
+  const saving = useMutation({ mutationFn: save })
+  return (
+    <Button
+      variant="default"
+      leftSection={<IconDownload size={16} />}
+      loading={saving.isPending}
+      onClick={() => saving.mutate()}
+      {...button}
+    >
+      {children ?? c('export')}
+    </Button>
+  )
+}
