@@ -33,8 +33,8 @@ test-console: $(MODULES)
 test-browsers: test-needs build
 	$(NPM) run e2e
 
-bench: build
-	go run ./build/bench
+bench: test-needs build
+	go run ./build/bench $(ONLY)
 
 lint: $(LINTER) $(MODULES)
 	go mod tidy -diff

@@ -36,7 +36,7 @@ func load(b *bench, owner *apitest.Client, workbook []byte, count int) {
 }
 
 func accounts(b *bench) {
-	owner, first := b.serve(nil), staff(b, 0, 10_000)
+	owner, first := b.serve(nil).Owner, staff(b, 0, 10_000)
 	b.measure("import10k", 3*time.Second, 1, func() { load(b, owner, first, 10_000) })
 	load(b, owner, staff(b, 10_000, 90_000), 90_000)
 

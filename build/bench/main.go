@@ -1,5 +1,6 @@
 // Bench measures the built binary from outside, on loopback, against the
-// targets in docs/performance.md. It writes build/bin/bench.json.
+// targets in docs/performance.md. It writes build/bin/bench.json. Arguments
+// name the scenarios to run; without any, it runs them all.
 package main
 
 import (
@@ -15,9 +16,14 @@ import (
 func main() {
 	log.SetFlags(0)
 	b := &bench{figures: map[string]float64{}}
-	for _, scenario := range []func(*bench){accounts, meetings} {
-		scenario(b)
-		b.cleanUp()
+	for _, scenario := range []struct {
+		name string
+		run  func(*bench)
+	}{{"accounts", accounts}, {"meetings", meetings}, {"browsers", browsers}} {
+		if only := os.Args[1:]; len(only) == 0 || slices.Contains(only, scenario.name) {
+			scenario.run(b)
+			b.cleanUp()
+		}
 	}
 	figures, err := json.MarshalIndent(b.figures, "", "  ")
 	if err == nil {
@@ -62,8 +68,12 @@ func (b *bench) measure(name string, target time.Duration, runs int, run func())
 		run()
 		times[i] = time.Since(began)
 	}
+	b.judge(name, target, times)
+}
+
+func (b *bench) judge(name string, target time.Duration, times []time.Duration) {
 	slices.Sort(times)
-	median, slowest, verdict := times[runs/2], times[runs-1], "ok"
+	median, slowest, verdict := times[len(times)/2], times[len(times)-1], "ok"
 	if slowest > target {
 		b.missed, verdict = true, "MISSED"
 	}

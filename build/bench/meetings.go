@@ -47,7 +47,7 @@ func seedMeetings(tx *store.Tx) error {
 }
 
 func meetings(b *bench) {
-	owner := b.serve(seedMeetings)
+	owner := b.serve(seedMeetings).Owner
 	today := time.Now().UTC().Truncate(24 * time.Hour)
 	path := "GET /agenda?from=" + today.Format(time.RFC3339) + "&to=" + today.AddDate(0, 0, 1).Format(time.RFC3339)
 	var entries []apitest.Fields

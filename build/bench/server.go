@@ -13,8 +13,17 @@ import (
 	"meetclub/backend/store"
 )
 
+// A process is the binary on a data folder of its own.
+type process struct {
+	Guest, Owner *apitest.Client
+
+	b             *bench
+	data, address string
+	cmd           *exec.Cmd
+}
+
 // serve runs the binary until the scenario ends, and signs the owner in. Seed, if given, fills the database first.
-func (b *bench) serve(seed func(*store.Tx) error) *apitest.Client {
+func (b *bench) serve(seed func(*store.Tx) error) *process {
 	data, err := os.MkdirTemp("", "meetclub-bench")
 	require.NoError(b, err)
 	b.Cleanup(func() { _ = os.RemoveAll(data) })
@@ -25,15 +34,26 @@ func (b *bench) serve(seed func(*store.Tx) error) *apitest.Client {
 		debug.FreeOSMemory() // or our own collector would run beside the measurement
 	}
 
-	address := apitest.FreeAddress(b).String()
+	p := &process{b: b, data: data, address: apitest.FreeAddress(b).String()}
+	p.start()
+	b.Cleanup(p.kill)
+	p.Guest = &apitest.Client{T: b, URL: "http://" + p.address}
+	p.Owner = p.Guest.SignIn(apitest.OwnerEmail)
+	return p
+}
+
+// start returns once the server listens.
+func (p *process) start() {
+	b, data, address := p.b, p.data, p.address
 	server := exec.Command("build/bin/meetclub", "serve", "--data", data, "--http", address, "--https", "off", "--media", "127.0.0.1:0", "--log-level", "warn")
 	server.Env = append(os.Environ(), "MEETCLUB_OWNER_EMAIL="+apitest.OwnerEmail, "MEETCLUB_OWNER_PASSWORD="+apitest.Password)
 	server.Stderr = os.Stderr
 	require.NoError(b, server.Start())
-	b.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
+	p.cmd = server
 	apitest.Until(b, "the server listens", func() bool {
 		conn, err := net.Dial("tcp", address)
 		return err == nil && conn.Close() == nil
 	})
-	return (&apitest.Client{T: b, URL: "http://" + address}).SignIn(apitest.OwnerEmail)
 }
+
+func (p *process) kill() { _, _ = p.cmd.Process.Kill(), p.cmd.Wait() }

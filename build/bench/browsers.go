@@ -1,0 +1,29 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"regexp"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+// browsers runs frontend/e2e/*.bench.ts, which print a line for each time that they take.
+func browsers(b *bench) {
+	playwright := exec.Command("npm", "--prefix", "frontend", "run", "e2e")
+	playwright.Env = append(os.Environ(), "BENCH=1")
+	output, err := playwright.CombinedOutput()
+	require.NoError(b, err, "%s", output)
+
+	for name, target := range map[string]time.Duration{"picturesAfterRestart": 10 * time.Second} {
+		var times []time.Duration
+		for _, match := range regexp.MustCompile(`figure `+name+` (\S+)`).FindAllSubmatch(output, -1) {
+			took, err := time.ParseDuration(string(match[1]) + "ms")
+			require.NoError(b, err)
+			times = append(times, took)
+		}
+		require.NotEmpty(b, times, name)
+		b.judge(name, target, times)
+	}
+}
