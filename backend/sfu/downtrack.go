@@ -109,26 +109,26 @@ func (t *downTrack) pause() {
 	t.splicer.Pause()
 }
 
-// forward sends p if it belongs to the followed layer. The track stays on
-// that layer until the target layer offers an entry.
-func (t *downTrack) forward(in *upLayer, p *packet.Packet, isTarget bool, now time.Time) {
+// forward sends what in holds, if that is the followed layer. The track stays
+// on its layer until the target layer offers an entry.
+func (t *downTrack) forward(in *upLayer, isTarget bool, now time.Time) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !t.ready() {
 		return
 	}
-	if isTarget && p.Entry && t.following != in {
-		t.following, t.reportedAt = in, time.Time{}
-		t.splicer.Switch(in.stream, p, now)
+	for _, p := range in.held {
+		if isTarget && p.Entry && t.following != in {
+			t.following, t.reportedAt = in, time.Time{}
+			t.splicer.Switch(in.stream, p, now)
+		}
+		if as, ok := t.splicer.Forward(in.stream, p, now); ok {
+			t.write(&t.media, uint16(as.Seq), p, as, t.payload[:0])
+			t.packets++
+			t.octets += uint32(len(t.payload))
+			t.repairs = min(t.repairs+1, maxRepairs)
+		}
 	}
-	as, ok := t.splicer.Forward(in.stream, p, now)
-	if !ok {
-		return
-	}
-	t.write(&t.media, uint16(as.Seq), p, as, t.payload[:0])
-	t.packets++
-	t.octets += uint32(len(t.payload))
-	t.repairs = min(t.repairs+1, maxRepairs)
 }
 
 func (t *downTrack) resend(seq uint16) {
@@ -198,6 +198,7 @@ func (t *downTrack) serve(request rtcp.Packet) {
 				t.resend(seq)
 			}
 		}
+		t.link.session.peer.room.engine.network.flush()
 	case *rtcp.PictureLossIndication, *rtcp.FullIntraRequest:
 		if f := t.feed.Load(); f != nil {
 			f.refresh(t)

@@ -12,6 +12,12 @@ import (
 	"meetclub/backend/sfu/speaker"
 )
 
+// A frame's packets are held until its last, so that each viewer's go to the kernel together.
+const (
+	maxHold        = 5 * time.Millisecond
+	maxHeldPackets = 32
+)
+
 // rtcpWriter is the part of a peer connection that feedback goes through.
 type rtcpWriter interface{ WriteRTCP([]rtcp.Packet) error }
 
@@ -23,6 +29,9 @@ type upLayer struct {
 	status    layer.Status
 	keyframes layer.Keyframes
 	clock     clock
+
+	held    []*packet.Packet // the frame so far
+	overdue *time.Timer      // releases a frame whose end is late
 }
 
 // A viewer is a down track that is attached to a feed.
@@ -55,6 +64,11 @@ func (f *feed) addLayer(index int, ssrc uint32) *upLayer {
 		in.stream = packet.NewVideo()
 		in.keyframes.Want() // only a keyframe tells its size, and the first one may be lost
 	}
+	in.overdue = time.AfterFunc(maxHold, func() {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		f.release(in, time.Now())
+	})
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.layers[index] = in
@@ -65,22 +79,39 @@ func (f *feed) addLayer(index int, ssrc uint32) *upLayer {
 func (f *feed) forward(in *upLayer, p *packet.Packet, now time.Time) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	first := in.status.HeardAt.IsZero()
+	in.held = append(in.held, p)
+	switch {
+	case p.Marker || !f.source.isVideo() || len(in.held) == maxHeldPackets:
+		in.overdue.Stop()
+		f.release(in, now)
+	case len(in.held) == 1:
+		in.overdue.Reset(maxHold)
+	}
+}
+
+// release sends what a layer holds, viewer by viewer.
+func (f *feed) release(in *upLayer, now time.Time) {
+	if len(in.held) == 0 {
+		return
+	}
+	first, entry := in.status.HeardAt.IsZero(), slices.IndexFunc(in.held, func(p *packet.Packet) bool { return p.Entry })
 	in.status.HeardAt = now
-	if p.Entry {
-		in.status.Size = p.Size
+	if entry >= 0 {
+		in.status.Size = in.held[entry].Size
 	}
 	if first {
 		f.chooseAll()
 	}
-	if p.Entry {
+	if entry >= 0 {
 		in.keyframes.Got()
 	}
 	for _, v := range f.viewers {
 		if v.target != nil {
-			v.track.forward(in, p, v.target == in, now)
+			v.track.forward(in, v.target == in, now)
 		}
 	}
+	in.held = in.held[:0]
+	f.peer.room.engine.network.flush()
 }
 
 // watch attaches track, or changes the size that it wants.

@@ -14,6 +14,8 @@ import (
 	"github.com/pion/logging"
 	"github.com/pion/sdp/v3"
 	"github.com/pion/webrtc/v4"
+
+	"meetclub/backend/sfu/batch"
 )
 
 const (
@@ -42,6 +44,7 @@ var (
 
 // network is the media port, and pion set up for each direction on it.
 type network struct {
+	ports    []*batch.Port
 	mux      ice.UDPMux
 	up, down *webrtc.API
 	loopback bool
@@ -53,9 +56,14 @@ func listen(address string) (*network, error) {
 		return nil, fmt.Errorf("media address %q: %w", address, err)
 	}
 	quiet := &logging.DefaultLoggerFactory{DefaultLogLevel: logging.LogLevelDisabled}
-	mux, err := listenUDP(local, quiet)
+	ports, err := listenUDP(local)
+	var muxes []ice.UDPMux
+	for _, port := range ports {
+		muxes = append(muxes, ice.NewUDPMuxDefault(ice.UDPMuxParams{UDPConn: port, Logger: quiet.NewLogger("ice")}))
+	}
+	mux := ice.NewMultiUDPMuxDefault(muxes...)
 	if err != nil {
-		return nil, fmt.Errorf("listening for media on %s: %w", address, err)
+		return nil, errors.Join(fmt.Errorf("listening for media on %s: %w", address, err), mux.Close())
 	}
 
 	settings := webrtc.SettingEngine{LoggerFactory: quiet}
@@ -73,26 +81,54 @@ func listen(address string) (*network, error) {
 	if err := errors.Join(upErr, downErr); err != nil {
 		return nil, errors.Join(err, mux.Close())
 	}
-	return &network{mux: mux, up: up, down: down, loopback: local.IP.IsLoopback()}, nil
+	return &network{ports: ports, mux: mux, up: up, down: down, loopback: local.IP.IsLoopback()}, nil
 }
 
 // listenUDP opens a socket for each address, so that a reply leaves from the address that was called.
-func listenUDP(local *net.UDPAddr, logs logging.LoggerFactory) (ice.UDPMux, error) {
-	open := func(keep func(net.IP) bool) (*ice.MultiUDPMuxDefault, error) {
-		return ice.NewMultiUDPMuxFromPort(local.Port,
-			ice.UDPMuxFromPortWithLoopback(), ice.UDPMuxFromPortWithIPFilter(keep), ice.UDPMuxFromPortWithLogger(logs.NewLogger("ice")),
-			ice.UDPMuxFromPortWithReadBufferSize(socketBuffer), ice.UDPMuxFromPortWithWriteBufferSize(socketBuffer))
+func listenUDP(local *net.UDPAddr) (ports []*batch.Port, err error) {
+	ips, err := ownAddresses(local.IP)
+	if err != nil {
+		return nil, err
 	}
-	filters := []func(net.IP) bool{local.IP.Equal}
-	if local.IP == nil || local.IP.IsUnspecified() {
-		filters = []func(net.IP) bool{net.IP.IsGlobalUnicast, net.IP.IsLoopback} // the latter for a machine that is offline
-	}
-	for _, keep := range filters {
-		if mux, err := open(keep); err != nil || len(mux.GetListenAddresses()) > 0 {
-			return mux, err
+	for _, ip := range ips {
+		conn, err := net.ListenUDP("udp", &net.UDPAddr{IP: ip, Port: local.Port})
+		if err != nil {
+			return ports, err
+		}
+		_, _ = conn.SetReadBuffer(socketBuffer), conn.SetWriteBuffer(socketBuffer) // a smaller one works too
+		port, err := batch.Wrap(conn)
+		if ports = append(ports, port); err != nil {
+			return ports, err
 		}
 	}
-	return nil, errors.New("no network interface has that address")
+	return ports, nil
+}
+
+// ownAddresses is the one wanted, or else all that others could call.
+func ownAddresses(wanted net.IP) (ips []net.IP, err error) {
+	if wanted != nil && !wanted.IsUnspecified() {
+		return []net.IP{wanted}, nil
+	}
+	interfaces, err := net.Interfaces()
+	for _, card := range interfaces {
+		addresses, _ := card.Addrs() // a card that has gone has none
+		for _, address := range addresses {
+			if network, ok := address.(*net.IPNet); ok && card.Flags&net.FlagUp != 0 && network.IP.IsGlobalUnicast() {
+				ips = append(ips, network.IP)
+			}
+		}
+	}
+	if len(ips) == 0 { // the machine is offline
+		ips = []net.IP{net.IPv4(127, 0, 0, 1)}
+	}
+	return ips, err
+}
+
+// flush sends the RTP that has been written. Whoever writes some calls it.
+func (n *network) flush() {
+	for _, port := range n.ports {
+		port.Flush()
+	}
 }
 
 // upAPI gives senders the feedback that they steer by. It offers no RTX:

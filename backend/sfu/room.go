@@ -30,6 +30,9 @@ type peer struct {
 	session *session // nil while not connected
 }
 
+// silent reports whether p may send nothing. Whatever it offers then costs nobody a lane.
+func (p *peer) silent() bool { return p.grant == media.Grant{} }
+
 // room implements [media.Room]. It stores what is wanted (grants, mutes,
 // views) and lets each session bring its own connections into line.
 type room struct {
@@ -74,8 +77,12 @@ func (r *room) Allow(_ context.Context, id media.PeerID, grant media.Grant) erro
 	if p == nil {
 		return errNoPeer
 	}
+	wasSilent := p.silent()
 	p.grant = grant
 	r.gate(p)
+	if p.silent() != wasSilent {
+		r.announce()
+	}
 	return nil
 }
 
@@ -177,14 +184,16 @@ func (r *room) publish(s *session, f *feed) {
 	r.ifCurrent(s, func() {
 		r.feeds = append(r.feeds, f)
 		r.gate(s.peer)
-		r.announce()
+		if !s.peer.silent() {
+			r.announce()
+		}
 	})
 }
 
 // feedsFor lists what s may receive: everything but its own.
 func (r *room) feedsFor(s *session) (feeds []*feed) {
 	r.ifCurrent(s, func() {
-		feeds = slices.DeleteFunc(slices.Clone(r.feeds), func(f *feed) bool { return f.peer == s.peer })
+		feeds = slices.DeleteFunc(slices.Clone(r.feeds), func(f *feed) bool { return f.peer == s.peer || f.peer.silent() })
 	})
 	return feeds
 }

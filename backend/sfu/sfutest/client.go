@@ -8,6 +8,7 @@ import (
 	"errors"
 	"net"
 	"sync"
+	"sync/atomic"
 
 	"github.com/pion/ice/v4"
 	"github.com/pion/interceptor"
@@ -22,6 +23,10 @@ import (
 
 // Client is one peer.
 type Client struct {
+	OnlyCount atomic.Bool // set it before media flows, and packets are counted rather than kept
+	Counted   atomic.Int64
+	Flowing   atomic.Int32 // how many tracks have had a packet
+
 	conn     *socket.Conn
 	up, down *webrtc.PeerConnection
 	answers  chan string

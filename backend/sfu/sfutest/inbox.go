@@ -57,10 +57,23 @@ func (c *Client) inbox(mid string) *Inbox {
 }
 
 func (c *Client) receive(track *webrtc.TrackRemote, receiver *webrtc.RTPReceiver) {
+	c.Flowing.Add(1)
 	var inbox *Inbox
 	c.locked(func() { inbox = c.inbox(receiver.RTPTransceiver().Mid()) })
-	c.spawn(func() { inbox.readMedia(track) })
+	if c.OnlyCount.Load() {
+		c.spawn(func() { c.count(track) })
+	} else {
+		c.spawn(func() { inbox.readMedia(track) })
+	}
 	c.spawn(func() { inbox.readReports(receiver) })
+}
+
+func (c *Client) count(track *webrtc.TrackRemote) {
+	for buffer := make([]byte, 1500); ; c.Counted.Add(1) {
+		if _, _, err := track.Read(buffer); err != nil {
+			return
+		}
+	}
 }
 
 func (in *Inbox) readMedia(track *webrtc.TrackRemote) {

@@ -25,6 +25,7 @@ const speechLevel = 30 // -dBov
 type Layer struct {
 	Stopped  atomic.Bool  // set it to fall silent
 	Requests atomic.Int32 // for a keyframe
+	Sent     atomic.Int64 // packets
 
 	track      *webrtc.TrackLocalStaticRTP
 	size       uint16 // 0 for sound
@@ -32,13 +33,17 @@ type Layer struct {
 	extensions map[uint8][]byte
 	start      uint32 // every counter begins at a random place
 	frame      uint32
+	sequence   uint16
 	keyframe   atomic.Bool
+	interval   time.Duration
+	load       Load
+	padding    int // of sound
 }
 
 func newLayers(source sfu.Source) []*Layer {
 	layer := func(codec webrtc.RTPCodecCapability, rid string, size uint16) *Layer {
 		track, _ := webrtc.NewTrackLocalStaticRTP(codec, string(source), "test", webrtc.WithRTPStreamID(rid)) // never fails
-		return &Layer{track: track, size: size, start: rand.Uint32()}
+		return &Layer{track: track, size: size, start: rand.Uint32(), sequence: uint16(rand.Uint32()), interval: FrameInterval}
 	}
 	video := webrtc.RTPCodecCapability{MimeType: webrtc.MimeTypeVP8, ClockRate: 90_000}
 	switch source {
@@ -52,13 +57,13 @@ func newLayers(source sfu.Source) []*Layer {
 }
 
 func (l *Layer) timestamp() uint32 {
-	return l.start + l.frame*(l.track.Codec().ClockRate/uint32(time.Second/FrameInterval))
+	return l.start + l.frame*(l.track.Codec().ClockRate/uint32(time.Second/l.interval))
 }
 
-func (l *Layer) next() *rtp.Packet {
+func (l *Layer) next() []*rtp.Packet {
 	l.frame++
 	counter := uint16(l.start + l.frame)
-	p := &rtp.Packet{Header: rtp.Header{Version: 2, SequenceNumber: counter, Timestamp: l.timestamp(), Marker: l.size > 0}}
+	p := &rtp.Packet{Header: rtp.Header{Version: 2, Timestamp: l.timestamp(), Marker: l.size > 0}}
 	for id, value := range l.extensions {
 		_ = p.SetExtension(id, value) // the ids were negotiated
 	}
@@ -72,12 +77,28 @@ func (l *Layer) next() *rtp.Packet {
 		p.Payload = binary.LittleEndian.AppendUint16(p.Payload, l.size)
 	}
 	p.Payload = binary.BigEndian.AppendUint32(p.Payload, l.frame)
-	return p
+	p.Payload = append(p.Payload, make([]byte, l.padding)...)
+	if l.load.BitsPerSecond > 0 {
+		return l.grow(p)
+	}
+	return []*rtp.Packet{p}
+}
+
+func (l *Layer) sendFrame() {
+	for i, p := range l.next() {
+		if i > 0 {
+			time.Sleep(l.load.Gap)
+		}
+		l.sequence++
+		p.SequenceNumber = l.sequence
+		_ = l.track.WriteRTP(p) // lost, as on any network
+		l.Sent.Add(1)
+	}
 }
 
 // report states the sender's wall clock as the time since frame 0.
 func (l *Layer) report() *rtcp.SenderReport {
-	seconds := (time.Duration(l.frame) * FrameInterval).Seconds()
+	seconds := (time.Duration(l.frame) * l.interval).Seconds()
 	return &rtcp.SenderReport{SSRC: l.ssrc, NTPTime: uint64(seconds * (1 << 32)), RTPTime: l.timestamp()}
 }
 

@@ -15,19 +15,23 @@ import (
 // It returns the layers from small to large.
 func (c *Client) Publish(source sfu.Source) ([]*Layer, error) {
 	layers := newLayers(source)
+	return layers, c.publish(source, layers)
+}
+
+func (c *Client) publish(source sfu.Source, layers []*Layer) error {
 	transceiver, err := c.up.AddTransceiverFromTrack(layers[0].track, webrtc.RTPTransceiverInit{Direction: webrtc.RTPTransceiverDirectionSendonly})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	sender := transceiver.Sender()
 	for _, l := range layers[1:] {
 		if err := sender.AddEncoding(l.track); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	c.sources[transceiver] = source
 	if err := c.offer(); err != nil {
-		return nil, err
+		return err
 	}
 
 	parameters := sender.GetParameters()
@@ -47,7 +51,7 @@ func (c *Client) Publish(source sfu.Source) ([]*Layer, error) {
 		c.spawn(func() { l.readRequests(sender) })
 		c.spawn(func() { c.play(l) })
 	}
-	return layers, nil
+	return nil
 }
 
 func (c *Client) offer() error {
@@ -73,14 +77,14 @@ func (c *Client) offer() error {
 
 // play sends until the client closes, also after the server has hung up on it.
 func (c *Client) play(l *Layer) {
-	ticker := time.NewTicker(FrameInterval)
+	ticker := time.NewTicker(l.interval)
 	defer ticker.Stop()
 	for range ticker.C {
 		if c.up.ConnectionState() == webrtc.PeerConnectionStateClosed {
 			return
 		}
 		if !l.Stopped.Load() {
-			_ = l.track.WriteRTP(l.next()) // lost, as on any network
+			l.sendFrame()
 			if l.frame%10 == 0 {
 				_ = c.up.WriteRTCP([]rtcp.Packet{l.report()})
 			}

@@ -1,0 +1,82 @@
+package batch
+
+import (
+	"bytes"
+	"net"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+)
+
+func listen(t *testing.T) *net.UDPConn {
+	conn, err := net.ListenUDP("udp", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = conn.Close() })
+	return conn
+}
+
+func port(t *testing.T) *Port {
+	p, err := Wrap(listen(t))
+	require.NoError(t, err)
+	return p
+}
+
+func next(t require.TestingT, conn *net.UDPConn) []byte {
+	require.NoError(t, conn.SetReadDeadline(time.Now().Add(10*time.Second)))
+	buffer := make([]byte, 1<<16)
+	n, err := conn.Read(buffer)
+	require.NoError(t, err)
+	return buffer[:n]
+}
+
+// requireFaithful sends frames of like-sized packets about, and finds each packet whole and in order.
+func requireFaithful(t *testing.T, p *Port) {
+	receivers := []*net.UDPConn{listen(t), listen(t), listen(t), listen(t)}
+	rapid.Check(t, func(t *rapid.T) {
+		want := make([][][]byte, len(receivers))
+		for range rapid.IntRange(1, 60).Draw(t, "frames") {
+			who, size := rapid.IntRange(0, len(receivers)-1).Draw(t, "to"), rapid.IntRange(14, 1200).Draw(t, "size")
+			for _, more := range rapid.SliceOfN(rapid.SampledFrom([]int{0, 0, 0, 1, -1}), 1, 8).Draw(t, "packets") {
+				if len(want[who]) == 50 { // a receiver's buffer holds no more
+					break
+				}
+				packet := append([]byte{0x80, 96}, bytes.Repeat([]byte{byte(len(want[who]))}, size+more)...)
+				_, err := p.WriteTo(packet, receivers[who].LocalAddr())
+				require.NoError(t, err)
+				want[who] = append(want[who], packet)
+			}
+		}
+		p.Flush()
+		for who, packets := range want {
+			for _, packet := range packets {
+				require.Equal(t, packet, next(t, receivers[who]))
+			}
+		}
+	})
+}
+
+func TestThisSystemsPath(t *testing.T) {
+	p := port(t)
+	requireFaithful(t, p)
+	require.False(t, p.noGSO.Load())
+}
+
+func TestThePlainPath(t *testing.T) {
+	p := port(t)
+	p.send = sendPlainly
+	requireFaithful(t, p)
+}
+
+func TestOnlyRTPWaitsAndAFullQueueDoesNot(t *testing.T) {
+	p, receiver := port(t), listen(t)
+	rtp, rtcp := []byte{0x80, 96, 1}, []byte{0x80, 200, 2}
+	_, _ = p.WriteTo(rtp, receiver.LocalAddr())
+	_, _ = p.WriteTo(rtcp, receiver.LocalAddr())
+	require.Equal(t, rtcp, next(t, receiver))
+	for i := range queueRuns {
+		_, _ = p.WriteTo(append(rtp, make([]byte, i+1)...), receiver.LocalAddr())
+	}
+	require.Equal(t, rtp, next(t, receiver))
+}

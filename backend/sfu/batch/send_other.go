@@ -1,0 +1,7 @@
+//go:build !linux
+
+package batch
+
+type scratch struct{}
+
+var sendFast = sendPlainly
