@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"meetclub/backend/fault"
+	"meetclub/backend/meeting"
 	"meetclub/backend/schedule"
 	"meetclub/backend/store"
 )
@@ -62,7 +63,8 @@ func (a *API) readAgenda(c *call, in *window) ([]agendaEntry, error) {
 }
 
 type meetingQuery struct {
-	When string `query:"when" enum:"upcoming,previous" default:"upcoming"`
+	When string       `query:"when" enum:"upcoming,previous" default:"upcoming"`
+	Kind meeting.Kind `query:"kind" enum:"meeting,webinar" doc:"Without it, both."`
 	Paging
 }
 
@@ -77,6 +79,7 @@ func (a *API) listMeetings(c *call, in *meetingQuery) (page[agendaEntry], error)
 		if err != nil {
 			return page[agendaEntry]{}, err
 		}
+		entries = slices.DeleteFunc(entries, func(e schedule.Entry) bool { return in.Kind != "" && e.Meeting.Kind != in.Kind })
 		return pageOfSeq(slices.Values(entries), in.Paging, view)
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"meetclub/backend/auth"
+	"meetclub/backend/limit"
 	"meetclub/backend/live"
 	"meetclub/backend/media"
 	"meetclub/backend/presence"
@@ -41,12 +42,13 @@ type API struct {
 	router chi.Router
 	huma   huma.API
 
-	importing sync.Mutex // one spreadsheet in memory at a time
+	importing     sync.Mutex   // one spreadsheet in memory at a time
+	registrations *limit.Keyed // by address
 }
 
 // New registers the routes.
 func New(config Config) *API {
-	a := &API{Config: config, router: chi.NewRouter()}
+	a := &API{Config: config, router: chi.NewRouter(), registrations: limit.New(registrationBurst, registrationInterval)}
 	a.router.Use(a.observe, protect, a.checkXSRF)
 	a.huma = humachi.New(a.router, humaConfig())
 
@@ -70,6 +72,7 @@ func New(config Config) *API {
 	a.presenceRoutes()
 	a.roomRoutes()
 	a.attendanceRoutes()
+	a.webinarRoutes()
 
 	a.router.NotFound(a.fallback)
 	a.router.MethodNotAllowed(a.fallback)

@@ -18,7 +18,7 @@ func (a *API) attendanceRoutes() {
 	download(a, route{"GET /joinedUsers/_export", admins, "Download the real-name records as a workbook"}, sheet.ContentType, a.exportRecords)
 	handle(a, route{"GET /dashboard/usage", admins, "Count meetings, people and minutes for each day"}, a.readUsage)
 	handle(a, route{"GET /meetings/{id}/attendance", signedIn, "Search the records of a meeting that you host"}, a.listMeetingRecords)
-	download(a, route{"GET /meetings/{id}/report", signedIn, "Download the attendance and polls of a meeting that you host"}, sheet.ContentType, a.exportReport)
+	download(a, route{"GET /meetings/{id}/report", signedIn, "Download the report of a meeting or webinar that you host"}, sheet.ContentType, a.exportReport)
 }
 
 // RecordFilter is what lists and exports of the records take.
@@ -156,6 +156,9 @@ func (a *API) exportReport(c *call, in *reportQuery) (string, []byte, error) {
 			return err
 		}
 		report.Attendance(tx, in.search(in.Keywords, m.ID), c.Now)
+		if m.Kind == meeting.KindWebinar {
+			report.Webinar(tx, m.ID, c.Now)
+		}
 		polls, err := poll.Of(tx, m.ID)
 		report.Polls(polls)
 		return err

@@ -67,6 +67,21 @@ type MeetingFields struct {
 	Options          optionsForm   `json:"options,omitzero"`
 	Invitees         *inviteesForm `json:"invitees,omitempty"`
 	AlternativeHosts *[]store.ID   `json:"alternativeHosts,omitempty" maxItems:"20"`
+	Webinar          *webinarForm  `json:"webinar,omitempty" doc:"For that kind only. It is replaced whole."`
+}
+
+type webinarForm struct {
+	Panelists          []store.ID           `json:"panelists,omitempty" maxItems:"100" doc:"Users. Outsiders get passes."`
+	Rehearsal          bool                 `json:"rehearsal,omitempty" doc:"Viewers wait until a host goes live."`
+	AnonymousQuestions bool                 `json:"anonymousQuestions,omitempty"`
+	Registration       meeting.Registration `json:"registration,omitzero"`
+}
+
+type webinarView struct {
+	Panelists          []named              `json:"panelists"`
+	Rehearsal          bool                 `json:"rehearsal"`
+	AnonymousQuestions bool                 `json:"anonymousQuestions"`
+	Registration       meeting.Registration `json:"registration"`
 }
 
 func (f MeetingFields) change() schedule.Change {
@@ -74,7 +89,7 @@ func (f MeetingFields) change() schedule.Change {
 	return schedule.Change{
 		Topic: f.Topic, Agenda: f.Agenda, Start: f.Start, Timezone: f.Timezone, Minutes: f.DurationMinutes, Rule: f.Rrule,
 		Passcode: f.Passcode, UsePMI: f.UsePmi, Invitees: (*meeting.Invitees)(f.Invitees), AlternativeHosts: f.AlternativeHosts,
-		AutoRecord: o.AutoRecord, Switches: map[string]*bool{
+		Webinar: (*meeting.Webinar)(f.Webinar), AutoRecord: o.AutoRecord, Switches: map[string]*bool{
 			"waitingRoom": o.WaitingRoom, "joinBeforeHost": o.JoinBeforeHost, "muteOnEntry": o.MuteOnEntry,
 			"authenticatedOnly": o.AuthenticatedOnly, "watermark": o.Watermark,
 		},
@@ -128,6 +143,7 @@ type meetingView struct {
 	Options          meetingOptions `json:"options"`
 	Invitees         inviteesView   `json:"invitees" doc:"Empty unless you may host it."`
 	AlternativeHosts []named        `json:"alternativeHosts"`
+	Webinar          webinarView    `json:"webinar" doc:"Empty for a meeting."`
 }
 
 func (a *API) summarise(p *schedule.Planner, card schedule.Card) MeetingSummary {
@@ -145,6 +161,7 @@ func (a *API) viewMeeting(p *schedule.Planner, m *meeting.Meeting) (meetingView,
 	if !m.MayHost(p.User.ID) {
 		card.Invitees, card.AlternativeHosts = meeting.Invitees{}, nil
 	}
+	w := m.Webinar
 	person, group := func(u *account.User) string { return u.DisplayName }, func(g *account.Group) string { return g.Name }
 	return meetingView{
 		MeetingSummary: a.summarise(p, card), Agenda: m.Agenda, Passcode: card.Passcode, UsePmi: m.UsePMI, Personal: m.Personal,
@@ -153,6 +170,7 @@ func (a *API) viewMeeting(p *schedule.Planner, m *meeting.Meeting) (meetingView,
 			names(p.Tx, &account.Users, card.Invitees.Users, person), names(p.Tx, &account.Groups, card.Invitees.Groups, group), listed(card.Invitees.Emails),
 		},
 		AlternativeHosts: names(p.Tx, &account.Users, card.AlternativeHosts, person),
+		Webinar:          webinarView{names(p.Tx, &account.Users, w.Panelists, person), w.Rehearsal, w.AnonymousQuestions, w.Registration},
 	}, nil
 }
 

@@ -38,32 +38,26 @@ func (a *API) visitor(r *http.Request, user *account.User) live.Visitor {
 	return live.Visitor{User: user, Address: clientAddress(r), Client: r.UserAgent(), Origin: a.origin(r)}
 }
 
-type previewForm struct {
-	Number   string `json:"number" doc:"In any grouping, a join link, or the name in a personal link."`
-	Passcode string `json:"passcode,omitempty"`
-}
-
-func (a *API) previewRoom(c *call, in *body[previewForm]) (live.Preview, error) {
-	return a.Rooms.Preview(in.Body.Number, in.Body.Passcode, a.visitor(c.request, c.User))
+func (a *API) previewRoom(c *call, in *body[live.Claim]) (live.Preview, error) {
+	return a.Rooms.Preview(in.Body, a.visitor(c.request, c.User))
 }
 
 type guestCodeForm struct {
-	Number   string `json:"number"`
-	Passcode string `json:"passcode,omitempty"`
-	Phone    string `json:"phone"`
+	live.Claim
+	Phone string `json:"phone"`
 	CaptchaAnswer
 }
 
 // sendGuestCode costs the company a text message, so it takes a meeting that the caller could enter.
 func (a *API) sendGuestCode(c *call, in *body[guestCodeForm]) (none, error) {
 	form := in.Body
-	preview, err := a.Rooms.Preview(form.Number, form.Passcode, a.visitor(c.request, nil))
+	preview, err := a.Rooms.Preview(form.Claim, a.visitor(c.request, nil))
 	switch {
 	case err != nil:
 		return none{}, err
 	case preview.PasscodeNeeded:
 		return none{}, fault.At("passcode", live.ErrPasscodeNeeded)
-	case preview.RealNames != live.BySMS:
+	case preview.RealNames != live.BySMS || preview.RegistrationNeeded:
 		return none{}, auth.ErrTurnedOff
 	}
 	phone, err := typed.Phone(form.Phone)

@@ -37,6 +37,7 @@ func (i Identity) Name() fault.Text {
 // Who is what is known of a person when they knock.
 type Who struct {
 	UserID   store.ID `json:"userId,omitempty"` // 0 for a guest
+	PassID   store.ID `json:"passId,omitempty"` // of a webinar's personal link
 	RealName string   `json:"realName,omitempty"`
 	Phone    string   `json:"phone,omitempty"`
 	Email    string   `json:"email,omitempty"`
@@ -97,6 +98,7 @@ func (r *Record) personKey() string { return r.key() + r.Person(r.DisplayName) }
 func (r *Record) RoleName() fault.Text {
 	return map[string]fault.Text{
 		"host": fault.Say("主持人", "Host"), "coHost": fault.Say("联席主持人", "Co-host"), "participant": fault.Say("参会者", "Participant"),
+		"panelist": fault.Say("嘉宾", "Panelist"), "viewer": fault.Say("观众", "Viewer"),
 	}[r.Role]
 }
 

@@ -13,7 +13,7 @@ type admission struct {
 }
 
 func (x *seat) grant() media.Grant {
-	return media.Grant{Microphone: !x.Silenced, Camera: !x.CameraStopped, Screen: x.Sharing}
+	return media.Grant{Microphone: !x.Silenced, Camera: !x.CameraStopped && x.Role != Viewer, Screen: x.Sharing}
 }
 
 // reconcile brings the engine into line with the seats. It is the only source

@@ -46,6 +46,8 @@ func (PlanBreakouts) needs() rank  { return moderator }
 
 func (c PlanBreakouts) run(s *step, _ *seat) (err error) {
 	switch {
+	case s.Webinar.On:
+		return ErrNotMeeting
 	case len(c.Names) > maxBreakouts:
 		return ErrBreakoutCount
 	case s.Breakouts.Open && len(c.Names) < len(s.Breakouts.Names):

@@ -1,7 +1,7 @@
 package live
 
 import (
-	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -17,6 +17,25 @@ const (
 	// What a seat says goes to everyone, so it is rationed more tightly than other commands.
 	remarkBurst    = 10
 	remarkInterval = 500 * time.Millisecond
+	// All viewers together share a ration, so that a larger audience is no more to read or to send.
+	audienceBurst    = 30
+	audienceInterval = 250 * time.Millisecond
+)
+
+// Reach is whom a webinar's viewers may write to.
+type Reach string
+
+// The reaches.
+const (
+	ToAll    Reach = "all"
+	ToPanel  Reach = "panel"
+	ToNobody Reach = "nobody"
+)
+
+// Why a viewer's line is not posted.
+var (
+	ErrReach    = fault.Define(fault.Forbidden, "chat_restricted", "主持人限制了观众的聊天", "The host has restricted the viewers’ chat")
+	ErrSlowMode = fault.Define(fault.TooMany, "slow_mode", "已开启慢速模式，请 {seconds} 秒后再发", "Slow mode is on; you can write again in {seconds} s")
 )
 
 // ChatLine is one message. It keeps the names, which outlast the seats.
@@ -32,6 +51,8 @@ type ChatLine struct {
 
 	Breakout  Breakout `json:"breakout" doc:"Where a line for everyone was said."`
 	Broadcast bool     `json:"broadcast" doc:"It is from a host to every breakout."`
+	Panel     bool     `json:"panel" doc:"It is for a webinar's panel only."`
+	Alias     int      `json:"alias" doc:"Of its writer, if that was a viewer. Other viewers get no name."`
 }
 
 func (ChatLine) Type() string { return "chatLine" }
@@ -40,31 +61,76 @@ func (o outlook) reads(line ChatLine) bool {
 	if line.To != "" {
 		return o.inside && (line.To == o.self || line.From == o.self)
 	}
+	if line.Panel {
+		return o.inside && (!o.views || line.From == o.self)
+	}
 	return o.inside && (line.Broadcast || line.Breakout == o.breakout)
 }
 
-// remark takes one from a seat's ration, which fills up again with time.
-func (s *step) remark(x *seat) error {
-	if x.rationedTo.Before(s.now) {
-		x.rationedTo = s.now
+// read is a line that o reads, as o reads it.
+func (o outlook) read(line ChatLine) ChatLine {
+	if o.views && line.Alias != 0 && line.From != o.self {
+		line.FromName = ""
 	}
-	if x.rationedTo.Sub(s.now) >= remarkBurst*remarkInterval {
+	return line
+}
+
+// A ration allows a burst, and then one more after each interval. It is when it will be full again.
+type ration time.Time
+
+func (r *ration) take(now time.Time, burst int, interval time.Duration) bool {
+	owed := max(0, time.Time(*r).Sub(now))
+	if owed >= time.Duration(burst)*interval {
+		return false
+	}
+	*r = ration(now.Add(owed + interval))
+	return true
+}
+
+func (s *step) remark(x *seat) error {
+	if !x.remarks.take(s.now, remarkBurst, remarkInterval) {
 		return fault.ErrTooMany
 	}
-	x.rationedTo = x.rationedTo.Add(remarkInterval)
 	return nil
+}
+
+func paragraphs(typedText string, limit int) (string, error) {
+	text, err := typed.Paragraphs(typedText, limit)
+	if err == nil && text == "" {
+		return "", fault.ErrRequired
+	}
+	return text, err
 }
 
 // Say writes to everyone, or to one person. Hosts cannot read private messages.
 type Say struct {
-	To   SeatID `json:"to,omitempty"`
-	Text string `json:"text"`
+	To    SeatID `json:"to,omitempty"`
+	Panel bool   `json:"panel,omitempty" doc:"To a webinar's panel only."`
+	Text  string `json:"text"`
 }
 
 func (Say) Type() string { return "say" }
-func (Say) needs() rank  { return inside }
+func (Say) needs() rank  { return audience }
 
-func (c Say) run(s *step, by *seat) error { return s.write(by, ChatLine{To: c.To, Text: c.Text}) }
+func (c Say) run(s *step, by *seat) error {
+	line := ChatLine{To: c.To, Panel: c.Panel && c.To == "" && s.Webinar.On, Text: c.Text}
+	if by.Role != Viewer {
+		return s.write(by, line)
+	}
+	reach, wait := s.Controls.ViewerChat, by.wroteAt.Add(time.Duration(s.Controls.SlowSeconds)*time.Second).Sub(s.now)
+	switch {
+	case c.To != "", reach == ToNobody, reach == ToPanel && !c.Panel:
+		return ErrReach
+	case wait > 0:
+		return ErrSlowMode.With("seconds", math.Ceil(wait.Seconds()))
+	}
+	line.Alias = by.Alias
+	err := s.write(by, line)
+	if err == nil {
+		by.wroteAt = s.now
+	}
+	return err
+}
 
 // Broadcast writes to everyone in every breakout.
 type Broadcast struct {
@@ -80,11 +146,14 @@ func (c Broadcast) run(s *step, by *seat) error {
 
 // write posts a line of typed text.
 func (s *step) write(by *seat, line ChatLine) (err error) {
-	if line.Text, err = typed.Paragraphs(line.Text, maxChatText); err != nil || line.Text == "" {
-		return cmp.Or[error](err, fault.ErrRequired)
+	if line.Text, err = paragraphs(line.Text, maxChatText); err != nil {
+		return err
 	}
 	if err := s.remark(by); err != nil {
 		return err
+	}
+	if by.Role == Viewer && !line.Panel && !s.fromAudience.take(s.now, audienceBurst, audienceInterval) {
+		return fault.ErrTooMany
 	}
 	return s.post(by, line)
 }
@@ -101,7 +170,11 @@ func (s *step) post(by *seat, line ChatLine) error {
 	}
 	line.ID, line.From, line.FromName, line.At = s.nextNumber(), by.ID, by.Name, s.now
 	s.Chat = append(s.Chat[max(0, len(s.Chat)+1-keptLines):], line)
-	s.tellAll(line, func(x *seat) bool { return x.outlook().reads(line) })
+	for _, x := range s.Seats {
+		if view := x.outlook(); view.reads(line) {
+			s.tell(x, view.read(line))
+		}
+	}
 	return nil
 }
 
@@ -113,7 +186,7 @@ type React struct {
 }
 
 func (React) Type() string { return "react" }
-func (React) needs() rank  { return inside }
+func (React) needs() rank  { return audience }
 
 // Reacted passes a [React] on.
 type Reacted struct {

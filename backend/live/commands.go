@@ -20,6 +20,7 @@ type rank int
 
 const (
 	anywhere rank = iota // in the lobby or the waiting room too
+	audience             // a webinar's viewer
 	inside
 	moderator // a co-host
 	host
@@ -31,6 +32,8 @@ func (r Role) rank() rank {
 		return host
 	case CoHost:
 		return moderator
+	case Viewer:
+		return audience
 	default:
 		return inside
 	}
@@ -114,6 +117,10 @@ func (SetDevices) needs() rank  { return anywhere }
 
 func (c SetDevices) run(s *step, by *seat) error {
 	by.Microphone, by.Camera = c.Microphone, c.Camera
+	if by.Role == Viewer && (c.Camera || c.Microphone && !by.Talking) {
+		s.tell(by, Refusal(c, ErrOnlyViewing, by.language))
+		return nil // [step.enforce] turns them off
+	}
 	if c.Microphone && !s.mayUnmute(by) {
 		s.stop(by, Microphone)
 		s.tell(by, Refusal(c, ErrNoUnmuting, by.language))
@@ -128,14 +135,20 @@ func (c SetDevices) run(s *step, by *seat) error {
 }
 
 func (st *state) mayUnmute(x *seat) bool {
+	if x.Role == Viewer && !x.Talking {
+		return false
+	}
 	return !st.Controls.NoUnmuting || x.Invited || x.rank() >= moderator || x.Place != Inside
 }
 
 // stop turns one of a seat's sources off, and tells its client to do the same.
 func (s *step) stop(x *seat, source Source) {
-	on := map[Source]*bool{Microphone: &x.Microphone, Camera: &x.Camera, Screen: &x.Sharing}[source]
-	if source == Microphone {
-		x.Silenced, x.Invited = true, false
+	on := &x.Sharing
+	switch source {
+	case Microphone:
+		on, x.Silenced, x.Invited = &x.Microphone, true, false
+	case Camera:
+		on = &x.Camera
 	}
 	if *on {
 		*on = false
@@ -193,7 +206,7 @@ type Hand struct {
 }
 
 func (Hand) Type() string { return "hand" }
-func (Hand) needs() rank  { return inside }
+func (Hand) needs() rank  { return audience }
 
 func (c Hand) run(s *step, by *seat) error {
 	x, err := s.selfOrBelow(by, c.Seat)

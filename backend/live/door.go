@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/subtle"
 	"errors"
+	"slices"
 	"time"
 
 	"meetclub/backend/account"
@@ -12,6 +13,7 @@ import (
 	"meetclub/backend/settings"
 	"meetclub/backend/store"
 	"meetclub/backend/typed"
+	"meetclub/backend/webinar"
 )
 
 // Wrong passcodes are rationed for each address and meeting.
@@ -22,44 +24,70 @@ const (
 
 // Why somebody may not come in.
 var (
-	ErrPasscodeNeeded = fault.Define(fault.Invalid, "passcode_needed", "请输入入会密码", "Please enter the passcode")
-	ErrWrongPasscode  = fault.Define(fault.Invalid, "wrong_passcode", "入会密码错误", "The passcode is wrong")
-	ErrSignInNeeded   = fault.Define(fault.Forbidden, "sign_in_needed", "此会议仅限已登录的用户加入", "Only signed-in users may join this meeting")
-	ErrWebinar        = fault.Define(fault.Invalid, "webinar_unsupported", "此版本还不能举办网络研讨会", "This version cannot run webinars yet")
+	ErrPasscodeNeeded     = fault.Define(fault.Invalid, "passcode_needed", "请输入入会密码", "Please enter the passcode")
+	ErrWrongPasscode      = fault.Define(fault.Invalid, "wrong_passcode", "入会密码错误", "The passcode is wrong")
+	ErrSignInNeeded       = fault.Define(fault.Forbidden, "sign_in_needed", "此会议仅限已登录的用户加入", "Only signed-in users may join this meeting")
+	ErrUnlicensed         = fault.Define(fault.Forbidden, "webinar_unlicensed", "主持人的账号类型不能举办网络研讨会", "The host’s account can no longer hold webinars")
+	ErrRegistrationNeeded = fault.Define(fault.Forbidden, "registration_needed", "此网络研讨会须先报名", "Please register for this webinar first")
 )
+
+// Claim is what a visitor brings to a door.
+type Claim struct {
+	Number   string `json:"number" doc:"In any grouping, a join link, or the name in a personal link."`
+	Passcode string `json:"passcode,omitempty"`
+	Pass     string `json:"pass,omitempty" doc:"From a webinar's personal link. It stands in for the passcode."`
+}
 
 // A door is a meeting as one visitor finds it.
 type door struct {
 	plan        plan
 	group       string // the name of the visitor's enterprise
 	alternative bool   // the visitor is an alternative host
-	barred      error  // why they cannot take a new seat; they may still return to one
+	panelist    bool
+	pass        *webinar.Pass
+	barred      error // why they cannot take a new seat; they may still return to one
 }
 
-func (r *Rooms) knock(number, passcode string, visitor Visitor) (door, error) {
+func (r *Rooms) knock(claim Claim, visitor Visitor) (door, error) {
 	return store.Read(r.DB, func(tx *store.Tx) (door, error) {
-		m, err := find(tx, number)
+		m, err := find(tx, claim.Number)
 		if err != nil {
 			return door{}, err
-		}
-		if m.Kind == meeting.KindWebinar {
-			return door{}, ErrWebinar
 		}
 		p, occupant, err := planOf(tx, m, visitor.Origin, time.Now())
 		if err != nil {
 			return door{}, err
 		}
-		d, user := door{plan: p}, visitor.User
-		if user != nil {
-			d.group = account.GroupNames{}.Of(tx, user.GroupID)
-		}
-		if user != nil && occupant.MayHost(user.ID) {
+		d, user := door{plan: p}, cmp.Or(visitor.User, &account.User{})
+		d.group = account.GroupNames{}.Of(tx, user.GroupID)
+		switch {
+		case p.Webinar.On && p.Capacity == 0:
+			d.barred = ErrUnlicensed
+		case occupant.MayHost(user.ID):
 			d.alternative = user.ID != m.HostID
-		} else {
-			d.barred = r.check(p, passcode, visitor)
+		case slices.Contains(m.Webinar.Panelists, user.ID):
+			d.panelist = true
+		case claim.Pass != "":
+			d.barred = d.present(tx, claim.Pass, visitor)
+		default:
+			d.barred = r.check(p, claim.Passcode, visitor)
+			if d.barred == nil && m.Webinar.Registration.On && !m.Concerns(user.ID, user.GroupID) {
+				d.barred = ErrRegistrationNeeded
+			}
 		}
 		return d, nil
 	})
+}
+
+// present takes the token of a personal link.
+func (d *door) present(tx *store.Tx, token string, visitor Visitor) (err error) {
+	if d.pass, err = webinar.ByToken(tx, d.plan.MeetingID, token); err != nil {
+		return err
+	}
+	if d.panelist = d.pass.Panelist; !d.panelist && visitor.User == nil && d.plan.AuthenticatedOnly {
+		err = ErrSignInNeeded
+	}
+	return cmp.Or(d.pass.Status.Refusal(), err)
 }
 
 // planOf also returns the meeting that has the room: in a personal room, that may be a scheduled one.
@@ -84,15 +112,22 @@ func planOf(tx *store.Tx, m *meeting.Meeting, origin string, now time.Time) (pla
 		}
 	}
 	o := m.Options
-	return plan{
+	p := plan{
 		Room: Room{
 			Number: m.Number, Topic: occupant.Topic, HostName: host.DisplayName, Passcode: m.Passcode,
 			JoinURL: m.JoinURL(origin), Watermark: o.Watermark, StartedAt: now,
-			Controls: Controls{WaitingRoom: o.WaitingRoom, MuteOnEntry: o.MuteOnEntry, OnlyHostsShare: policy.Of(settings.WhoCanShare).Value == "host"},
+			Controls: Controls{
+				WaitingRoom: o.WaitingRoom, MuteOnEntry: o.MuteOnEntry, OnlyHostsShare: policy.Of(settings.WhoCanShare).Value == "host",
+				ViewerChat: ToAll, AnonymousQuestions: m.Webinar.AnonymousQuestions,
+			},
 		},
 		MeetingID: m.ID, OccupantID: occupant.ID, HostID: m.HostID, HostKey: host.HostKey, Capacity: capacity.Meeting,
 		JoinBeforeHost: o.JoinBeforeHost, AuthenticatedOnly: o.AuthenticatedOnly, RealNames: realNames, PolicyLocks: locks,
-	}, occupant, errors.Join(capacityErr, policyErr, systemErr)
+	}
+	if m.Kind == meeting.KindWebinar {
+		p.Webinar, p.Capacity = Webinar{On: true, Rehearsing: m.Webinar.Rehearsal}, capacity.Webinar
+	}
+	return p, occupant, errors.Join(capacityErr, policyErr, systemErr)
 }
 
 // find takes a meeting number, or the name in a personal link.
@@ -130,26 +165,36 @@ func (r *Rooms) check(m plan, passcode string, visitor Visitor) error {
 
 // Preview is what the join screen shows.
 type Preview struct {
-	Number         string    `json:"number"`
-	PasscodeNeeded bool      `json:"passcodeNeeded" doc:"Until it is given, the topic and the host are empty."`
-	Topic          string    `json:"topic"`
-	HostName       string    `json:"hostName"`
-	MuteOnEntry    bool      `json:"muteOnEntry"`
-	RealNames      RealNames `json:"realNames" enum:"none,declared,sms" doc:"What a guest must give."`
+	Number             string    `json:"number"`
+	PasscodeNeeded     bool      `json:"passcodeNeeded" doc:"Until it is given, the topic and the host are empty."`
+	Topic              string    `json:"topic"`
+	HostName           string    `json:"hostName"`
+	MuteOnEntry        bool      `json:"muteOnEntry"`
+	RealNames          RealNames `json:"realNames" enum:"none,declared,sms" doc:"What a guest must give."`
+	Viewer             bool      `json:"viewer" doc:"The caller would only watch, and needs no devices."`
+	Name               string    `json:"name" doc:"The one that a personal link was made for."`
+	RegistrationNeeded bool      `json:"registrationNeeded"`
 }
 
-// Preview checks a number and a passcode without taking a seat.
-func (r *Rooms) Preview(number, passcode string, visitor Visitor) (Preview, error) {
-	door, err := r.knock(number, passcode, visitor)
-	p := door.plan
+// Preview checks a claim without taking a seat.
+func (r *Rooms) Preview(claim Claim, visitor Visitor) (Preview, error) {
+	d, err := r.knock(claim, visitor)
+	p := d.plan
+	hosts := d.alternative || visitor.User != nil && visitor.User.ID == p.HostID
+	preview := Preview{
+		Number: p.Number, RealNames: p.RealNames, Viewer: p.Webinar.On && !hosts && !d.panelist,
+		PasscodeNeeded: errors.Is(d.barred, ErrPasscodeNeeded), RegistrationNeeded: errors.Is(d.barred, ErrRegistrationNeeded),
+	}
 	switch {
 	case err != nil:
 		return Preview{}, err
-	case errors.Is(door.barred, ErrPasscodeNeeded):
-		return Preview{Number: p.Number, PasscodeNeeded: true, RealNames: p.RealNames}, nil
-	case door.barred != nil:
-		return Preview{}, door.barred
+	case preview.PasscodeNeeded:
+		return preview, nil
+	case d.barred != nil && !preview.RegistrationNeeded:
+		return Preview{}, d.barred
+	case d.pass != nil:
+		preview.Name = d.pass.Name
 	}
-	hosts := door.alternative || visitor.User != nil && visitor.User.ID == p.HostID
-	return Preview{Number: p.Number, Topic: p.Topic, HostName: p.HostName, MuteOnEntry: p.Controls.MuteOnEntry && !hosts, RealNames: p.RealNames}, nil
+	preview.Topic, preview.HostName, preview.MuteOnEntry = p.Topic, p.HostName, p.Controls.MuteOnEntry && !hosts
+	return preview, nil
 }

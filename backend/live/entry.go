@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -22,7 +23,8 @@ type arrival struct {
 	language    fault.Language
 	who         attendance.Who
 	avatar      string
-	alternative bool  // they may host in the owner's place
+	alternative bool // they may host in the owner's place
+	panelist    bool
 	barred      error // why they may not take a new seat, if so
 
 	// For a new seat. They are drawn outside, so that a step is repeatable.
@@ -32,6 +34,11 @@ type arrival struct {
 
 func (a arrival) happen(s *step) {
 	x := s.find(func(x *seat) bool { return x.Key == a.Key && (x.UserID == 0 || x.UserID == a.who.UserID) })
+	if x == nil && a.barred == nil { // a personal link also finds the seat that its closed tab left
+		x = s.find(func(x *seat) bool {
+			return x.Away && x.PassID != 0 && x.PassID == a.who.PassID && x.UserID == a.who.UserID
+		})
+	}
 	if x == nil {
 		var err error
 		if x, err = s.newSeat(a); err != nil {
@@ -53,36 +60,65 @@ func (a arrival) happen(s *step) {
 }
 
 func (s *step) newSeat(a arrival) (*seat, error) {
-	owns := a.who.UserID == s.HostID
-	hosts := owns || a.alternative && s.host() == nil
-	removed := func(match func(removal) bool) bool { return slices.ContainsFunc(s.Removed, match) }
-	switch {
-	case a.barred != nil:
-		return nil, a.barred
-	case !owns && removed(func(r removal) bool { return r.Key == a.Key || r.UserID != 0 && r.UserID == a.who.UserID }):
-		return nil, ErrRemoved
-	case !hosts && !a.alternative && s.Controls.Locked:
-		return nil, ErrLocked
-	case !hosts && s.full():
-		return nil, ErrFull.With("capacity", s.Capacity)
-	}
 	x := &seat{
 		Seat: Seat{
 			ID: a.newID, Name: a.Name, Avatar: a.avatar, Guest: a.who.UserID == 0,
-			Role: Participant, Place: Lobby, Microphone: a.Microphone, Camera: a.Camera,
+			Role: s.roleFor(a), Place: Lobby, Microphone: a.Microphone, Camera: a.Camera,
 		},
 		Who: a.who, Key: a.newKey, Person: a.who.Person(a.Name),
 	}
+	if err := cmp.Or(a.barred, s.refusal(x, a.Key)); err != nil {
+		return nil, err
+	}
 	switch {
-	case hosts:
+	case x.Role == Host:
 		s.makeHost(x)
-	case a.alternative:
-		x.Place, x.Role = Inside, CoHost
-	case x.Guest && removed(func(r removal) bool { return r.Address == a.who.Address }):
+	case x.Role == CoHost || x.Role == Panelist:
+		s.letIn(x)
+	case x.Guest && x.PassID == 0 && slices.ContainsFunc(s.Removed, func(r removal) bool { return r.Address == x.Address }):
 		x.Place = WaitingRoom
+	}
+	if s.Webinar.On {
+		s.Aliases++
+		x.Alias = s.Aliases
 	}
 	s.Seats = append(s.Seats, x)
 	return x, nil
+}
+
+func (st *state) roleFor(a arrival) Role {
+	switch {
+	case a.who.UserID == st.HostID, a.alternative && st.host() == nil:
+		return Host
+	case a.alternative:
+		return CoHost
+	case st.Webinar.On && !a.panelist:
+		return Viewer
+	}
+	return st.speakerRole()
+}
+
+// refusal is why the room has no place for a new seat, whose client last held oldKey.
+func (st *state) refusal(x *seat, oldKey string) error {
+	removed := slices.ContainsFunc(st.Removed, func(r removal) bool {
+		return r.Key == oldKey || r.UserID != 0 && r.UserID == x.UserID || r.PassID != 0 && r.PassID == x.PassID
+	})
+	switch {
+	case removed && x.UserID != st.HostID:
+		return ErrRemoved
+	case x.Role == Host:
+	case st.Controls.Locked && x.Role != CoHost:
+		return ErrLocked
+	case x.PassID != 0 && st.find(func(other *seat) bool { return other.PassID == x.PassID }) != nil:
+		return ErrPassInUse
+	case !st.Webinar.On && st.full():
+		return ErrFull.With("capacity", st.Capacity)
+	case x.Role == Viewer && st.count(isViewer) >= st.Capacity:
+		return ErrWebinarFull.With("capacity", st.Capacity)
+	case st.Webinar.On && x.Role != Viewer && st.panelIsFull():
+		return ErrPanelFull
+	}
+	return nil
 }
 
 // full keeps one place free for a host who is not there yet.
@@ -98,7 +134,9 @@ func (st *state) full() bool {
 func (s *step) openLobby() {
 	for _, x := range s.Seats {
 		switch {
-		case x.Place != Lobby:
+		case x.Place != Lobby, s.holdsBack(x):
+		case x.Role == Panelist:
+			s.letIn(x)
 		case s.Controls.WaitingRoom:
 			x.Place = WaitingRoom
 		case s.Hosted || s.JoinBeforeHost:
@@ -109,7 +147,7 @@ func (s *step) openLobby() {
 
 func (s *step) letIn(x *seat) {
 	x.Place = Inside
-	if s.Controls.MuteOnEntry || !s.mayUnmute(x) {
+	if s.Controls.MuteOnEntry && x.rank() < moderator || !s.mayUnmute(x) {
 		s.stop(x, Microphone)
 	}
 }
@@ -140,6 +178,8 @@ type tick struct{}
 
 func (tick) happen(s *step) {
 	s.dismissAll(Left, func(x *seat) bool { return x.Away && !s.now.Before(x.keptTo) })
+	s.countViewers()
+	s.recountQuestions()
 }
 
 // closure ends the room for everyone.

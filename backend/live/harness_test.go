@@ -117,6 +117,8 @@ func (c *client) hear(event socket.Message) {
 		c.Chat = append(c.Chat, e)
 	case Poll:
 		c.Polls = append(slices.DeleteFunc(c.Polls, func(p Poll) bool { return p.ID == e.ID }), e)
+	case Question:
+		c.Questions = append(slices.DeleteFunc(c.Questions, func(q Question) bool { return q.ID == e.ID }), e)
 	case PollDeleted:
 		c.Polls = slices.DeleteFunc(c.Polls, func(p Poll) bool { return p.ID == e.ID })
 	case SeatLeft:
@@ -129,6 +131,12 @@ func (c *client) say(cmd command) string {
 	before := len(c.heard)
 	c.stage.feed(order{c.link, cmd})
 	refused, _ := last[Refused](c.heard[before:])
+	return refused.Reason
+}
+
+// turnedAway is the reason that its join was refused for, if it was.
+func (c *client) turnedAway() string {
+	refused, _ := last[Refused](c.heard)
 	return refused.Reason
 }
 

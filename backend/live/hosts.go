@@ -18,13 +18,13 @@ var (
 // makeHost is the only way to become host, which is why there are never two.
 func (s *step) makeHost(x *seat) {
 	if old := s.host(); old != nil {
-		old.Role = Participant
+		old.Role = s.speakerRole()
 	}
-	x.Role, x.Place, s.Hosted = Host, Inside, true
+	x.Role, x.Place, x.Talking, s.Hosted = Host, Inside, false, true
 }
 
 // succeed gives a room whose host has gone a new one: a co-host, else a
-// signed-in user, else a guest, and of those who came first.
+// signed-in user, else a guest, and of those who came first. Never a viewer.
 func (s *step) succeed() {
 	if !s.Hosted || s.host() != nil {
 		return
@@ -34,7 +34,7 @@ func (s *step) succeed() {
 		func(x *seat) bool { return !x.Guest },
 		everyone,
 	} {
-		if x := s.find(func(x *seat) bool { return x.Place == Inside && !x.Away && fit(x) }); x != nil {
+		if x := s.find(func(x *seat) bool { return x.rank() >= inside && !x.Away && fit(x) }); x != nil {
 			s.makeHost(x)
 			return
 		}
@@ -55,12 +55,14 @@ func (c SetRole) run(s *step, by *seat) error {
 	switch {
 	case err != nil:
 		return err
-	case x.Place != Inside:
+	case x.rank() < inside:
 		return ErrNoSeat
 	case c.Role == Host:
 		s.makeHost(x)
-	case c.Role == CoHost || c.Role == Participant:
-		x.Role = c.Role
+	case c.Role == CoHost:
+		x.Role = CoHost
+	case c.Role == Participant:
+		x.Role = s.speakerRole()
 	default:
 		return errMalformed
 	}

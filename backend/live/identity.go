@@ -30,6 +30,9 @@ var (
 // identify says who a visitor is. With an error, it is still enough to return to a seat.
 func (d door) identify(join Join, visitor Visitor) (who attendance.Who, err error) {
 	who = attendance.Who{Identity: attendance.Declared, Address: visitor.Address, Client: clientName(visitor.Client)}
+	if d.pass != nil {
+		who.PassID, who.RealName, who.Email = d.pass.ID, d.pass.Name, d.pass.Email
+	}
 	switch user := visitor.User; {
 	case user != nil:
 		who.Identity, who.UserID, who.RealName = attendance.ByAccount, user.ID, realName(user)

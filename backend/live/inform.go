@@ -7,18 +7,28 @@ type outlook struct {
 	self      SeatID
 	inside    bool
 	moderates bool
+	views     bool // as one of a webinar's audience
 	breakout  Breakout
 }
 
 func (x *seat) outlook() outlook {
-	return outlook{self: x.ID, inside: x.Place == Inside, moderates: x.rank() >= moderator, breakout: x.Breakout}
+	return outlook{self: x.ID, inside: x.Place == Inside, moderates: x.rank() >= moderator, views: x.Role == Viewer, breakout: x.Breakout}
 }
 
 func (o outlook) sees(other Seat) bool {
 	if other.ID == "" { // before it arrived, or after it left
 		return false
 	}
-	return other.ID == o.self || o.moderates || o.inside && other.Place == Inside && other.Breakout == o.breakout
+	beside := o.inside && other.Place == Inside && other.Breakout == o.breakout
+	return other.ID == o.self || o.moderates || beside && (!o.views || other.Role != Viewer || other.Talking)
+}
+
+// of is a seat that o sees, as o sees it.
+func (o outlook) of(other Seat) Seat {
+	if o.views && other.Role == Viewer && other.ID != o.self {
+		other.Name, other.Avatar = "", ""
+	}
+	return other
 }
 
 // inform tells each seat the difference between what it last heard and what it may see now.
@@ -49,7 +59,7 @@ func (s *step) inform() {
 		}
 		for _, c := range changes {
 			if view.sees(c.is) {
-				s.tell(x, SeatChanged{c.is})
+				s.tell(x, SeatChanged{view.of(c.is)})
 			} else if view.sees(c.was) {
 				s.tell(x, SeatLeft{c.was.ID})
 			}
@@ -58,20 +68,25 @@ func (s *step) inform() {
 }
 
 func (st *state) snapshot(to *seat) Snapshot {
-	snapshot, view := Snapshot{Self: to.ID, Key: to.Key, Room: st.Room, Chat: []ChatLine{}, Polls: []Poll{}}, to.outlook()
+	snapshot, view := Snapshot{Self: to.ID, Key: to.Key, Room: st.Room, Chat: []ChatLine{}, Polls: []Poll{}, Questions: []Question{}}, to.outlook()
 	for _, x := range st.Seats {
 		if view.sees(x.Seat) {
-			snapshot.Seats = append(snapshot.Seats, x.Seat)
+			snapshot.Seats = append(snapshot.Seats, view.of(x.Seat))
 		}
 	}
 	for _, line := range st.Chat {
 		if view.reads(line) {
-			snapshot.Chat = append(snapshot.Chat, line)
+			snapshot.Chat = append(snapshot.Chat, view.read(line))
 		}
 	}
 	for _, p := range st.Polls {
 		if seen, may := p.seenBy(to); may {
 			snapshot.Polls = append(snapshot.Polls, seen)
+		}
+	}
+	for _, q := range st.Questions {
+		if view.inside {
+			snapshot.Questions = append(snapshot.Questions, q.seenBy(to))
 		}
 	}
 	return snapshot

@@ -1,6 +1,11 @@
 package live
 
-import "meetclub/backend/fault"
+import (
+	"cmp"
+	"slices"
+
+	"meetclub/backend/fault"
+)
 
 // Admit lets one person in from the waiting room, or everyone if no seat is named.
 type Admit struct {
@@ -15,7 +20,7 @@ func (c Admit) run(s *step, _ *seat) error {
 		return ErrNoSeat
 	}
 	for _, x := range s.Seats {
-		if x.Place != Inside && (c.Seat == "" || c.Seat == x.ID) {
+		if x.Place != Inside && !s.holdsBack(x) && (c.Seat == "" || c.Seat == x.ID) {
 			s.letIn(x)
 		}
 	}
@@ -34,12 +39,15 @@ func (c SendBack) run(s *step, by *seat) error {
 	x, err := s.below(by, c.Seat)
 	if err == nil {
 		s.stop(x, Screen)
-		x.Place, x.Role, x.Hand, x.Breakout, x.Assigned = WaitingRoom, Participant, 0, mainRoom, mainRoom
+		x.Place, x.Hand, x.Talking, x.Breakout, x.Assigned = WaitingRoom, 0, false, mainRoom, mainRoom
+		if x.Role == CoHost {
+			x.Role = s.speakerRole()
+		}
 	}
 	return err
 }
 
-// Remove puts someone out. A user cannot come back to this room. A guest has
+// Remove puts someone out. A user, or a personal link, cannot come back to this room. A guest has
 // no identity, so guests from their address wait to be admitted from then on.
 type Remove struct {
 	Seat SeatID `json:"seat"`
@@ -51,7 +59,7 @@ func (Remove) needs() rank  { return moderator }
 func (c Remove) run(s *step, by *seat) error {
 	x, err := s.below(by, c.Seat)
 	if err == nil {
-		s.Removed = append(s.Removed, removal{x.Key, x.UserID, x.Address})
+		s.Removed = append(s.Removed, removal{x.Key, x.UserID, x.PassID, x.Address})
 		s.dismiss(x, Removed)
 	}
 	return err
@@ -75,7 +83,7 @@ func (c Stop) run(s *step, by *seat) error {
 		return err
 	}
 	for _, x := range s.Seats {
-		if x.ID == c.Seat || c.Seat == "" && x.rank() == inside {
+		if x.ID == c.Seat || c.Seat == "" && (x.rank() == inside || x.Talking) {
 			s.stop(x, c.Source)
 			x.CameraStopped = x.CameraStopped || c.Source == Camera
 		}
@@ -118,6 +126,10 @@ type Control struct {
 	NoUnmuting     *bool   `json:"noUnmuting,omitempty"`
 	OnlyHostsShare *bool   `json:"onlyHostsShare,omitempty"`
 	Spotlight      *SeatID `json:"spotlight,omitempty"`
+
+	ViewerChat         Reach `json:"viewerChat,omitempty" enum:"all,panel,nobody"`
+	SlowSeconds        *int  `json:"slowSeconds,omitempty"`
+	AnonymousQuestions *bool `json:"anonymousQuestions,omitempty"`
 }
 
 func (Control) Type() string { return "control" }
@@ -127,7 +139,7 @@ func (c Control) run(s *step, _ *seat) error {
 	next := s.Controls
 	for field, given := range map[*bool]*bool{
 		&next.Locked: c.Locked, &next.WaitingRoom: c.WaitingRoom, &next.MuteOnEntry: c.MuteOnEntry,
-		&next.NoUnmuting: c.NoUnmuting, &next.OnlyHostsShare: c.OnlyHostsShare,
+		&next.NoUnmuting: c.NoUnmuting, &next.OnlyHostsShare: c.OnlyHostsShare, &next.AnonymousQuestions: c.AnonymousQuestions,
 	} {
 		if given != nil {
 			*field = *given
@@ -135,6 +147,13 @@ func (c Control) run(s *step, _ *seat) error {
 	}
 	if c.Spotlight != nil {
 		next.Spotlight = *c.Spotlight
+	}
+	if c.SlowSeconds != nil {
+		next.SlowSeconds = *c.SlowSeconds
+	}
+	next.ViewerChat = cmp.Or(c.ViewerChat, next.ViewerChat)
+	if next.SlowSeconds < 0 || next.SlowSeconds > int(maxSlowMode.Seconds()) || !slices.Contains([]Reach{"", ToAll, ToPanel, ToNobody}, c.ViewerChat) {
+		return errMalformed
 	}
 	for name, changed := range map[string]bool{
 		"waitingRoom": next.WaitingRoom != s.Controls.WaitingRoom, "muteOnEntry": next.MuteOnEntry != s.Controls.MuteOnEntry,
@@ -176,11 +195,14 @@ func (s *step) enforce() {
 		if !s.mayUnmute(x) {
 			s.stop(x, Microphone)
 		}
-		if x.Sharing && s.Controls.OnlyHostsShare && x.rank() < moderator {
+		if x.Role == Viewer {
+			s.stop(x, Camera)
+		}
+		if x.Role == Viewer || s.Controls.OnlyHostsShare && x.rank() < moderator {
 			s.stop(x, Screen)
 		}
 	}
-	if x := s.byID(s.Controls.Spotlight); x == nil || x.Place != Inside {
+	if x := s.byID(s.Controls.Spotlight); x == nil || x.rank() < inside {
 		s.Controls.Spotlight = ""
 	}
 }

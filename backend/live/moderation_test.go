@@ -12,17 +12,20 @@ import (
 	"meetclub/backend/attendance"
 	"meetclub/backend/meeting"
 	"meetclub/backend/poll"
+	"meetclub/backend/webinar"
 )
 
 // commandsAbout is every command, aimed at a participant, under the lowest rank that may send it.
 func commandsAbout(other SeatID, number int) [][]command {
 	return [][]command{
 		anywhere: {Leave{}, SetDevices{}, ClaimHost{"wrong"}},
-		inside:   {Share{true}, Say{other, "hello"}, React{"👍"}, Vote{number, []int{0}}, Visit{mainRoom}},
+		audience: {Say{Text: "hello"}, React{"👍"}, Vote{number, []int{0}}, PutQuestion{Text: "Why?"}, Upvote{number, true}},
+		inside:   {Share{true}, Visit{mainRoom}, Respond{number, webinar.Dismissed, "So."}},
 		moderator: {
 			Rename{other, "New"}, Hand{Seat: other}, Admit{other}, SendBack{other}, Remove{other}, Stop{other, Camera}, Ask{other, Microphone},
 			Control{Spotlight: &other}, DraftPoll{Wording: lunch}, RunPoll{number, poll.Open}, DeletePoll{number},
 			PlanBreakouts{[]string{"A", "B"}, true}, Assign{other, 1}, OpenBreakouts{}, Broadcast{"hello"}, Recall{},
+			GoLive{}, Promote{other, Panelist}, AllowTalk{other, true},
 		},
 		host: {SetRole{other, CoHost}, End{}},
 	}
@@ -46,8 +49,13 @@ func TestEveryCommandFromEveryRank(t *testing.T) {
 	for least, commands := range byRank {
 		for _, cmd := range commands {
 			for by := range rank(len(byRank)) {
-				_, ranks, _ := cast(t)
-				assert.Equal(t, by < rank(least), ranks[by].say(cmd) == "forbidden", "%s from rank %d", cmd.Type(), by)
+				_, inMeeting, _ := cast(t)
+				_, inWebinar, _ := castWebinar(t)
+				for _, c := range []*client{inMeeting[by], inWebinar[by]} {
+					if c != nil { // a meeting has no audience
+						assert.Equal(t, by < rank(least), c.say(cmd) == "forbidden", "%s from rank %d", cmd.Type(), by)
+					}
+				}
 			}
 		}
 	}
@@ -84,17 +92,13 @@ func TestRemovalAndTheLock(t *testing.T) {
 	s := newStage(t, meeting.Options{})
 	user := arrival{Join: Join{Name: "Ann"}, who: attendance.Who{UserID: 7}}
 	owner, ann, eve := s.owner(), s.arrive(user), s.guest("Eve")
-	refusal := func(c *client) string {
-		refused, _ := last[Refused](c.heard)
-		return refused.Reason
-	}
 	owner.say(Remove{ann.Self})
 	owner.say(Remove{eve.Self})
-	assert.Equal(t, "removed", refusal(s.arrive(user)))
+	assert.Equal(t, "removed", s.arrive(user).turnedAway())
 	assert.Equal(t, WaitingRoom, s.guest("Not Eve").seat().Place)
 
 	owner.say(Control{Locked: new(true)})
-	assert.Equal(t, "room_locked", refusal(s.guest("Bob")))
+	assert.Equal(t, "room_locked", s.guest("Bob").turnedAway())
 	owner.say(Control{WaitingRoom: new(true)})
 	s.Capacity = len(s.Seats)
 	owner.drop()
@@ -128,7 +132,7 @@ func TestHandsKeepTheirOrder(t *testing.T) {
 func TestWhoReadsTheChat(t *testing.T) {
 	s, ranks, bob := cast(t)
 	bob.say(Say{Text: "to all"})
-	bob.say(Say{ranks[inside].Self, "in private"})
+	bob.say(Say{To: ranks[inside].Self, Text: "in private"})
 	assert.Len(t, ranks[inside].Chat, 2)
 	assert.Len(t, ranks[host].Chat, 1)
 	assert.Empty(t, ranks[anywhere].Chat)

@@ -158,7 +158,7 @@ type Vote struct {
 }
 
 func (Vote) Type() string { return "vote" }
-func (Vote) needs() rank  { return inside }
+func (Vote) needs() rank  { return audience }
 
 func (c Vote) run(s *step, by *seat) error {
 	p, err := s.poll(c.ID)

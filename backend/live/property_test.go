@@ -9,13 +9,14 @@ import (
 	"pgregory.net/rapid"
 
 	"meetclub/backend/attendance"
+	"meetclub/backend/media"
 	"meetclub/backend/meeting"
 )
 
 func TestWhateverHappensTheRoomStaysSound(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := newStage(t, meeting.Options{WaitingRoom: rapid.Bool().Draw(t, "waitingRoom"), JoinBeforeHost: rapid.Bool().Draw(t, "joinBeforeHost")})
-		s.HostKey = "424242"
+		s.HostKey, s.Webinar = "424242", Webinar{On: rapid.Bool().Draw(t, "webinar"), Rehearsing: rapid.Bool().Draw(t, "rehearsing")}
 		s.guest("First")
 		anyone := func(t *rapid.T) *client { return s.clients[rapid.IntRange(0, len(s.clients)-1).Draw(t, "who")] }
 		t.Repeat(map[string]func(*rapid.T){
@@ -26,7 +27,7 @@ func TestWhateverHappensTheRoomStaysSound(t *testing.T) {
 			"wait":     func(*rapid.T) { s.wait(20 * time.Second) },
 			"say": func(t *rapid.T) {
 				on := rapid.Bool().Draw(t, "on")
-				commands := append(slices.Concat(commandsAbout(anyone(t).Self, s.Numbered)...), Say{Text: "to all"}, Visit{1}, Recall{30},
+				commands := append(slices.Concat(commandsAbout(anyone(t).Self, s.Numbered)...), Say{To: anyone(t).Self, Text: "psst"}, Promote{anyone(t).Self, Viewer}, Visit{1}, Recall{30},
 					Share{on}, SetDevices{on, on}, ClaimHost{"424242"}, Admit{}, Stop{Source: Microphone}, SetRole{anyone(t).Self, Host},
 					Control{NoUnmuting: &on}, Control{OnlyHostsShare: &on}, Control{WaitingRoom: &on})
 				anyone(t).say(rapid.SampledFrom(commands).Draw(t, "command"))
@@ -48,6 +49,8 @@ func requireSound(t *rapid.T, s *stage) {
 		}
 		if x.Place == Inside {
 			require.False(t, s.grants[x.ID].Microphone && !s.mayUnmute(x), "somebody can speak who may not")
+			require.False(t, s.holdsBack(x), "a viewer is at the rehearsal")
+			require.False(t, x.Role == Viewer && s.grants[x.ID] != media.Grant{Microphone: x.Talking && !x.Silenced}, "a viewer can send")
 			admitted++
 			require.Equal(t, x.grant(), s.grants[x.ID])
 			require.Equal(t, x.Breakout, s.heardIn[x.ID])

@@ -18,9 +18,10 @@ var (
 		Admit{}, SendBack{}, Remove{}, Stop{}, Ask{}, Control{}, SetRole{}, End{},
 		DraftPoll{}, RunPoll{}, DeletePoll{}, Vote{},
 		PlanBreakouts{}, Assign{}, OpenBreakouts{}, Visit{}, Broadcast{}, Recall{},
+		GoLive{}, Promote{}, AllowTalk{}, PutQuestion{}, Upvote{}, Respond{},
 	}}
 	FromServer = socket.Protocol{MaxBytes: 8 << 20, Incoming: socket.Catalogue{
-		Snapshot{}, RoomChanged{}, SeatChanged{}, SeatLeft{}, ChatLine{}, Reacted{}, Poll{}, PollDeleted{},
+		Snapshot{}, RoomChanged{}, SeatChanged{}, SeatLeft{}, ChatLine{}, Reacted{}, Poll{}, PollDeleted{}, Question{},
 		Admitted{}, Stopped{}, Asked{}, Refused{}, Goodbye{},
 	}}
 )
@@ -36,6 +37,8 @@ const (
 	Host        Role = "host"
 	CoHost      Role = "coHost"
 	Participant Role = "participant"
+	Panelist    Role = "panelist" // a webinar's participant
+	Viewer      Role = "viewer"
 )
 
 // Place is where a seat is.
@@ -43,7 +46,7 @@ type Place string
 
 // The places. Only inside is there media.
 const (
-	Lobby       Place = "lobby"   // until the host comes
+	Lobby       Place = "lobby"   // until the host comes, or the webinar goes live
 	WaitingRoom Place = "waiting" // until a host admits them
 	Inside      Place = "inside"
 )
@@ -54,7 +57,7 @@ type Seat struct {
 	Name       string `json:"name"`
 	Avatar     string `json:"avatar"`
 	Guest      bool   `json:"guest"`
-	Role       Role   `json:"role" enum:"host,coHost,participant"`
+	Role       Role   `json:"role" enum:"host,coHost,participant,panelist,viewer"`
 	Place      Place  `json:"place" enum:"lobby,waiting,inside"`
 	Away       bool   `json:"away" doc:"Their connection dropped, and the seat is being kept."`
 	Microphone bool   `json:"microphone"`
@@ -64,6 +67,9 @@ type Seat struct {
 
 	Breakout Breakout `json:"breakout" doc:"Where they are; 0 is the main room."`
 	Assigned Breakout `json:"assigned" doc:"Where they belong while breakouts are open."`
+
+	Talking bool `json:"talking" doc:"A viewer who may use their microphone."`
+	Alias   int  `json:"alias" doc:"A number that stands for a viewer, whose name other viewers never get."`
 }
 
 // Room is what a seat is told about its meeting.
@@ -77,6 +83,7 @@ type Room struct {
 	StartedAt time.Time `json:"startedAt"`
 	Controls  Controls  `json:"controls"`
 	Breakouts Breakouts `json:"breakouts"`
+	Webinar   Webinar   `json:"webinar"`
 }
 
 // Controls are what hosts can change while a room runs.
@@ -87,6 +94,10 @@ type Controls struct {
 	NoUnmuting     bool   `json:"noUnmuting"`
 	OnlyHostsShare bool   `json:"onlyHostsShare"`
 	Spotlight      SeatID `json:"spotlight" doc:"Who has everyone's stage, or empty."`
+
+	ViewerChat         Reach `json:"viewerChat" enum:"all,panel,nobody"`
+	SlowSeconds        int   `json:"slowSeconds" doc:"How long a viewer waits between two chat lines."`
+	AnonymousQuestions bool  `json:"anonymousQuestions"`
 }
 
 // RoomChanged replaces the room.
@@ -100,6 +111,7 @@ type Join struct {
 	Passcode   string `json:"passcode,omitempty"`
 	Name       string `json:"name,omitempty" doc:"A signed-in user may leave it out."`
 	Token      string `json:"token,omitempty" doc:"The access token, if signed in."`
+	Pass       string `json:"pass,omitempty" doc:"From a webinar's personal link. It stands in for the passcode."`
 	Key        string `json:"key,omitempty" doc:"From an earlier snapshot, to take that seat again."`
 	Language   string `json:"language,omitempty" doc:"Of refusals, as in Accept-Language."`
 	Microphone bool   `json:"microphone,omitempty"`
@@ -113,12 +125,13 @@ type Join struct {
 // Snapshot is everything that a seat can see. It comes first, and again
 // whenever the seat gets to see more or less.
 type Snapshot struct {
-	Self  SeatID     `json:"self"`
-	Key   string     `json:"key" doc:"The secret that takes this seat again after a dropped connection."`
-	Room  Room       `json:"room"`
-	Seats []Seat     `json:"seats" doc:"In order of arrival."`
-	Chat  []ChatLine `json:"chat"`
-	Polls []Poll     `json:"polls"`
+	Self      SeatID     `json:"self"`
+	Key       string     `json:"key" doc:"The secret that takes this seat again after a dropped connection."`
+	Room      Room       `json:"room"`
+	Seats     []Seat     `json:"seats" doc:"In order of arrival."`
+	Chat      []ChatLine `json:"chat"`
+	Polls     []Poll     `json:"polls"`
+	Questions []Question `json:"questions"`
 }
 
 // SeatChanged adds or replaces a seat.

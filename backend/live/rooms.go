@@ -77,12 +77,12 @@ type Visitor struct {
 // Serve runs one person's room socket until it closes. It returns an error
 // only if they were turned away before reaching the room.
 func (r *Rooms) Serve(conn *socket.Conn, join Join, visitor Visitor) error {
-	door, err := r.knock(join.Number, join.Passcode, visitor)
+	door, err := r.knock(Claim{join.Number, join.Passcode, join.Pass}, visitor)
 	if err != nil {
 		return err
 	}
 	a := arrival{
-		Join: join, link: linkID(r.links.Add(1)), language: fault.Negotiate(join.Language), alternative: door.alternative,
+		Join: join, link: linkID(r.links.Add(1)), language: fault.Negotiate(join.Language), alternative: door.alternative, panelist: door.panelist,
 		newID: SeatID(rand.Text()[:12]), newKey: rand.Text(),
 	}
 	a.who, err = door.identify(join, visitor)

@@ -11,6 +11,7 @@ import (
 	"meetclub/backend/attendance"
 	"meetclub/backend/poll"
 	"meetclub/backend/store"
+	"meetclub/backend/webinar"
 )
 
 // staleAfter is how long a server may be down before its rooms are not worth reopening.
@@ -89,7 +90,7 @@ func (s *saver) archive(tx *store.Tx, st *state) error {
 	for _, f := range st.Files {
 		_ = os.Remove(s.rooms.pathOf(f)) // or else the next start sweeps it up
 	}
-	if err := poll.Results.Put(tx, st.pollResults()...); err != nil || s.id == 0 {
+	if err := errors.Join(poll.Results.Put(tx, st.pollResults()...), webinar.Questions.Put(tx, st.keptQuestions()...)); err != nil || s.id == 0 {
 		return err
 	}
 	return savedRooms.Delete(tx, s.id)

@@ -29,23 +29,28 @@ type plan struct {
 // Its exported fields are saved, and outlive a restart.
 type state struct {
 	plan
-	Seats    []*seat     `json:"seats"`    // in order of arrival
-	Hosted   bool        `json:"hosted"`   // a host has been in
-	Numbered int         `json:"numbered"` // the last number that a hand, a chat line or a poll was given
-	Chat     []ChatLine  `json:"chat"`
-	Files    []File      `json:"files"`
-	Polls    []*roomPoll `json:"polls"`
-	Removed  []removal   `json:"removed"`
+	Seats     []*seat         `json:"seats"`    // in order of arrival
+	Hosted    bool            `json:"hosted"`   // a host has been in
+	Numbered  int             `json:"numbered"` // the last number that a hand, a chat line or a poll was given
+	Chat      []ChatLine      `json:"chat"`
+	Files     []File          `json:"files"`
+	Polls     []*roomPoll     `json:"polls"`
+	Questions []*roomQuestion `json:"questions"`
+	Aliases   int             `json:"aliases"`
+	Removed   []removal       `json:"removed"`
 
-	told       Room          // what the seats last heard of the room
-	keyGuesses []time.Time   // of wrong host keys, lately
-	grace      time.Duration // how long a seat outlives its connection
+	told         Room          // what the seats last heard of the room
+	countedAt    time.Time     // see [step.countViewers]
+	fromAudience ration        // of all that viewers say to each other
+	keyGuesses   []time.Time   // of wrong host keys, lately
+	grace        time.Duration // how long a seat outlives its connection
 }
 
 // A removal is what is known of someone whom a host put out.
 type removal struct {
 	Key     string   `json:"key"`
 	UserID  store.ID `json:"userId"`
+	PassID  store.ID `json:"passId"`
 	Address string   `json:"address"`
 }
 
@@ -64,10 +69,11 @@ type seat struct {
 	Invited       bool `json:"invited"`       // to speak, although unmuting is forbidden
 	CameraStopped bool `json:"cameraStopped"` // by a host, until asked
 
-	rationedTo time.Time // see [step.remark]
-	link       linkID
-	language   fault.Language
-	keptTo     time.Time // while away
+	remarks  ration
+	wroteAt  time.Time // for the slow mode
+	link     linkID
+	language fault.Language
+	keptTo   time.Time // while away
 
 	told      Seat      // what the others last heard of this seat
 	saw       outlook   // what its last snapshot was made for

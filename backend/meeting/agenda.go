@@ -16,7 +16,12 @@ type Invitees struct {
 
 // Concerns reports whether a user, who may be in a group, hosts m or is invited to it.
 func (m *Meeting) Concerns(user, group store.ID) bool {
-	return m.MayHost(user) || slices.Contains(m.Invitees.Users, user) || slices.Contains(m.Invitees.Groups, group)
+	return m.HostID == user || slices.Contains(m.Named(), user) || slices.Contains(m.Invitees.Groups, group)
+}
+
+// Named lists the users, besides its host, whom m concerns by name.
+func (m *Meeting) Named() []store.ID {
+	return slices.Concat(m.AlternativeHosts, m.Webinar.Panelists, m.Invitees.Users)
 }
 
 // MayHost reports whether a user is the host or an alternative host.
@@ -30,7 +35,7 @@ var agenda = store.Index[Meeting]{Name: "meetings.agenda", Keys: func(m *Meeting
 	if m.Personal {
 		return nil
 	}
-	for _, user := range slices.Concat([]store.ID{m.HostID}, m.AlternativeHosts, m.Invitees.Users) {
+	for _, user := range append(m.Named(), m.HostID) {
 		keys = append(keys, agendaKey("user", user, m.Rule != "", m.end()))
 	}
 	for _, group := range m.Invitees.Groups {

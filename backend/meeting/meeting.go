@@ -48,6 +48,7 @@ type Meeting struct {
 	Schedule
 	Invitees         Invitees   `json:"invitees,omitzero"`
 	AlternativeHosts []store.ID `json:"alternativeHosts,omitempty"`
+	Webinar          Webinar    `json:"webinar,omitzero"`
 	Sequence         int        `json:"sequence,omitempty"` // counts changes, for calendar programs
 	CreatedAt        time.Time  `json:"createdAt"`
 }

@@ -226,3 +226,12 @@ func (s *Schedule) end() time.Time {
 	}
 	return end
 }
+
+// Nearest is the next date, or else the last.
+func (s *Schedule) Nearest(now time.Time) Occurrence {
+	date, ahead := s.Next(now)
+	if !ahead {
+		date, _ = s.Previous(now)
+	}
+	return date
+}

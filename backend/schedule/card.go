@@ -3,6 +3,7 @@ package schedule
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -39,13 +40,18 @@ func CardOf(tx *store.Tx, m *meeting.Meeting, origin string) (Card, error) {
 	return card, err
 }
 
-// Invitation is text that reads well pasted into a chat. It names the next date, or else the last.
+// Invitation is text that reads well pasted into a chat.
 func (c Card) Invitation(lang fault.Language, now time.Time) string {
-	date, ahead := c.Next(now)
-	if !ahead {
-		date, _ = c.Previous(now)
+	return c.message(c.headline(invited), c.Nearest(now), lang) + "\n\n" + c.details(lang)
+}
+
+func (c Card) headline(what announcement) fault.Text {
+	noun := fault.Say("会议", "meeting")
+	if c.Kind == meeting.KindWebinar {
+		noun = fault.Say("网络研讨会", "webinar")
 	}
-	return c.message(fault.Say(c.Host.DisplayName+" 邀请您参加会议", c.Host.DisplayName+" invites you to a meeting"), date, lang) + "\n\n" + c.details(lang)
+	host := c.Host.DisplayName
+	return fault.Say(fmt.Sprintf(what.headline.Chinese, host, noun.Chinese), fmt.Sprintf(what.headline.English, host, noun.English))
 }
 
 // message is a headline, and what and when it is about.

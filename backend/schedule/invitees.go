@@ -35,6 +35,14 @@ func (p *Planner) invite(m *meeting.Meeting, c Change) (err error) {
 			return fault.At("alternativeHosts", err)
 		}
 	}
+	if c.Webinar != nil {
+		already := m.Webinar.Panelists
+		m.Webinar = *c.Webinar
+		m.Webinar.Panelists, err = known(c.Webinar.Panelists, already, person)
+		if err := cmp.Or(fault.At("webinar.panelists", err), m.Webinar.Registration.Tidy()); err != nil {
+			return err
+		}
+	}
 	if c.Invitees == nil {
 		return nil
 	}

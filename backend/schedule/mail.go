@@ -11,34 +11,51 @@ import (
 	"meetclub/backend/meeting"
 	"meetclub/backend/notify"
 	"meetclub/backend/settings"
+	"meetclub/backend/webinar"
 )
 
-// recipients are addresses, each with the language to write in.
-type recipients map[string]fault.Language
+// recipients are by address.
+type recipients map[string]recipient
+
+type recipient struct {
+	lang fault.Language
+	link string // their personal one, if they have a pass
+}
 
 // An announcement is what a mail says has happened.
 type announcement struct {
-	method            string
+	method            string // of its calendar, if it has one
 	subject, headline fault.Text
 }
 
+// A headline takes the host's name, and then what the meeting is called.
 var (
-	invited   = announcement{request, fault.Say("会议邀请：", "Invitation: "), fault.Say(" 邀请您参加会议", " invites you to a meeting")}
-	updated   = announcement{request, fault.Say("会议更新：", "Updated: "), fault.Say(" 修改了会议", " has changed a meeting")}
-	cancelled = announcement{cancel, fault.Say("会议取消：", "Cancelled: "), fault.Say(" 取消了会议", " has cancelled a meeting")}
+	invited   = announcement{request, fault.Say("会议邀请：", "Invitation: "), fault.Say("%s 邀请您参加%s", "%s invites you to a %s")}
+	updated   = announcement{request, fault.Say("会议更新：", "Updated: "), fault.Say("%s 修改了%s", "%s has changed a %s")}
+	cancelled = announcement{cancel, fault.Say("会议取消：", "Cancelled: "), fault.Say("%s 取消了%s", "%s has cancelled a %s")}
+
+	onPanel    = announcement{request, fault.Say("嘉宾邀请：", "Invitation: "), fault.Say("%s 邀请您担任%s的嘉宾", "%s invites you to the panel of a %s")}
+	registered = announcement{request, fault.Say("报名成功：", "Registered: "), fault.Say("您已成功报名 %s 的%s", "You are registered for %s’s %s")}
+	declined   = announcement{"", fault.Say("报名未通过：", "Declined: "), fault.Say("%s 未通过您对%s的报名", "%s has declined your registration for a %s")}
+	revoked    = announcement{cancel, fault.Say("链接已撤销：", "Revoked: "), fault.Say("%s 撤销了您参加%s的专属链接", "%s has revoked your link to a %s")}
 )
 
-// audience is nobody where there is no mail, or for a meeting that is over, such as one being migrated.
-func (p *Planner) audience(m *meeting.Meeting) (recipients, error) {
+// mails is false where there is no mail, or for a meeting that is over, such as one being migrated.
+func (p *Planner) mails(m *meeting.Meeting) (bool, error) {
 	system, err := settings.Stored.Get(p.Tx)
-	if _, ahead := m.Next(p.Now); err != nil || !system.Mail.On() || !ahead {
+	_, ahead := m.Next(p.Now)
+	return err == nil && system.Mail.On() && ahead, err
+}
+
+func (p *Planner) audience(m *meeting.Meeting) (recipients, error) {
+	if mails, err := p.mails(m); !mails {
 		return nil, err
 	}
 	to := recipients{}
 	for _, email := range m.Invitees.Emails {
-		to[email] = p.Language
+		to[email] = recipient{lang: p.Language}
 	}
-	ids := slices.Concat(m.Invitees.Users, m.AlternativeHosts)
+	ids := m.Named()
 	for _, group := range m.Invitees.Groups {
 		ids = slices.AppendSeq(ids, account.Users.Select(p.Tx, account.Search{Group: &group}.Filter()))
 	}
@@ -48,10 +65,14 @@ func (p *Planner) audience(m *meeting.Meeting) (recipients, error) {
 			return nil, err
 		}
 		if user != nil && user.Email != "" && !user.Disabled && id != m.HostID {
-			to[user.Email] = cmp.Or(fault.Language(user.Locale), p.Language)
+			to[user.Email] = recipient{lang: cmp.Or(fault.Language(user.Locale), p.Language)}
 		}
 	}
-	return to, nil
+	passes, err := webinar.Passes.GetAll(p.Tx, webinar.All(p.Tx, m.ID, webinar.Approved))
+	for _, pass := range slices.Backward(passes) { // so that a panelist's link wins
+		to[pass.Email] = p.holder(m, pass)
+	}
+	return to, err
 }
 
 // announceChange invites those who are new, updates those who stay and cancels for the rest.
@@ -63,9 +84,9 @@ func (p *Planner) announceChange(before Card, after *meeting.Meeting) error {
 		return err
 	}
 	staying := recipients{}
-	for address, lang := range is {
+	for address, who := range is {
 		if _, knew := was[address]; knew {
-			staying[address] = lang
+			staying[address] = who
 			delete(was, address)
 			delete(is, address)
 		}
@@ -96,23 +117,26 @@ func (p *Planner) announce(what announcement, card Card, only *meeting.Occurrenc
 	if only != nil {
 		date = *only
 	}
-	headline := fault.Say(card.Host.DisplayName+what.headline.Chinese, card.Host.DisplayName+what.headline.English)
+	headline := card.headline(what)
 	if only != nil {
 		headline = fault.Say(headline.Chinese+"（仅此一场）", headline.English+" (this date only)")
 	}
 
 	var mails []notify.Mail
 	for _, address := range slices.Sorted(maps.Keys(to)) {
-		lang := to[address]
-		text := card.message(headline, date, lang)
-		if what.method != cancel {
-			text += "\n\n" + card.details(lang)
+		lang, card := to[address].lang, card
+		if link := to[address].link; link != "" {
+			card.Link, card.Passcode = link, ""
 		}
-		c := &calendar{method: what.method, lang: lang, now: p.Now, organizer: cmp.Or(card.Host.Email, system.Mail.From), attendee: address, only: only}
-		mails = append(mails, notify.Mail{
-			SenderName: system.Title(lang), To: address, Subject: what.subject.In(lang) + card.Topic, Text: text,
-			Calendar: string(c.write("", []Card{card})), Method: what.method,
-		})
+		mail := notify.Mail{SenderName: system.Title(lang), To: address, Subject: what.subject.In(lang) + card.Topic, Text: card.message(headline, date, lang)}
+		if what.method == request {
+			mail.Text += "\n\n" + card.details(lang)
+		}
+		if what.method != "" {
+			c := &calendar{method: what.method, lang: lang, now: p.Now, organizer: cmp.Or(card.Host.Email, system.Mail.From), attendee: address, only: only}
+			mail.Calendar, mail.Method = string(c.write("", []Card{card})), what.method
+		}
+		mails = append(mails, mail)
 	}
 	return notify.Enqueue(p.Tx, p.Now, mails...)
 }

@@ -14,12 +14,16 @@ import (
 	"meetclub/backend/settings"
 	"meetclub/backend/store"
 	"meetclub/backend/typed"
+	"meetclub/backend/webinar"
 )
 
 const defaultMinutes = 60
 
 // ErrPersonalRoom refuses what only a scheduled meeting can do.
 var ErrPersonalRoom = fault.Define(fault.Invalid, "personal_room", "个人会议室不能预定时间或删除", "A personal meeting room cannot be scheduled or deleted")
+
+// ErrWebinarNumber keeps an audience out of the personal room.
+var ErrWebinarNumber = fault.Define(fault.Invalid, "webinar_number", "网络研讨会不能使用个人会议号", "A webinar cannot use your personal meeting ID")
 
 // Planner is a user inside a transaction.
 type Planner struct {
@@ -39,6 +43,7 @@ type Change struct {
 	Switches         map[string]*bool // as in [meeting.Options.Switches]
 	Invitees         *meeting.Invitees
 	AlternativeHosts *[]store.ID
+	Webinar          *meeting.Webinar
 }
 
 func set[T any](field, given *T) {
@@ -83,13 +88,9 @@ func (p *Planner) PersonalRoom() (*meeting.Meeting, error) {
 
 // Create schedules a meeting. With no start it is an instant one.
 func (p *Planner) Create(kind meeting.Kind, c Change) (*meeting.Meeting, error) {
-	capacity, capacityErr := account.CapacityOf(p.Tx, p.User, p.Now)
-	policy, policyErr := p.policy()
-	if err := errors.Join(capacityErr, policyErr); err != nil {
+	policy, err := p.policy()
+	if err != nil {
 		return nil, err
-	}
-	if kind == meeting.KindWebinar && capacity.Webinar == 0 {
-		return nil, fault.ErrForbidden
 	}
 	m := &meeting.Meeting{
 		HostID: p.User.ID, Kind: kind, Instant: true, CreatedAt: p.Now, Options: meeting.Options{AutoRecord: "none"},
@@ -131,7 +132,7 @@ func (p *Planner) save(m *meeting.Meeting, c Change) (err error) {
 	set(&m.Topic, c.Topic)
 	set(&m.Agenda, c.Agenda)
 	set(&m.UsePMI, c.UsePMI)
-	if err := cmp.Or(c.reschedule(m, p.Now), p.invite(m, c)); err != nil {
+	if err := cmp.Or(p.checkKind(m, c), c.reschedule(m, p.Now), p.invite(m, c)); err != nil {
 		return err
 	}
 	room := m // one number has one passcode and one set of options
@@ -147,6 +148,21 @@ func (p *Planner) save(m *meeting.Meeting, c Change) (err error) {
 		return err
 	}
 	return meeting.Save(p.Tx, m)
+}
+
+func (p *Planner) checkKind(m *meeting.Meeting, c Change) error {
+	capacity, err := account.CapacityOf(p.Tx, p.User, p.Now)
+	switch isWebinar := m.Kind == meeting.KindWebinar; {
+	case err != nil:
+		return err
+	case !isWebinar && c.Webinar != nil:
+		return fault.At("webinar", ErrNotWebinar)
+	case isWebinar && capacity.Webinar == 0:
+		return fault.ErrForbidden
+	case isWebinar && m.UsePMI:
+		return fault.At("usePmi", ErrWebinarNumber)
+	}
+	return nil
 }
 
 // reschedule drops the exceptions of a series whose dates are no longer the same.
@@ -217,7 +233,7 @@ func (p *Planner) cancel(m *meeting.Meeting) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(p.announce(cancelled, card, nil, to), meeting.Meetings.Delete(p.Tx, m.ID))
+	return errors.Join(p.announce(cancelled, card, nil, to), meeting.Meetings.Delete(p.Tx, m.ID), webinar.Passes.Delete(p.Tx, webinar.All(p.Tx, m.ID, "")...))
 }
 
 // Pass hands a leaver's meetings to a successor, or cancels them if that is 0.

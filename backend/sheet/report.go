@@ -1,7 +1,9 @@
 package sheet
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -10,7 +12,10 @@ import (
 	"meetclub/backend/fault"
 	"meetclub/backend/poll"
 	"meetclub/backend/store"
+	"meetclub/backend/webinar"
 )
+
+var anonymous = fault.Say("（匿名）", "(anonymous)")
 
 // Report is a workbook of what happened in rooms. Each method adds a sheet.
 type Report struct {
@@ -53,9 +58,58 @@ func (r Report) Polls(results []*poll.Result) {
 		for i, option := range p.Options {
 			chosenBy := strings.Join(names[i], fault.Say("、", ", ").In(r.lang))
 			if p.Anonymous {
-				chosenBy = fault.Say("（匿名）", "(anonymous)").In(r.lang)
+				chosenBy = anonymous.In(r.lang)
 			}
 			r.Add(stamp(p.At, r.zone), p.Question, strconv.Itoa(p.Voters), option, strconv.Itoa(p.Counts[i]), chosenBy)
 		}
+	}
+}
+
+// Webinar adds its registrants, those of them who never came, and its questions.
+func (r Report) Webinar(tx *store.Tx, id store.ID, now time.Time) {
+	passes, passesErr := webinar.Passes.GetAll(tx, webinar.Select(tx, id, false, ""))
+	questions, questionsErr := webinar.QuestionsOf(tx, id)
+	came := map[store.ID]bool{}
+	cameErr := attendance.Search{Meeting: id}.Each(tx, now, func(s attendance.Stay) { came[s.PassID] = true })
+	r.err = errors.Join(r.err, passesErr, questionsErr, cameErr)
+
+	r.registrants(fault.Say("报名", "Registrants"), passes)
+	r.registrants(fault.Say("缺席", "No-shows"), slices.DeleteFunc(passes, func(p *webinar.Pass) bool { return came[p.ID] || p.Status != webinar.Approved }))
+	r.questions(questions)
+}
+
+// registrants has a column for every question that any of them was asked.
+func (r Report) registrants(title fault.Text, passes []*webinar.Pass) {
+	columns := []Column{{fault.Say("姓名", "Name"), 18}, {fault.Say("邮箱", "Email"), 30}, {fault.Say("报名时间", "Registered"), 27}, {fault.Say("状态", "Status"), 12}}
+	places := map[string]int{}
+	for _, p := range passes {
+		for _, reply := range p.Replies {
+			if places[reply.Label] == 0 {
+				places[reply.Label], columns = len(columns), append(columns, Column{fault.Verbatim(reply.Label), 28})
+			}
+		}
+	}
+	r.sheet(title, columns)
+	for _, p := range passes {
+		row := make([]string, len(columns))
+		copy(row, []string{p.Name, p.Email, stamp(p.CreatedAt, r.zone), p.Status.Name().In(r.lang)})
+		for _, reply := range p.Replies {
+			row[places[reply.Label]] = reply.Text
+		}
+		r.Add(row...)
+	}
+}
+
+func (r Report) questions(questions []*webinar.Kept) {
+	r.sheet(fault.Say("问答", "Questions"), []Column{
+		{fault.Say("时间", "Time"), 27}, {fault.Say("提问人", "Asked by"), 18}, {fault.Say("问题", "Question"), 50},
+		{fault.Say("点赞", "Upvotes"), 10}, {fault.Say("状态", "Status"), 12}, {fault.Say("回答", "Answers"), 60},
+	})
+	for _, q := range questions {
+		var answers []string
+		for _, a := range q.Answers {
+			answers = append(answers, a.By+": "+cmp.Or(a.Text, fault.Say("（现场回答）", "(answered live)").In(r.lang)))
+		}
+		r.Add(stamp(q.At, r.zone), cmp.Or(q.Asker, anonymous.In(r.lang)), q.Text, strconv.Itoa(q.Votes), q.Progress.Name().In(r.lang), strings.Join(answers, "\n"))
 	}
 }

@@ -19,7 +19,7 @@ func main() {
 	for _, scenario := range []struct {
 		name string
 		run  func(*bench)
-	}{{"accounts", accounts}, {"meetings", meetings}, {"browsers", browsers}} {
+	}{{"accounts", accounts}, {"meetings", meetings}, {"webinar", webinar}, {"browsers", browsers}} {
 		if only := os.Args[1:]; len(only) == 0 || slices.Contains(only, scenario.name) {
 			scenario.run(b)
 			b.cleanUp()
@@ -79,4 +79,14 @@ func (b *bench) judge(name string, target time.Duration, times []time.Duration) 
 	}
 	b.figures[name+"Ms"] = math.Round(slowest.Seconds()*1e4) / 10
 	fmt.Printf("%-24s median %8.1f ms   slowest %8.1f ms   target %-6v %s\n", name, median.Seconds()*1e3, slowest.Seconds()*1e3, target, verdict)
+}
+
+// record reports a figure that is no time, and whether it met its target.
+func (b *bench) record(name string, value float64, target string, met bool) {
+	verdict := "ok"
+	if !met {
+		b.missed, verdict = true, "MISSED"
+	}
+	b.figures[name] = math.Round(value*1000) / 1000
+	fmt.Printf("%-24s %-40v target %-6s %s\n", name, b.figures[name], target, verdict)
 }

@@ -2,10 +2,15 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -57,3 +62,29 @@ func (p *process) start() {
 }
 
 func (p *process) kill() { _, _ = p.cmd.Process.Kill(), p.cmd.Wait() }
+
+// proc reads a file of the process from Linux's /proc, as words.
+func (p *process) proc(name string) []string {
+	content, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", p.cmd.Process.Pid, name))
+	require.NoError(p.b, err, "memory and CPU are measured on Linux only")
+	return strings.Fields(string(content))
+}
+
+func (p *process) number(word string) float64 {
+	n, err := strconv.ParseFloat(word, 64)
+	require.NoError(p.b, err)
+	return n
+}
+
+// peakMegabytes is the most that it has had resident.
+func (p *process) peakMegabytes() float64 {
+	status := p.proc("status")
+	return p.number(status[slices.Index(status, "VmHWM:")+1]) / 1024
+}
+
+// cpu is its time so far, in the kernel too.
+func (p *process) cpu() time.Duration {
+	const userTicks, systemTicks, tick = 13, 14, 10 * time.Millisecond
+	stat := p.proc("stat")
+	return time.Duration(p.number(stat[userTicks])+p.number(stat[systemTicks])) * tick
+}

@@ -641,6 +641,25 @@ export interface paths {
         patch: operations["patch-meetings-by-id-occurrences-by-occurrence-id"];
         trace?: never;
     };
+    "/rest/v1/meetings/{id}/passes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the registrants or outside panelists of a webinar that you host */
+        get: operations["get-meetings-by-id-passes"];
+        put?: never;
+        /** Give an outside panelist a personal link */
+        post: operations["post-meetings-by-id-passes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Approve or decline registrants, or revoke personal links */
+        patch: operations["patch-meetings-by-id-passes"];
+        trace?: never;
+    };
     "/rest/v1/meetings/{id}/report": {
         parameters: {
             query?: never;
@@ -648,7 +667,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Download the attendance and polls of a meeting that you host */
+        /** Download the report of a meeting or webinar that you host */
         get: operations["get-meetings-by-id-report"];
         put?: never;
         post?: never;
@@ -944,6 +963,40 @@ export interface paths {
         put?: never;
         /** Change the name in your personal link */
         post: operations["post-profile-vanity"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/registrations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Register for a webinar */
+        post: operations["post-registrations"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/registrations/form": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read a webinar's registration page */
+        post: operations["post-registrations-form"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1633,6 +1686,15 @@ export interface components {
             timezone: string;
             topic: string;
         };
+        AllowTalk: {
+            allowed: boolean;
+            seat: string;
+        };
+        Answer: {
+            by: string;
+            /** @description Empty for one that was given aloud. */
+            text: string;
+        };
         Ask: {
             seat: string;
             /** @enum {string} */
@@ -1727,6 +1789,11 @@ export interface components {
             code: string;
         };
         ChatLine: {
+            /**
+             * Format: int64
+             * @description Of its writer, if that was a viewer. Other viewers get no name.
+             */
+            alias: number;
             /** Format: date-time */
             at: string;
             /**
@@ -1742,10 +1809,19 @@ export interface components {
             fromName: string;
             /** Format: int64 */
             id: number;
+            /** @description It is for a webinar's panel only. */
+            panel: boolean;
             text: string;
             /** @description Empty for everyone. */
             to: string;
             toName: string;
+        };
+        Claim: {
+            /** @description In any grouping, a join link, or the name in a personal link. */
+            number: string;
+            /** @description From a webinar's personal link. It stands in for the passcode. */
+            pass?: string;
+            passcode?: string;
         };
         ClaimHost: {
             key: string;
@@ -1771,20 +1847,33 @@ export interface components {
             userId: number;
         };
         Control: {
+            anonymousQuestions?: boolean;
             locked?: boolean;
             muteOnEntry?: boolean;
             noUnmuting?: boolean;
             onlyHostsShare?: boolean;
+            /** Format: int64 */
+            slowSeconds?: number;
             spotlight?: string;
+            /** @enum {string} */
+            viewerChat?: "all" | "panel" | "nobody";
             waitingRoom?: boolean;
         };
         Controls: {
+            anonymousQuestions: boolean;
             locked: boolean;
             muteOnEntry: boolean;
             noUnmuting: boolean;
             onlyHostsShare: boolean;
+            /**
+             * Format: int64
+             * @description How long a viewer waits between two chat lines.
+             */
+            slowSeconds: number;
             /** @description Who has everyone's stage, or empty. */
             spotlight: string;
+            /** @enum {string} */
+            viewerChat: "all" | "panel" | "nobody";
             waitingRoom: boolean;
         };
         Dashboard: {
@@ -1873,6 +1962,10 @@ export interface components {
         Follow: {
             users: number[];
         };
+        FormQuestion: {
+            label: string;
+            required?: boolean;
+        };
         General: {
             /** Format: int64 */
             auditDays: number;
@@ -1886,6 +1979,7 @@ export interface components {
             /** @description Empty is the title. */
             watermarkText: string;
         };
+        GoLive: Record<string, never>;
         Goodbye: {
             /** @enum {string} */
             why: "left" | "ended" | "removed" | "replaced" | "signedOut" | "failed";
@@ -1911,7 +2005,10 @@ export interface components {
         GuestCodeForm: {
             captchaCode?: string;
             captchaKey?: string;
+            /** @description In any grouping, a join link, or the name in a personal link. */
             number: string;
+            /** @description From a webinar's personal link. It stands in for the passcode. */
+            pass?: string;
             passcode?: string;
             phone: string;
         };
@@ -1931,6 +2028,10 @@ export interface components {
         };
         Hello: {
             token: string;
+        };
+        Holder: {
+            email: string;
+            name: string;
         };
         HostKeyForm: {
             /** @description Empty removes it. */
@@ -1997,6 +2098,11 @@ export interface components {
             groups: components["schemas"]["Named"][];
             users: components["schemas"]["Named"][];
         };
+        IssuedPass: {
+            /** @description The link goes by mail too, once it is approved. */
+            mailed: boolean;
+            pass: components["schemas"]["PassView"];
+        };
         Join: {
             camera?: boolean;
             /** @description From an earlier snapshot, to take that seat again. */
@@ -2007,6 +2113,8 @@ export interface components {
             /** @description A signed-in user may leave it out. */
             name?: string;
             number: string;
+            /** @description From a webinar's personal link. It stands in for the passcode. */
+            pass?: string;
             passcode?: string;
             /** @description Likewise. */
             phone?: string;
@@ -2016,6 +2124,11 @@ export interface components {
             realName?: string;
             /** @description The access token, if signed in. */
             token?: string;
+        };
+        Judgement: {
+            ids: number[];
+            /** @enum {string} */
+            status: "approved" | "refused" | "revoked";
         };
         LDAP: {
             baseDn: string;
@@ -2145,6 +2258,8 @@ export interface components {
             topic?: string;
             /** @description Meet in your personal room. The passcode and options are then that room's. */
             usePmi?: boolean;
+            /** @description For that kind only. It is replaced whole. */
+            webinar?: components["schemas"]["WebinarForm"];
         };
         MeetingIDForm: {
             meetingId: string;
@@ -2195,6 +2310,8 @@ export interface components {
             timezone: string;
             topic: string;
             usePmi: boolean;
+            /** @description Empty for a meeting. */
+            webinar: components["schemas"]["WebinarView"];
         };
         Move: {
             /** Format: int64 */
@@ -2233,6 +2350,8 @@ export interface components {
             topic?: string;
             /** @description Meet in your personal room. The passcode and options are then that room's. */
             usePmi?: boolean;
+            /** @description For that kind only. It is replaced whole. */
+            webinar?: components["schemas"]["WebinarForm"];
         };
         NewUser: {
             disabled?: boolean;
@@ -2335,12 +2454,32 @@ export interface components {
             /** @description There are more than total. */
             totalCapped?: boolean;
         };
+        PagePassView: {
+            list: components["schemas"]["PassView"][];
+            /** Format: int64 */
+            total: number;
+            /** @description There are more than total. */
+            totalCapped?: boolean;
+        };
         PageUserView: {
             list: components["schemas"]["UserView"][];
             /** Format: int64 */
             total: number;
             /** @description There are more than total. */
             totalCapped?: boolean;
+        };
+        PassView: {
+            /** Format: date-time */
+            createdAt: string;
+            email: string;
+            /** Format: int64 */
+            id: number;
+            /** @description It works while the status is approved, on one device at a time. */
+            link: string;
+            name: string;
+            replies: components["schemas"]["Reply"][];
+            /** @enum {string} */
+            status: "pending" | "approved" | "refused" | "revoked";
         };
         PasswordChange: {
             newPassword: string;
@@ -2414,6 +2553,8 @@ export interface components {
         Preview: {
             hostName: string;
             muteOnEntry: boolean;
+            /** @description The one that a personal link was made for. */
+            name: string;
             number: string;
             /** @description Until it is given, the topic and the host are empty. */
             passcodeNeeded: boolean;
@@ -2422,12 +2563,10 @@ export interface components {
              * @enum {string}
              */
             realNames: "none" | "declared" | "sms";
+            registrationNeeded: boolean;
             topic: string;
-        };
-        PreviewForm: {
-            /** @description In any grouping, a join link, or the name in a personal link. */
-            number: string;
-            passcode?: string;
+            /** @description The caller would only watch, and needs no devices. */
+            viewer: boolean;
         };
         Problem: {
             code: string;
@@ -2463,6 +2602,31 @@ export interface components {
             locale?: string;
             timezone?: string;
         };
+        Promote: {
+            /** @enum {string} */
+            role: "panelist" | "viewer";
+            seat: string;
+        };
+        PutQuestion: {
+            anonymous?: boolean;
+            text: string;
+        };
+        Question: {
+            answers?: components["schemas"]["Answer"][];
+            /** @description Empty if they asked anonymously, and for other viewers. */
+            asker: string;
+            /** Format: date-time */
+            at: string;
+            /** Format: int64 */
+            id: number;
+            mine: boolean;
+            /** @enum {string} */
+            progress: "open" | "answering" | "answered" | "dismissed";
+            text: string;
+            upvoted: boolean;
+            /** Format: int64 */
+            votes: number;
+        };
         React: {
             /** @enum {string} */
             emoji: "👍" | "👏" | "❤️" | "😂" | "😮" | "🎉";
@@ -2491,12 +2655,50 @@ export interface components {
             msg: string;
             reason: string;
         };
+        Registration: {
+            /** @description Wall time in the webinar's zone. Without it, registration closes when the last date ends. */
+            closesAt?: string;
+            /**
+             * Format: int64
+             * @description Of registrants who are approved or waiting; 0 is 10,000.
+             */
+            limit?: number;
+            /** @description A host approves each registrant. */
+            manual?: boolean;
+            on?: boolean;
+            /** @description Besides the name and e-mail address. */
+            questions?: components["schemas"]["FormQuestion"][];
+        };
+        RegistrationForm: {
+            /** @description In the order of the questions. */
+            answers?: string[];
+            email: string;
+            name: string;
+            /** @description In any grouping, a join link, or the name in a personal link. */
+            number: string;
+            /** @description From a webinar's personal link. It stands in for the passcode. */
+            pass?: string;
+            passcode?: string;
+        };
+        RegistrationPage: {
+            agenda: string;
+            /** @description Why nobody can register now, or empty. */
+            closed: string;
+            /** @description The next, or else the last. */
+            date: components["schemas"]["Occurrence"];
+            questions: components["schemas"]["FormQuestion"][];
+            repeats: string;
+        };
         Remove: {
             seat: string;
         };
         Rename: {
             name: string;
             seat?: string;
+        };
+        Reply: {
+            label: string;
+            text: string;
         };
         ReplyAccountTerms: {
             /** @enum {string} */
@@ -2556,6 +2758,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["Invitation"];
+            msg: string;
+        };
+        ReplyIssuedPass: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["IssuedPass"];
             msg: string;
         };
         ReplyListAgendaEntry: {
@@ -2660,6 +2868,12 @@ export interface components {
             data: components["schemas"]["PageOccurrence"];
             msg: string;
         };
+        ReplyPagePassView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PagePassView"];
+            msg: string;
+        };
         ReplyPageUserView: {
             /** @enum {string} */
             code: "00000";
@@ -2682,6 +2896,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["Recovery"];
+            msg: string;
+        };
+        ReplyRegistrationPage: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["RegistrationPage"];
             msg: string;
         };
         ReplySignedInAs: {
@@ -2732,6 +2952,13 @@ export interface components {
             data: components["schemas"]["Verified"];
             msg: string;
         };
+        Respond: {
+            /** Format: int64 */
+            id: number;
+            /** @enum {string} */
+            progress: "open" | "answering" | "answered" | "dismissed";
+            text?: string;
+        };
         Ring: {
             avatar: string;
             from: string;
@@ -2766,6 +2993,7 @@ export interface components {
             topic: string;
             /** @description Show the viewer's own name over the pictures. */
             watermark: boolean;
+            webinar: components["schemas"]["Webinar"];
         };
         RoomChanged: {
             room: components["schemas"]["Room"];
@@ -2773,6 +3001,7 @@ export interface components {
         /** @description Each property is one message: {"type": its name, "data": its value}. */
         RoomCommands: {
             admit: components["schemas"]["Admit"];
+            allowTalk: components["schemas"]["AllowTalk"];
             ask: components["schemas"]["Ask"];
             assign: components["schemas"]["Assign"];
             broadcast: components["schemas"]["Broadcast"];
@@ -2781,15 +3010,19 @@ export interface components {
             deletePoll: components["schemas"]["DeletePoll"];
             draftPoll: components["schemas"]["DraftPoll"];
             end: components["schemas"]["End"];
+            goLive: components["schemas"]["GoLive"];
             hand: components["schemas"]["Hand"];
             join: components["schemas"]["Join"];
             leave: components["schemas"]["Leave"];
             openBreakouts: components["schemas"]["OpenBreakouts"];
             planBreakouts: components["schemas"]["PlanBreakouts"];
+            promote: components["schemas"]["Promote"];
+            putQuestion: components["schemas"]["PutQuestion"];
             react: components["schemas"]["React"];
             recall: components["schemas"]["Recall"];
             remove: components["schemas"]["Remove"];
             rename: components["schemas"]["Rename"];
+            respond: components["schemas"]["Respond"];
             runPoll: components["schemas"]["RunPoll"];
             say: components["schemas"]["Say"];
             sendBack: components["schemas"]["SendBack"];
@@ -2797,6 +3030,7 @@ export interface components {
             setRole: components["schemas"]["SetRole"];
             share: components["schemas"]["Share"];
             stop: components["schemas"]["Stop"];
+            upvote: components["schemas"]["Upvote"];
             visit: components["schemas"]["Visit"];
             vote: components["schemas"]["Vote"];
         };
@@ -2808,6 +3042,7 @@ export interface components {
             goodbye: components["schemas"]["Goodbye"];
             poll: components["schemas"]["Poll"];
             pollDeleted: components["schemas"]["PollDeleted"];
+            question: components["schemas"]["Question"];
             reacted: components["schemas"]["Reacted"];
             refused: components["schemas"]["Refused"];
             roomChanged: components["schemas"]["RoomChanged"];
@@ -2839,10 +3074,17 @@ export interface components {
             url: string;
         };
         Say: {
+            /** @description To a webinar's panel only. */
+            panel?: boolean;
             text: string;
             to?: string;
         };
         Seat: {
+            /**
+             * Format: int64
+             * @description A number that stands for a viewer, whose name other viewers never get.
+             */
+            alias: number;
             /**
              * Format: int64
              * @description Where they belong while breakouts are open.
@@ -2869,8 +3111,10 @@ export interface components {
             /** @enum {string} */
             place: "lobby" | "waiting" | "inside";
             /** @enum {string} */
-            role: "host" | "coHost" | "participant";
+            role: "host" | "coHost" | "participant" | "panelist" | "viewer";
             sharing: boolean;
+            /** @description A viewer who may use their microphone. */
+            talking: boolean;
         };
         SeatChanged: {
             seat: components["schemas"]["Seat"];
@@ -2997,6 +3241,7 @@ export interface components {
             /** @description The secret that takes this seat again after a dropped connection. */
             key: string;
             polls: components["schemas"]["Poll"][];
+            questions: components["schemas"]["Question"][];
             room: components["schemas"]["Room"];
             /** @description In order of arrival. */
             seats: components["schemas"]["Seat"][];
@@ -3136,6 +3381,11 @@ export interface components {
             /** Format: binary */
             file?: string;
         };
+        Upvote: {
+            /** Format: int64 */
+            id: number;
+            up: boolean;
+        };
         UserEdit: {
             disabled?: boolean;
             displayName?: string;
@@ -3246,6 +3496,30 @@ export interface components {
             peer: string;
             /** @enum {string} */
             source: "camera" | "screen";
+        };
+        Webinar: {
+            on: boolean;
+            /** @description The panel meets while viewers wait. */
+            rehearsing: boolean;
+            /**
+             * Format: int64
+             * @description Inside; at most 3 s old.
+             */
+            viewers: number;
+        };
+        WebinarForm: {
+            anonymousQuestions?: boolean;
+            /** @description Users. Outsiders get passes. */
+            panelists?: number[];
+            registration?: components["schemas"]["Registration"];
+            /** @description Viewers wait until a host goes live. */
+            rehearsal?: boolean;
+        };
+        WebinarView: {
+            anonymousQuestions: boolean;
+            panelists: components["schemas"]["Named"][];
+            registration: components["schemas"]["Registration"];
+            rehearsal: boolean;
         };
     };
     responses: never;
@@ -4341,6 +4615,8 @@ export interface operations {
         parameters: {
             query?: {
                 when?: "upcoming" | "previous";
+                /** @description Without it, both. */
+                kind?: "meeting" | "webinar";
                 pageNum?: number;
                 pageSize?: number;
                 keywords?: string;
@@ -4732,6 +5008,114 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyOccurrence"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-meetings-by-id-passes": {
+        parameters: {
+            query?: {
+                /** @description In place of the registrants. */
+                panelists?: boolean;
+                status?: "pending" | "approved" | "refused" | "revoked";
+                pageNum?: number;
+                pageSize?: number;
+                keywords?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPagePassView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-meetings-by-id-passes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Holder"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyIssuedPass"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "patch-meetings-by-id-passes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Judgement"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
                 };
             };
             /** @description Error */
@@ -5415,6 +5799,72 @@ export interface operations {
             };
         };
     };
+    "post-registrations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RegistrationForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyIssuedPass"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-registrations-form": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Claim"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyRegistrationPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "post-rings-by-id-answer": {
         parameters: {
             query?: never;
@@ -5492,7 +5942,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["PreviewForm"];
+                "application/json": components["schemas"]["Claim"];
             };
         };
         responses: {

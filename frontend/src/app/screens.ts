@@ -6,6 +6,7 @@ import {
   IconHistory,
   IconHome,
   IconId,
+  IconPresentation,
   IconServerCog,
   IconSettings,
   IconShieldLock,
@@ -42,6 +43,7 @@ const groupAdmins = ['0', '1', '10']
 // biome-ignore format: a table reads best with a screen on each line
 export const screens: Screen[] = [
   { path: '/meeting', label: 'meeting', icon: IconVideo, side: 'main', top: true, load: () => import('@/features/meetings/MeetingsScreen') },
+  { path: '/webinar', label: 'webinar', icon: IconPresentation, when: (me) => me.webinarCapacity !== 0, side: 'main', load: () => import('@/features/meetings/WebinarsScreen') },
   { path: '/calendar', label: 'calendar', icon: IconCalendar, top: true, load: () => import('@/features/meetings/CalendarScreen') },
   { path: '/contacts', label: 'contacts', icon: IconAddressBook, top: true, load: () => import('@/features/contacts/ContactsScreen') },
   { path: '/profile', label: 'profile', icon: IconUser, side: 'main', load: () => import('@/features/profile/ProfileScreen') },

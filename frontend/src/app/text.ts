@@ -2,6 +2,7 @@ import { defineText } from '@/i18n/define'
 
 export const { useText, text } = defineText('app', {
   meeting: ['会议', 'Meeting'],
+  webinar: ['网络研讨会', 'Webinars'],
   calendar: ['日历', 'Calendar'],
   contacts: ['通讯录', 'Contacts'],
   upcoming: ['即将召开', 'Upcoming Meetings'],

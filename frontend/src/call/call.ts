@@ -7,7 +7,7 @@ import type { ScreenCapture } from '@/media/screen'
 import { Link } from './link'
 import { CallMedia } from './media'
 import { type Entry, forget, memorise, recall } from './memory'
-import { type Commands, type Events, emptyRoom, ownSeat, type RoomState, reduce, type Seat } from './state'
+import { type Commands, type Events, emptyRoom, ownSeat, type RoomState, reduce, type Seat, views } from './state'
 
 /** One person's stay in a room: it keeps the server, the devices and the media engine in step. */
 export class Call {
@@ -89,6 +89,7 @@ export class Call {
     if (message.type === 'stopped') this.obey(message.data.source)
     if (message.type === 'refused' && message.data.command === 'share') this.obey('screen')
     if (seat?.place !== 'inside' || seat.breakout !== ownSeat(before)?.breakout) this.media.disconnect()
+    if (seat && views(seat) && !seat.talking && this.devices.inUse) this.devices.stop()
     if (seat && !before.online && after.online) this.resume(seat)
     this.sync()
   }

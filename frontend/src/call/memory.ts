@@ -1,7 +1,7 @@
 import type { Commands } from './state'
 
 /** What a person says at the door. */
-export type Entry = Pick<Commands['join'], 'number' | 'name' | 'passcode' | 'realName' | 'phone' | 'proof'>
+export type Entry = Pick<Commands['join'], 'number' | 'name' | 'passcode' | 'pass' | 'realName' | 'phone' | 'proof'>
 
 /** What a tab needs to take its seat again after a reload. */
 export interface Memory {

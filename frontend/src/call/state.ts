@@ -3,6 +3,7 @@ import type { Message, Schemas } from '@/api/types'
 export type Seat = Schemas['Seat']
 export type ChatLine = Schemas['ChatLine']
 export type Poll = Schemas['Poll']
+export type Question = Schemas['Question']
 export type Commands = Schemas['RoomCommands']
 export type Events = Schemas['RoomEvents']
 
@@ -17,13 +18,14 @@ export interface RoomState {
   seats: Seat[]
   chat: ChatLine[]
   polls: Poll[]
+  questions: Question[]
   /** False while the socket is being opened again. */
   online: boolean
   /** Set once, when there is no coming back. */
   over?: { why: Schemas['Goodbye']['why'] } | { why: 'refused'; message: string }
 }
 
-export const emptyRoom: RoomState = { self: '', key: '', seats: [], chat: [], polls: [], online: false }
+export const emptyRoom: RoomState = { self: '', key: '', seats: [], chat: [], polls: [], questions: [], online: false }
 
 export function reduce(state: RoomState, { type, data }: Message<Events>): RoomState {
   switch (type) {
@@ -35,6 +37,8 @@ export function reduce(state: RoomState, { type, data }: Message<Events>): RoomS
       return { ...state, chat: upsert(state.chat, data) }
     case 'poll':
       return { ...state, polls: upsert(state.polls, data) }
+    case 'question':
+      return { ...state, questions: upsert(state.questions, data) }
     case 'pollDeleted':
       return { ...state, polls: state.polls.filter(({ id }) => id !== data.id) }
     case 'seatChanged':
@@ -62,15 +66,19 @@ export function ownSeat({ seats, self }: RoomState): Seat | undefined {
 /** Those whom this seat can see and hear: a host also knows of people who wait, or are in other breakouts. */
 export function onStage(state: RoomState): Seat[] {
   const here = ownSeat(state)?.breakout
-  return state.seats.filter(({ place, breakout }) => place === 'inside' && breakout === here)
+  return state.seats.filter(
+    (seat) => seat.place === 'inside' && seat.breakout === here && (!views(seat) || seat.talking),
+  )
 }
 
-const ranks = { participant: 0, coHost: 1, host: 2 }
+const ranks = { viewer: 0, participant: 1, panelist: 1, coHost: 2, host: 3 }
 
-export const moderates = (seat?: Seat): boolean => seat !== undefined && seat.role !== 'participant'
+export const views = (seat?: Seat): boolean => seat?.role === 'viewer'
+
+export const moderates = (seat?: Seat): boolean => seat?.role === 'host' || seat?.role === 'coHost'
 
 export const outranks = (seat: Seat | undefined, other: Seat): boolean =>
-  seat !== undefined && ranks[seat.role] > ranks[other.role]
+  seat !== undefined && moderates(seat) && ranks[seat.role] > ranks[other.role]
 
 /** For the list of people: oneself, raised hands in their order, the hosts, then the rest as they came. */
 export function inOrder(seats: Seat[], self?: string): Seat[] {

@@ -56,6 +56,11 @@ export class Devices {
   /** Gives back the device behind each track. */
   private readonly letGo: Partial<Record<InputKind, () => void>> = {}
 
+  get inUse(): boolean {
+    const { microphone, camera } = this.store.getState()
+    return [microphone, camera].some(({ on, track }) => on || track)
+  }
+
   /** Turns devices on together, which takes one permission prompt. */
   async start(kinds: InputKind[]): Promise<void> {
     navigator.mediaDevices?.addEventListener('devicechange', this.list)

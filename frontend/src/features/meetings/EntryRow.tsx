@@ -13,7 +13,7 @@ import { RowMenu } from '@/ui/lists'
 import { groupNumber } from '@/ui/meetingNumber'
 import { Row, Rows } from '@/ui/Page'
 import { OneDateForm } from './OneDateForm'
-import { duplicate, edit, showAttendance, showInvitation } from './plan'
+import { duplicate, edit, showAttendance, showInvitation, showPasses } from './plan'
 import { type Entry, pathOf } from './queries'
 import { text, useText } from './text'
 
@@ -31,6 +31,7 @@ export function EntryRow({ entry, timeOnly, onAct }: Props): ReactNode {
   const me = useMe()
   const zone = useZone()
   const { topic, number, date, repeats, host, inProgress, mayHost, people } = entry
+  const webinar = entry.kind === 'webinar'
   const due = inProgress || (Date.parse(date.start) - Date.now() < 15 * 60_000 && Date.parse(date.end) > Date.now())
   const hours = `${format(date.start, 'time')} – ${format(date.end, 'time')}`
   const facts = [
@@ -47,6 +48,7 @@ export function EntryRow({ entry, timeOnly, onAct }: Props): ReactNode {
           <Text fw={500} size="sm" truncate>
             {topic}
           </Text>
+          {webinar && <Badge miw="max-content">{t('webinar')}</Badge>}
           {inProgress && (
             <Badge color="teal" miw="max-content">
               {t('inProgress', { count: people })}
@@ -69,7 +71,8 @@ export function EntryRow({ entry, timeOnly, onAct }: Props): ReactNode {
       </Button>
       <RowMenu name={topic} onPick={onAct}>
         <Menu.Item onClick={() => showInvitation(entry)}>{t('invitation')}</Menu.Item>
-        {mayHost && <Menu.Item onClick={() => showAttendance(entry)}>{t('attendance')}</Menu.Item>}
+        {mayHost && webinar && <Menu.Item onClick={() => showPasses(entry)}>{t('passes')}</Menu.Item>}
+        {mayHost && <Menu.Item onClick={() => showAttendance(entry)}>{t(webinar ? 'report' : 'attendance')}</Menu.Item>}
         {host.id === me.userId && <HostItems entry={entry} />}
       </RowMenu>
     </Group>

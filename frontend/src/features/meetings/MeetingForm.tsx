@@ -17,6 +17,7 @@ import { PeopleField } from './PeopleField'
 import type { Meeting } from './queries'
 import { RepeatFields } from './RepeatFields'
 import { useText } from './text'
+import { WebinarFields } from './WebinarFields'
 import { WhenFields, whenProblem } from './WhenFields'
 
 interface Props {
@@ -32,8 +33,12 @@ interface Props {
 export function MeetingForm({ draft, source, editing, personalRoom, policy, done }: Props): ReactNode {
   const t = useText()
   const c = useCommon()
-  const form = useForm({ initialValues: draft, validate: { topic: isNotEmpty(c('required')), when: whenProblem } })
+  const form = useForm<Draft>({
+    initialValues: draft,
+    validate: { topic: isNotEmpty(c('required')), when: whenProblem },
+  })
   const { values } = form
+  const webinar = values.kind === 'webinar'
   const series = seriesOf(values, source?.rrule)
   const save = useChange(
     () => {
@@ -41,7 +46,7 @@ export function MeetingForm({ draft, source, editing, personalRoom, policy, done
       return call(
         source && editing
           ? api.PATCH('/meetings/{id}', { params: { path: source }, body })
-          : api.POST('/meetings', { body }),
+          : api.POST('/meetings', { body: { ...body, kind: values.kind } }),
         underField(form),
       )
     },
@@ -87,8 +92,9 @@ export function MeetingForm({ draft, source, editing, personalRoom, policy, done
         </>
       )}
       <PeopleField label={t('alternativeHosts')} {...form.getInputProps('alternativeHosts', { withFocus: false })} />
+      {webinar && <WebinarFields form={form} />}
       <SimpleGrid cols={{ base: 1, xs: 2 }}>
-        {!source?.personal && (
+        {!source?.personal && !webinar && (
           <Radio.Group
             label={t('number')}
             value={String(values.usePmi)}
@@ -115,7 +121,7 @@ export function MeetingForm({ draft, source, editing, personalRoom, policy, done
       </SimpleGrid>
       <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
         {policy
-          .filter(({ key }) => switches.some((name) => name === key))
+          .filter(({ key }) => switches.some((name) => name === key) && !(webinar && key === 'joinBeforeHost'))
           .map((setting) => (
             <Checkbox
               key={setting.key}

@@ -1,21 +1,19 @@
-import { Box, Button, Flex, Group, ScrollArea } from '@mantine/core'
-import { IconCalendarEvent, IconCoffee } from '@tabler/icons-react'
+import { Box, Button, Flex, ScrollArea } from '@mantine/core'
+import { IconCoffee } from '@tabler/icons-react'
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { Link } from 'react-router'
-import { api, call, inline } from '@/api/client'
 import { useCommon } from '@/i18n/common'
-import { useLanguage } from '@/i18n/language'
 import { useMe } from '@/session/me'
 import { dayIn, useFormat, useZone, wallIn } from '@/session/time'
 import { Loaded } from '@/ui/Loaded'
-import { Paged, SearchBox, useList } from '@/ui/lists'
 import { Notice } from '@/ui/Notice'
 import { Page, Panel, Rows } from '@/ui/Page'
 import { Sections } from '@/ui/Sections'
 import { Actions } from './Actions'
 import { EntryRow } from './EntryRow'
 import { Invitation } from './Invitation'
+import { MeetingList } from './MeetingList'
 import { edit, showAttendance } from './plan'
 import { type Entry, liveMs, pathOf, readPersonalRoom, useAgenda } from './queries'
 import { useText } from './text'
@@ -77,33 +75,6 @@ function Today(): ReactNode {
 }
 
 const isOver = ({ inProgress, date }: Entry) => !inProgress && Date.parse(date.end) < Date.now()
-
-function MeetingList({ when }: { when: 'upcoming' | 'previous' }): ReactNode {
-  const t = useText()
-  const list = useList(
-    ['meetings', when, useLanguage()],
-    (paging) => call(api.GET('/meetings/page', { params: { query: { ...paging, when } } }), inline),
-    liveMs,
-  )
-  return (
-    <>
-      <Group>
-        <SearchBox list={list} label={t('searchMeetings')} />
-      </Group>
-      <Paged list={list} empty={<Notice icon={IconCalendarEvent} title={t(`none_${when}`)} text={t('noneAdvice')} />}>
-        {(entries) => (
-          <Box p="md">
-            <Rows>
-              {entries.map((entry) => (
-                <EntryRow key={entry.id} entry={entry} />
-              ))}
-            </Rows>
-          </Box>
-        )}
-      </Paged>
-    </>
-  )
-}
 
 function PersonalRoom(): ReactNode {
   const t = useText()

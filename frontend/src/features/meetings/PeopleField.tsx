@@ -25,6 +25,7 @@ interface Props {
   label: string
   /** Also offers whole enterprises, and any address that is typed. */
   anyone?: boolean
+  description?: string
   error?: ReactNode
   value?: Picked[]
   onChange(value: Picked[]): void

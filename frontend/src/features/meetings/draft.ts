@@ -8,8 +8,11 @@ import { fieldsOf, type When, whenOf } from './WhenFields'
 
 export const switches = ['waitingRoom', 'joinBeforeHost', 'muteOnEntry', 'authenticatedOnly', 'watermark'] as const
 
+const endOfDay = '23:59'
+
 /** What the form holds. */
 export interface Draft {
+  kind: Meeting['kind']
   topic: string
   agenda: string
   when: When
@@ -20,6 +23,44 @@ export interface Draft {
   invitees: Picked[]
   alternativeHosts: Picked[]
   options: Meeting['options']
+  /** Ignored for a meeting. */
+  webinar: ReturnType<typeof webinarDraft>
+}
+
+function webinarDraft({
+  panelists = [],
+  rehearsal = false,
+  anonymousQuestions = true,
+  registration = {},
+}: Partial<Meeting['webinar']>) {
+  const { on = false, manual = false, limit, closesAt = '', questions = [] } = registration
+  return {
+    panelists: panelists.map((user) => pick('user', user)),
+    rehearsal,
+    anonymousQuestions,
+    registers: on,
+    manual,
+    limit: limit || '',
+    closingDay: closesAt.slice(0, 10),
+    closingTime: closesAt.slice(11, 16) || endOfDay,
+    questions: questions.map(({ label, required = false }) => ({ label, required })),
+  }
+}
+
+function webinarBody(draft: Draft['webinar']): Schemas['WebinarForm'] {
+  const { rehearsal, anonymousQuestions, manual, closingDay, closingTime } = draft
+  return {
+    panelists: pickedOf(draft.panelists, 'user').map(Number),
+    rehearsal,
+    anonymousQuestions,
+    registration: {
+      on: draft.registers,
+      manual,
+      limit: Number(draft.limit),
+      closesAt: closingDay && `${closingDay}T${closingTime || endOfDay}:00`,
+      questions: draft.questions.filter(({ label }) => label.trim()),
+    },
+  }
 }
 
 export function newPasscode(): string {
@@ -31,6 +72,8 @@ export function blankDraft(topic: string, wall: string, timezone: string, policy
     switches.map((name) => [name, policy.some(({ key, value }) => key === name && value === 'on')]),
   )
   return {
+    kind: 'meeting',
+    webinar: webinarDraft({}),
     topic,
     agenda: '',
     when: whenOf(wall, 60),
@@ -45,9 +88,10 @@ export function blankDraft(topic: string, wall: string, timezone: string, policy
 }
 
 export function draftOf(meeting: Meeting): Draft {
-  const { topic, agenda, start, timezone, usePmi, passcode, invitees, options } = meeting
+  const { kind, topic, agenda, start, timezone, usePmi, passcode, invitees, options } = meeting
   return {
-    ...{ topic, agenda, timezone, usePmi, passcode, options },
+    ...{ kind, topic, agenda, timezone, usePmi, passcode, options },
+    webinar: webinarDraft(meeting.webinar),
     when: whenOf(start, meeting.durationMinutes),
     repeat: fromRule(meeting.rrule, start.slice(0, 10)),
     invitees: [
@@ -75,5 +119,6 @@ export function bodyOf(draft: Draft, source?: Meeting): Schemas['MeetingFields']
     ...fieldsOf(draft.when),
     ...seriesOf(draft, source?.rrule),
     invitees: { users, groups, emails: pickedOf(invitees, 'email') },
+    webinar: draft.kind === 'webinar' ? webinarBody(draft.webinar) : undefined,
   }
 }

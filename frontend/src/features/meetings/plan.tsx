@@ -6,6 +6,7 @@ import { openDialog } from '@/ui/dialogs'
 import { blankDraft, type Draft, draftOf, newPasscode } from './draft'
 import { Invitation } from './Invitation'
 import { MeetingForm } from './MeetingForm'
+import { Passes } from './Passes'
 import { type Meeting, readMeeting, readPersonalRoom } from './queries'
 import { text } from './text'
 
@@ -47,6 +48,17 @@ async function openForm(
 }
 
 export const schedule = (wall?: string): Promise<void> => openForm(text('schedule'), wall, (blank) => blank)
+
+export const scheduleWebinar = (): Promise<void> =>
+  openForm(text('scheduleWebinar'), undefined, (blank) => ({
+    ...blank,
+    kind: 'webinar',
+    topic: text('defaultWebinar', { name: useSession.getState().me?.displayName ?? '' }),
+  }))
+
+export async function showPasses({ id, topic }: { id: number; topic: string }): Promise<void> {
+  await openDialog(`${text('passes')} · ${topic}`, () => <Passes meeting={id} />, '60rem')
+}
 
 export async function edit(id: number): Promise<void> {
   const source = await readMeeting(id)

@@ -1,6 +1,7 @@
 import { Button, CloseButton, Group, Loader, Paper, Text } from '@mantine/core'
 import { IconAlertTriangle, IconSpeakerphone } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
+import { moderates } from '@/call/state'
 import { useCommon } from '@/i18n/common'
 import { useNow } from '@/ui/useNow'
 import { useCall, useMedia, useOwnSeat, useRoom } from './context'
@@ -23,6 +24,7 @@ export function Banners(): ReactNode {
     <>
       {!online && <Banner icon={<Loader size="xs" />} text={t('reconnecting')} />}
       {online && blocked && <Banner icon={<IconAlertTriangle size={18} />} text={t('mediaBlocked')} />}
+      <Rehearsal />
       <BreakoutBanner />
       {announcement && (
         <Banner icon={<IconSpeakerphone size={18} />} text={announcement}>
@@ -37,6 +39,24 @@ export function Banners(): ReactNode {
         </Banner>
       ))}
     </>
+  )
+}
+
+function Rehearsal(): ReactNode {
+  const t = useText()
+  const call = useCall()
+  const hosts = moderates(useOwnSeat())
+  const rehearsing = useRoom(({ room }) => room?.webinar.rehearsing)
+  const count = useRoom(({ seats }) => seats.filter(({ place }) => place === 'lobby').length)
+  if (!rehearsing) return null
+  return (
+    <Banner text={hosts ? t('rehearsingWith', { count }) : t('rehearsing')}>
+      {hosts && (
+        <Button size="xs" onClick={() => call.send('goLive', {})}>
+          {t('goLive')}
+        </Button>
+      )}
+    </Banner>
   )
 }
 

@@ -1,50 +1,29 @@
-import { ActionIcon, Anchor, Box, FileButton, Group, NativeSelect, Text, Textarea } from '@mantine/core'
-import { IconPaperclip, IconSend2 } from '@tabler/icons-react'
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
-import { sends, withLinks } from '@/call/chat'
-import type { ChatLine } from '@/call/state'
+import { ActionIcon, Anchor, Box, FileButton, Group, NativeSelect, Text } from '@mantine/core'
+import { IconPaperclip } from '@tabler/icons-react'
+import { type ReactNode, useEffect, useRef } from 'react'
+import { withLinks } from '@/call/chat'
+import { type ChatLine, views } from '@/call/state'
 import { useFormat } from '@/session/time'
 import { Attachment, Uploads, useSendFiles } from './ChatFiles'
-import { useCall, useRoom } from './context'
+import { Composer } from './Composer'
+import { useCall, useOwnSeat, useRoom } from './context'
+import { nameOf } from './names'
 import { useText } from './text'
 import { useView } from './view'
 
 export function Chat(): ReactNode {
   const t = useText()
   const call = useCall()
-  const { chat, self, seats, online } = useRoom((state) => state)
-  const to = useView(({ chatTo }) => chatTo)
-  const [draft, setDraft] = useState('')
-  const sent = useRef('')
+  const { chat, self, online } = useRoom((state) => state)
+  const viewer = views(useOwnSeat())
+  const { readers, to } = useReaders()
+  const panel = to === toPanel
   const sendFiles = useSendFiles(to)
+  const takesFiles = !viewer && !panel
   const resetPicker = useRef<() => void>(null)
   const newest = chat.at(-1)?.id ?? 0
   useEffect(() => useView.setState({ read: newest }), [newest])
-  // What the room refused goes back into the box.
-  useEffect(
-    () =>
-      call.listen(
-        ({ type, data }) => type === 'refused' && data.command === 'say' && setDraft((now) => now || sent.current),
-      ),
-    [call],
-  )
 
-  const others = seats
-    .filter(({ id, place }) => id !== self && place === 'inside')
-    .map(({ id, name }) => ({ value: id, label: t('privatelyTo', { name }) }))
-  // A private message must not become public because its reader has left.
-  const gone = to && !others.some(({ value }) => value === to) ? [{ value: to, label: t('readerLeft') }] : []
-  const send = () => {
-    if (!draft.trim() || !online) return
-    call.send('say', { to, text: draft })
-    sent.current = draft
-    setDraft('')
-  }
-  const onKeyDown = (event: KeyboardEvent) => {
-    if (!sends(event.nativeEvent)) return
-    event.preventDefault()
-    send()
-  }
   return (
     <>
       {/* Reversed, the list stays at its end unless the reader has scrolled up. */}
@@ -74,54 +53,75 @@ export function Chat(): ReactNode {
           flex={1}
           size="xs"
           aria-label={t('sendTo')}
-          data={[{ value: '', label: t('toEveryone') }, ...others, ...gone]}
+          data={readers}
           value={to}
           onChange={(event) => useView.setState({ chatTo: event.currentTarget.value })}
         />
-        <FileButton
-          multiple
-          resetRef={resetPicker}
-          onChange={(files) => {
-            sendFiles(files)
-            resetPicker.current?.() // or the same file could not be picked again
-          }}
-        >
-          {(props) => (
-            <ActionIcon w={36} h={30} variant="default" aria-label={t('sendFile')} disabled={!online} {...props}>
-              <IconPaperclip size={16} />
-            </ActionIcon>
-          )}
-        </FileButton>
+        {takesFiles && (
+          <FileButton
+            multiple
+            resetRef={resetPicker}
+            onChange={(files) => {
+              sendFiles(files)
+              resetPicker.current?.() // or the same file could not be picked again
+            }}
+          >
+            {(props) => (
+              <ActionIcon w={36} h={30} variant="default" aria-label={t('sendFile')} disabled={!online} {...props}>
+                <IconPaperclip size={16} />
+              </ActionIcon>
+            )}
+          </FileButton>
+        )}
       </Group>
-      <Group gap={6} wrap="nowrap" align="flex-end">
-        <Textarea
-          flex={1}
-          autosize
-          maxRows={5}
-          autoFocus
-          aria-label={t('message')}
-          placeholder={t('message')}
-          value={draft}
-          onChange={(event) => setDraft(event.currentTarget.value)}
-          onKeyDown={onKeyDown}
-          onPaste={({ clipboardData }) => clipboardData.getData('text') || sendFiles(clipboardData.files)}
-        />
-        <ActionIcon size={36} aria-label={t('send')} disabled={!online} onClick={send}>
-          <IconSend2 size={18} />
-        </ActionIcon>
-      </Group>
+      <Composer
+        command="say"
+        label={t('message')}
+        autoFocus={!viewer} // on a phone, the keyboard would cover the stage
+        disabled={to === toNobody}
+        onSend={(text) => call.send('say', { ...(panel ? { panel } : { to }), text })}
+        onPaste={({ clipboardData }) => takesFiles && !clipboardData.getData('text') && sendFiles(clipboardData.files)}
+      />
     </>
   )
+}
+
+// No seat has such an id.
+const [toPanel, toNobody] = ['the panel', 'nobody']
+
+/** Whom this seat may write to, and which of them it has chosen. */
+function useReaders(): { readers: { value: string; label: string }[]; to: string } {
+  const t = useText()
+  const own = useOwnSeat()
+  const { seats, room } = useRoom((state) => state)
+  const chosen = useView(({ chatTo }) => chatTo)
+  const [all, panel] = [
+    { value: '', label: t('toEveryone') },
+    { value: toPanel, label: t('toPanel') },
+  ]
+  if (views(own)) {
+    const reach = room?.controls.viewerChat ?? 'all'
+    const readers = { all: [all, panel], panel: [panel], nobody: [{ value: toNobody, label: t('chatIsOff') }] }[reach]
+    return { readers, to: (readers.find(({ value }) => value === chosen) ?? readers.at(-1) ?? panel).value }
+  }
+  const others = seats
+    .filter(({ id, place }) => id !== own?.id && place === 'inside')
+    .map(({ id, name }) => ({ value: id, label: t('privatelyTo', { name }) }))
+  const readers = [all, ...(room?.webinar.on ? [panel] : []), ...others]
+  // A private message must not become public because its reader has left.
+  if (!readers.some(({ value }) => value === chosen)) readers.push({ value: chosen, label: t('readerLeft') })
+  return { readers, to: chosen }
 }
 
 function Line({ line, self }: { line: ChatLine; self: string }): ReactNode {
   const t = useText()
   const format = useFormat()
-  const from = line.from === self ? t('me') : line.fromName
+  const from = line.from === self ? t('me') : nameOf({ name: line.fromName, alias: line.alias })
   return (
     <Box py={6}>
-      <Text size="xs" c={line.to || line.broadcast ? 'orange.3' : 'dimmed'}>
+      <Text size="xs" c={line.to || line.broadcast || line.panel ? 'orange.3' : 'dimmed'}>
         {line.to ? t('privateLine', { from, to: line.to === self ? t('me') : line.toName }) : from} ·{' '}
+        {line.panel && `${t('toPanel')} · `}
         {line.broadcast && `${t('broadcast')} · `}
         {format(line.at, 'time')}
       </Text>

@@ -2,6 +2,8 @@ import { ActionIcon, Button, Group, Menu } from '@mantine/core'
 import { useMediaQuery } from '@mantine/hooks'
 import { IconDots, IconPhoneOff } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
+import { views } from '@/call/state'
+import type { InputKind } from '@/media/devices'
 import { Control } from './Control'
 import classes from './ControlBar.module.css'
 import { useCall, useOwnSeat } from './context'
@@ -12,7 +14,9 @@ import { type Action, useActions } from './useActions'
 export function ControlBar(): ReactNode {
   const t = useText()
   const call = useCall()
-  const hosts = useOwnSeat()?.role === 'host'
+  const seat = useOwnSeat()
+  const hosts = seat?.role === 'host'
+  const devices: InputKind[] = views(seat) ? (seat?.talking ? ['microphone'] : []) : ['microphone', 'camera']
   const medium = useMediaQuery('(min-width: 48em)', undefined, { getInitialValueInEffect: false })
   const wide = useMediaQuery('(min-width: 75em)', undefined, { getInitialValueInEffect: false })
   const { actions, end } = useActions()
@@ -22,8 +26,9 @@ export function ControlBar(): ReactNode {
   return (
     <footer className={classes.bar}>
       <div className={classes.controls}>
-        <DeviceControl kind="microphone" withMenu={medium} />
-        <DeviceControl kind="camera" withMenu={medium} />
+        {devices.map((kind) => (
+          <DeviceControl key={kind} kind={kind} withMenu={medium} />
+        ))}
         {actions.filter(fits).map(({ from, ...action }) => (
           <Control key={action.icon.displayName} {...action} />
         ))}
@@ -38,8 +43,7 @@ export function ControlBar(): ReactNode {
                 {label}
               </Menu.Item>
             ))}
-            {!medium && <DeviceItems kind="microphone" />}
-            {!medium && <DeviceItems kind="camera" />}
+            {!medium && devices.map((kind) => <DeviceItems key={kind} kind={kind} />)}
           </Menu.Dropdown>
         </Menu>
       </div>

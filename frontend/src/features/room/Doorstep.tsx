@@ -12,31 +12,36 @@ import { PublicPage } from '@/session/PublicPage'
 import { useCodeField } from '@/session/useCodeField'
 import { Form } from '@/ui/Form'
 import { groupNumber } from '@/ui/meetingNumber'
-import { type Preview, previewMeeting } from './preview'
+import { type Claim, type Preview, previewMeeting } from './preview'
 import { useText } from './text'
 
 const lastName = 'guestName'
 
-interface Props {
+export interface Arrival {
   found: Preview
-  passcode: string
+  claim: Claim
+  /** The passcode that was typed is right, and behind it is a registration page. */
+  onMustRegister(passcode: string): void
+}
+
+interface Props extends Arrival {
   devices: Devices
   onJoin(entry: Entry): void
 }
 
 /** The last look in the mirror before going in. */
-export function Doorstep({ found, passcode, devices, onJoin }: Props): ReactNode {
+export function Doorstep({ found, claim, devices, onJoin, onMustRegister }: Props): ReactNode {
   const t = useText()
   const c = useCommon()
   const { me } = useSession()
-  const { number, passcodeNeeded } = found
+  const { passcodeNeeded, viewer } = found
   const realNames = me ? 'none' : found.realNames
   const needed = (asked: boolean, message = c('required')) => (asked ? isNotEmpty(message) : undefined)
   const form = useForm({
     mode: 'uncontrolled',
     initialValues: {
-      name: me?.displayName ?? localStorage.getItem(lastName) ?? '',
-      passcode,
+      name: me?.displayName ?? (found.name || localStorage.getItem(lastName) || ''),
+      passcode: claim.passcode ?? '',
       realName: '',
       phone: '',
       code: '',
@@ -58,17 +63,18 @@ export function Doorstep({ found, passcode, devices, onJoin }: Props): ReactNode
     ready: () => !form.validateField('phone').hasError,
     send: (captcha) => {
       const { passcode, phone } = form.getValues()
-      return call(api.POST('/rooms/code', { body: { number, passcode, phone, ...captcha } }), inline)
+      return call(api.POST('/rooms/code', { body: { ...claim, passcode, phone, ...captcha } }), inline)
     },
     onError: blame('code'),
   })
   const join = useMutation({
     mutationFn: async ({ name, passcode, realName, phone, code }: ReturnType<typeof form.getValues>) => {
-      if (passcodeNeeded) await previewMeeting(number, passcode)
+      if (passcodeNeeded && (await previewMeeting({ ...claim, passcode })).registrationNeeded)
+        return onMustRegister(passcode)
       const body = { phone, code: realNames === 'sms' ? code : undefined }
       const verified = realNames !== 'none' && (await call(api.POST('/rooms/verify', { body }), inline))
       if (!me) localStorage.setItem(lastName, name)
-      onJoin({ number, name, passcode, ...(verified && { realName, ...verified }) })
+      onJoin({ ...claim, name, passcode, ...(verified && { realName, ...verified }) })
     },
     onError: blame(passcodeNeeded ? 'passcode' : 'phone'),
   })
@@ -80,10 +86,10 @@ export function Doorstep({ found, passcode, devices, onJoin }: Props): ReactNode
 
   return (
     <PublicPage>
-      <Paper withBorder w="100%" maw={980} p={{ base: 'md', sm: 'xl' }}>
+      <Paper withBorder w="100%" maw={viewer ? 420 : 980} p={{ base: 'md', sm: 'xl' }}>
         <Flex direction={{ base: 'column', sm: 'row' }} gap="xl">
-          <DevicePreview devices={devices} />
-          <Form justify="center" w={{ sm: 280 }} onSubmit={submit}>
+          {!viewer && <DevicePreview devices={devices} />}
+          <Form justify="center" w={{ sm: viewer ? '100%' : 280 }} onSubmit={submit}>
             <div>
               <Title lineClamp={3}>{found.topic || t('readyToJoin')}</Title>
               <Text c="dimmed" size="sm" mt={6}>
@@ -120,6 +126,11 @@ export function Doorstep({ found, passcode, devices, onJoin }: Props): ReactNode
                   {t('realNameAbout')}
                 </Text>
               </>
+            )}
+            {viewer && (
+              <Text size="xs" c="dimmed">
+                {t('viewerAbout')}
+              </Text>
             )}
             <Button type="submit" size="md" loading={join.isPending}>
               {t('join')}

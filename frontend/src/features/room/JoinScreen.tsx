@@ -6,32 +6,43 @@ import { ApiError } from '@/api/client'
 import { recall } from '@/call/memory'
 import { useCommon } from '@/i18n/common'
 import { PublicPage } from '@/session/PublicPage'
-import { type Preview, previewMeeting } from './preview'
+import { type Claim, type Preview, previewMeeting } from './preview'
 import { NeedsHttps, TurnedAway } from './Refusals'
+import { Registration } from './Registration'
 import { Visit } from './Visit'
+
+/** How often a registrant's page asks whether they have been approved. */
+const approvalMs = 5000
 
 /** /j/{number} and /my/{name}: finds the meeting, and says so if there is no way in. */
 export default function JoinScreen(): ReactNode {
   const c = useCommon()
   const { number = '' } = useParams()
   const [query] = useSearchParams()
-  const passcode = recall(number)?.entry.passcode || (query.get('pwd') ?? '')
+  const [typed, setTyped] = useState('')
+  const pass = query.get('pass') ?? undefined
+  const passcode = typed || recall(number)?.entry.passcode || (query.get('pwd') ?? '')
   const [watchOnly, setWatchOnly] = useState(false)
   const { data, error, refetch } = useQuery({
-    queryKey: ['preview', number],
-    queryFn: () => findMeeting(number, passcode),
+    queryKey: ['preview', number, pass, typed],
+    queryFn: () => findMeeting({ number, passcode, pass }),
+    refetchInterval: ({ state }) => state.data?.pending !== undefined && approvalMs,
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   })
 
-  if (data && (isSecureContext || watchOnly))
-    return <Visit key={number} found={data.preview} passcode={data.passcode} />
+  const { preview, claim, pending } = data ?? {}
+  const found = preview && claim && !error
+  if (found && preview.registrationNeeded) return <Registration found={preview} claim={claim} />
+  if (found && (isSecureContext || watchOnly || preview.viewer))
+    return <Visit key={number} found={preview} claim={claim} onMustRegister={setTyped} />
+  const refusal = error ?? pending
   return (
     <PublicPage>
-      {data ? (
+      {found ? (
         <NeedsHttps onWatch={() => setWatchOnly(true)} />
-      ) : error ? (
-        <TurnedAway error={error} onRetry={refetch} />
+      ) : refusal ? (
+        <TurnedAway error={refusal} onRetry={refetch} />
       ) : (
         <Loader aria-label={c('loading')} />
       )}
@@ -39,12 +50,15 @@ export default function JoinScreen(): ReactNode {
   )
 }
 
-/** A link whose passcode has since been changed leads to the question, not to a dead end. */
-async function findMeeting(number: string, passcode: string): Promise<{ preview: Preview; passcode: string }> {
+async function findMeeting(claim: Claim): Promise<{ claim: Claim; preview?: Preview; pending?: ApiError }> {
   try {
-    return { preview: await previewMeeting(number, passcode), passcode }
+    const preview = await previewMeeting(claim)
+    return { preview, claim: { ...claim, number: preview.number } }
   } catch (error) {
-    if (passcode && error instanceof ApiError && error.field === 'passcode') return findMeeting(number, '')
+    if (!(error instanceof ApiError)) throw error
+    if (error.reason === 'link_pending') return { claim, pending: error }
+    // A link whose passcode has since been changed leads to the question, not to a dead end.
+    if (claim.passcode && error.field === 'passcode') return findMeeting({ ...claim, passcode: '' })
     throw error
   }
 }

@@ -1,4 +1,4 @@
-import { Box, Button, Group, Popover, Stack, Switch, Text, TextInput } from '@mantine/core'
+import { Box, Button, Group, Text, TextInput } from '@mantine/core'
 import {
   IconHandStop,
   IconMicrophone,
@@ -8,11 +8,16 @@ import {
   IconVideoOff,
 } from '@tabler/icons-react'
 import { type ReactNode, useState } from 'react'
-import { inOrder, moderates, type Seat } from '@/call/state'
+import { inOrder, moderates, type Seat, views } from '@/call/state'
 import { useCall, useOwnSeat, useRoom } from './context'
+import { HostTools } from './HostTools'
+import { roleOf } from './names'
 import { SeatMenu } from './SeatMenu'
 import { Face } from './Tile'
 import { useText } from './text'
+
+/** Raised hands come first, and the search finds the rest. */
+const maxRows = 100
 
 export function People(): ReactNode {
   const t = useText()
@@ -22,10 +27,21 @@ export function People(): ReactNode {
   const seats = useRoom(({ seats }) => seats).filter(({ name }) =>
     name.toLowerCase().includes(typed.trim().toLowerCase()),
   )
-  const waiting = seats.filter(({ place }) => place !== 'inside')
-  const inside = inOrder(
-    seats.filter(({ place }) => place === 'inside'),
-    own?.id,
+  const at = (wanted: Seat['place']) =>
+    inOrder(
+      seats.filter(({ place }) => place === wanted),
+      own?.id,
+    )
+  const [waiting, early, inside] = [at('waiting'), at('lobby'), at('inside')]
+  const [speakers, audience] = [inside.filter((seat) => !views(seat)), inside.filter(views)]
+  const webinar = useRoom(({ room }) => room?.webinar.on)
+  const rows = (some: Seat[]) => (
+    <>
+      {some.slice(0, maxRows).map((seat) => (
+        <Person key={seat.id} seat={seat} own={seat.id === own?.id} />
+      ))}
+      {some.length > maxRows && heading(t('andMore', { count: some.length - maxRows }))}
+    </>
   )
   const heading = (label: string, action?: ReactNode) => (
     <Group justify="space-between" mt="xs" mih={22}>
@@ -56,13 +72,13 @@ export function People(): ReactNode {
               </Button>
             ),
           )}
-        {waiting.map((seat) => (
-          <Person key={seat.id} seat={seat} own={false} />
-        ))}
-        {heading(t('insideCount', { count: inside.length }))}
-        {inside.map((seat) => (
-          <Person key={seat.id} seat={seat} own={seat.id === own?.id} />
-        ))}
+        {rows(waiting)}
+        {heading(t(webinar ? 'panelCount' : 'insideCount', { count: speakers.length }))}
+        {rows(speakers)}
+        {audience.length > 0 && heading(t('audienceCount', { count: audience.length }))}
+        {rows(audience)}
+        {early.length > 0 && heading(t('earlyCount', { count: early.length }))}
+        {rows(early)}
       </Box>
       {moderates(own) && <HostTools />}
     </>
@@ -75,7 +91,8 @@ function Person({ seat, own }: { seat: Seat; own: boolean }): ReactNode {
   const breakout = useRoom(({ room }) => room?.breakouts.names?.[seat.breakout - 1])
   const notes = [
     own && t('me'),
-    seat.role !== 'participant' && t(`role_${seat.role}`),
+    roleOf(seat),
+    seat.talking && t('mayTalk'),
     seat.guest && t('guest'),
     seat.away && t('away'),
     breakout,
@@ -96,59 +113,28 @@ function Person({ seat, own }: { seat: Seat; own: boolean }): ReactNode {
           {notes.filter(Boolean).join(' · ')}
         </Text>
       </Box>
-      {seat.place === 'inside' ? (
+      {seat.place === 'inside' && (
         <>
           {seat.hand > 0 && (
             <IconHandStop size={18} color="var(--mantine-color-orange-3)" role="img" aria-label={t('handUp')} />
           )}
-          <Microphone
-            size={18}
-            color={tone(seat.microphone)}
-            role="img"
-            aria-label={t(seat.microphone ? 'unmuted' : 'muted')}
-          />
-          <Camera size={18} color={tone(seat.camera)} aria-hidden />
+          {(!views(seat) || seat.talking) && (
+            <Microphone
+              size={18}
+              color={tone(seat.microphone)}
+              role="img"
+              aria-label={t(seat.microphone ? 'unmuted' : 'muted')}
+            />
+          )}
+          {!views(seat) && <Camera size={18} color={tone(seat.camera)} aria-hidden />}
         </>
-      ) : (
+      )}
+      {seat.place === 'waiting' && (
         <Button size="compact-sm" onClick={() => call.send('admit', { seat: seat.id })}>
           {t('admit')}
         </Button>
       )}
       <SeatMenu seat={seat} />
-    </Group>
-  )
-}
-
-const switches = ['locked', 'waitingRoom', 'muteOnEntry', 'noUnmuting', 'onlyHostsShare'] as const
-
-function HostTools(): ReactNode {
-  const t = useText()
-  const call = useCall()
-  const controls = useRoom(({ room }) => room?.controls)
-  return (
-    <Group grow gap="xs">
-      <Button variant="default" size="xs" onClick={() => call.send('stop', { source: 'microphone' })}>
-        {t('muteAll')}
-      </Button>
-      <Popover position="top-end" shadow="md">
-        <Popover.Target>
-          <Button variant="default" size="xs">
-            {t('controls')}
-          </Button>
-        </Popover.Target>
-        <Popover.Dropdown>
-          <Stack gap="sm">
-            {switches.map((name) => (
-              <Switch
-                key={name}
-                label={t(`control_${name}`)}
-                checked={controls?.[name]}
-                onChange={() => call.send('control', { [name]: !controls?.[name] })}
-              />
-            ))}
-          </Stack>
-        </Popover.Dropdown>
-      </Popover>
     </Group>
   )
 }

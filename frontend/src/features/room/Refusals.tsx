@@ -1,5 +1,12 @@
 import { Anchor, Button } from '@mantine/core'
-import { IconCalendarOff, IconCloudOff, IconLock, IconShieldLock } from '@tabler/icons-react'
+import {
+  IconCalendarOff,
+  IconCloudOff,
+  IconHourglass,
+  IconLinkOff,
+  IconLock,
+  IconShieldLock,
+} from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { Link, useLocation, useNavigate } from 'react-router'
 import { ApiError } from '@/api/client'
@@ -43,6 +50,9 @@ export function TurnedAway({ error, onRetry }: { error: Error; onRetry(): void }
       </Notice>
     )
   }
+  if (reason === 'link_pending')
+    return <Notice icon={IconHourglass} title={t('awaitingApproval')} text={error.message} />
+  if (reason.startsWith('link_')) return <Notice icon={IconLinkOff} title={error.message} text={t('askTheHost')} />
   return (
     <Notice icon={IconCloudOff} title={t('cannotJoin')} text={error.message}>
       <Button onClick={onRetry}>{c('retry')}</Button>

@@ -1,5 +1,5 @@
-import { ActionIcon, Button, Group, Popover, Stack, Text, Title, UnstyledButton } from '@mantine/core'
-import { IconInfoCircle, IconLayoutGrid, IconLayoutNavbar, IconLock, IconMaximize } from '@tabler/icons-react'
+import { ActionIcon, Box, Button, Group, Popover, Stack, Text, Title, UnstyledButton } from '@mantine/core'
+import { IconEye, IconInfoCircle, IconLayoutGrid, IconLayoutNavbar, IconLock, IconMaximize } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { shareable, useSite } from '@/session/site'
 import { clockTime } from '@/ui/amounts'
@@ -52,6 +52,20 @@ export function RoomHeader(): ReactNode {
         {groupNumber(room.number)}
       </Text>
       {room.controls.locked && <IconLock size={16} role="img" aria-label={t('isLocked')} />}
+      {room.webinar.on && (
+        <Group
+          gap={4}
+          wrap="nowrap"
+          flex="none"
+          fz="sm"
+          c="dimmed"
+          role="img"
+          aria-label={t('watching', { count: room.webinar.viewers })}
+        >
+          <IconEye size={16} />
+          {room.webinar.viewers}
+        </Group>
+      )}
       <Elapsed since={room.startedAt} />
       <Button
         ml="auto"
@@ -59,10 +73,14 @@ export function RoomHeader(): ReactNode {
         size="xs"
         variant="subtle"
         color="gray"
-        leftSection={<Glyph size={16} />}
+        px={8}
+        aria-label={t(`view_${other}`)}
         onClick={() => useView.setState({ layout: other, pinned: undefined })}
       >
-        {t(`view_${other}`)}
+        <Glyph size={18} />
+        <Box component="span" visibleFrom="xs" ml={8}>
+          {t(`view_${other}`)}
+        </Box>
       </Button>
       {document.fullscreenEnabled && (
         <ActionIcon variant="subtle" color="gray" aria-label={t('fullScreen')} onClick={toggleFullScreen}>

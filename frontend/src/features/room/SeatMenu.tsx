@@ -1,6 +1,6 @@
 import { Menu } from '@mantine/core'
 import type { ReactNode } from 'react'
-import { moderates, outranks, type Seat } from '@/call/state'
+import { moderates, outranks, type Seat, views } from '@/call/state'
 import { confirmDialog, promptDialog } from '@/ui/dialogs'
 import { RowMenu } from '@/ui/lists'
 import { useCall, useOwnSeat, useRoom } from './context'
@@ -18,7 +18,9 @@ export function SeatMenu({ seat }: { seat: Seat }): ReactNode {
   const pinned = useView(({ pinned }) => pinned === seat.id)
   const { id, name, role } = seat
   const [self, inside, over] = [id === own?.id, seat.place === 'inside', outranks(own, seat)]
-  const [steers, appoints] = [over && inside, over && inside && own?.role === 'host']
+  const webinar = useRoom(({ room }) => room?.webinar.on ?? false)
+  const [steers, staged] = [over && inside, inside && !views(seat)]
+  const appoints = over && staged && own?.role === 'host'
 
   const rename = async () => {
     const typed = await promptDialog({ title: t('rename'), label: t('newName'), value: name, valid: /\S/ })
@@ -27,20 +29,30 @@ export function SeatMenu({ seat }: { seat: Seat }): ReactNode {
   const sure = (action: 'makeHost' | 'remove', act: () => void) => async () =>
     (await confirmDialog(t(action), t(`sure_${action}`, { name }), t(action))) && act()
   const items: Item[] = [
-    [inside && !self, 'writeTo', () => useView.setState({ panel: 'chat', chatTo: id })],
-    [inside, pinned ? 'unpin' : 'pin', () => useView.setState({ pinned: pinned ? undefined : id })],
     [
-      inside && moderates(own),
+      steers && views(seat),
+      seat.talking ? 'forbidTalk' : 'allowTalk',
+      () => call.send('allowTalk', { seat: id, allowed: !seat.talking }),
+    ],
+    [
+      over && webinar,
+      views(seat) ? 'promote' : 'demote',
+      () => call.send('promote', { seat: id, role: views(seat) ? 'panelist' : 'viewer' }),
+    ],
+    [inside && !self, 'writeTo', () => useView.setState({ panel: 'chat', chatTo: id })],
+    [staged, pinned ? 'unpin' : 'pin', () => useView.setState({ pinned: pinned ? undefined : id })],
+    [
+      staged && moderates(own),
       spotlit ? 'unspotlight' : 'spotlight',
       () => call.send('control', { spotlight: spotlit ? '' : id }),
     ],
     [
-      steers,
+      steers && (staged || seat.talking),
       seat.microphone ? 'muteOne' : 'askToUnmute',
       () => call.send(seat.microphone ? 'stop' : 'ask', { seat: id, source: 'microphone' }),
     ],
     [
-      steers,
+      steers && staged,
       seat.camera ? 'stopVideo' : 'askForVideo',
       () => call.send(seat.camera ? 'stop' : 'ask', { seat: id, source: 'camera' }),
     ],
@@ -56,6 +68,7 @@ export function SeatMenu({ seat }: { seat: Seat }): ReactNode {
     [steers, 'sendBack', () => call.send('sendBack', { seat: id })],
     [over, 'remove', sure('remove', () => call.send('remove', { seat: id }))],
   ]
+  if (!items.some(([offered]) => offered)) return null
   return (
     <RowMenu name={name}>
       {items.map(

@@ -1,21 +1,25 @@
 import { CloseButton, Group, Title } from '@mantine/core'
 import type { ReactNode } from 'react'
+import { views } from '@/call/state'
 import { useCommon } from '@/i18n/common'
 import { Breakouts } from './Breakouts'
 import { Chat } from './Chat'
+import { useOwnSeat } from './context'
 import { People } from './People'
 import { Polls } from './Polls'
+import { Questions } from './Questions'
 import classes from './Room.module.css'
 import { useText } from './text'
 import { togglePanel, useView } from './view'
 
-const panels = { people: People, chat: Chat, polls: Polls, breakouts: Breakouts }
+const panels = { people: People, chat: Chat, polls: Polls, breakouts: Breakouts, questions: Questions }
 
 export function SidePanel(): ReactNode {
   const t = useText()
   const c = useCommon()
   const panel = useView(({ panel }) => panel)
-  if (!panel) return null
+  const viewer = views(useOwnSeat())
+  if (!panel || (viewer && panel === 'people')) return null
   const Content = panels[panel]
   return (
     <aside className={classes.panel} aria-label={t(panel)}>

@@ -1,9 +1,10 @@
 import { ActionIcon } from '@mantine/core'
 import { useElementSize } from '@mantine/hooks'
-import { IconChevronLeft, IconChevronRight } from '@tabler/icons-react'
+import { IconChevronLeft, IconChevronRight, IconPresentation } from '@tabler/icons-react'
 import { type ReactNode, useState } from 'react'
 import { gap, gridTile, pageSize, paginate, type Size } from '@/call/layout'
 import type { Seat } from '@/call/state'
+import { Notice } from '@/ui/Notice'
 import { useOnStage, useRoom } from './context'
 import classes from './Stage.module.css'
 import { ScreenTile, Tile } from './Tile'
@@ -13,6 +14,7 @@ import { useView } from './view'
 
 /** A shared screen, or a pinned, spotlit or speaking person, over a strip of the others, or else everyone alike. */
 export function Stage(): ReactNode {
+  const t = useText()
   const { ref, width, height } = useElementSize()
   const self = useRoom(({ self }) => self)
   const seats = useOnStage()
@@ -30,6 +32,7 @@ export function Stage(): ReactNode {
 
   return (
     <div ref={ref} className={classes.stage}>
+      {seats.length === 0 && <Notice icon={IconPresentation} title={t('emptyStage')} />}
       {sharer || featured ? (
         <>
           <Pages

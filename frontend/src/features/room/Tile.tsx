@@ -9,6 +9,7 @@ import type { VideoSource } from '@/media/session'
 import { Notice } from '@/ui/Notice'
 import { avatarUrl } from '@/ui/UserAvatar'
 import { useCall, useMedia, useRoom } from './context'
+import { nameOf, roleOf } from './names'
 import classes from './Stage.module.css'
 import { useText } from './text'
 import { useView } from './view'
@@ -37,14 +38,12 @@ export function Tile({ seat, size }: Props): ReactNode {
   const remote = useRemote(seat.id, 'camera', seat.camera && !own ? size.height : 0)
   const track = own ? local : seat.camera && !seat.away && remote
   const reaction = useView(({ reactions }) => reactions[seat.id])
-  const notes = [own && t('me'), seat.role !== 'participant' && t(`role_${seat.role}`), seat.away && t('away')].filter(
-    Boolean,
-  )
+  const notes = [own && t('me'), seat.name && roleOf(seat), seat.away && t('away')].filter(Boolean)
   return (
     <figure
       className={classes.tile}
       style={size}
-      aria-label={seat.name}
+      aria-label={nameOf(seat)}
       data-seat={seat.id}
       data-speaking={speaking || undefined}
     >
@@ -62,14 +61,15 @@ export function Tile({ seat, size }: Props): ReactNode {
         {!seat.microphone && (
           <IconMicrophoneOff size={14} color="var(--mantine-color-danger-4)" role="img" aria-label={t('muted')} />
         )}
-        <span>{[seat.name, ...notes].join(' · ')}</span>
+        <span>{[nameOf(seat), ...notes].join(' · ')}</span>
       </figcaption>
     </figure>
   )
 }
 
 /** A Chinese name is known by its last two characters, others by their initials. */
-export function Face({ seat: { name, avatar }, size }: { seat: Seat; size: number }): ReactNode {
+export function Face({ seat, size }: { seat: Seat; size: number }): ReactNode {
+  const [name, avatar] = [nameOf(seat), seat.avatar]
   const words = name.split(' ').map((word) => [...word])
   const short = /^\p{Script=Han}+$/u.test(name) ? [...name].slice(-2) : words.slice(0, 2).map(([first]) => first)
   return (

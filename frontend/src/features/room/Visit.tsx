@@ -7,12 +7,12 @@ import { choices } from '@/media/choices'
 import { Devices, type InputKind } from '@/media/devices'
 import { useSession } from '@/session/me'
 import { CallContext } from './context'
-import { Doorstep } from './Doorstep'
-import type { Preview } from './preview'
+import { type Arrival, Doorstep } from './Doorstep'
 import { Stay } from './Stay'
 
 /** Owns the devices and the call, from the preview to the goodbye. */
-export function Visit({ found, passcode }: { found: Preview; passcode: string }): ReactNode {
+export function Visit(props: Arrival): ReactNode {
+  const { found, claim } = props
   const { me } = useSession()
   const navigate = useNavigate()
   const location = useLocation()
@@ -31,12 +31,12 @@ export function Visit({ found, passcode }: { found: Preview; passcode: string })
     const memory = recall(found.number)
     const { joinMuted, joinWithoutCamera } = choices.getState()
     const wanted = memory ?? {
-      microphone: !found.muteOnEntry && !joinMuted,
-      camera: start?.camera ?? !joinWithoutCamera,
+      microphone: !found.viewer && !found.muteOnEntry && !joinMuted,
+      camera: !found.viewer && (start?.camera ?? !joinWithoutCamera),
     }
     devices.start((['microphone', 'camera'] satisfies InputKind[]).filter((kind) => wanted[kind]))
     if (start) navigate(location.pathname + location.search, { replace: true }) // so that a later reload asks
-    if (start || memory) enter({ number: found.number, name: me?.displayName, ...memory?.entry, passcode })
+    if (start || memory) enter({ name: me?.displayName, ...memory?.entry, ...claim })
   })
   useEffect(() => {
     // A task later, so that React's rehearsal of effects does not join and leave.
@@ -48,7 +48,7 @@ export function Visit({ found, passcode }: { found: Preview; passcode: string })
   }, [devices])
   useEffect(() => () => call?.leave(), [call])
 
-  if (!call) return <Doorstep found={found} passcode={passcode} devices={devices} onJoin={enter} />
+  if (!call) return <Doorstep {...props} devices={devices} onJoin={enter} />
   return (
     <CallContext value={call}>
       <Stay />

@@ -7,6 +7,7 @@ import {
   IconKey,
   IconLayoutBoardSplit,
   IconMessage,
+  IconMessageQuestion,
   IconPictureInPicture,
   IconScreenShare,
   IconScreenShareOff,
@@ -16,7 +17,7 @@ import {
 } from '@tabler/icons-react'
 import { useStore } from 'zustand'
 import { float } from '@/call/floating'
-import { moderates } from '@/call/state'
+import { moderates, views } from '@/call/state'
 import { chooseEffects } from '@/devices/Effects'
 import { useText as useDeviceText } from '@/devices/text'
 import { problemOf } from '@/media/devices'
@@ -52,7 +53,7 @@ export function useActions(): { actions: Action[]; end(): void } {
   const seat = useOwnSeat()
   const d = useDeviceText()
   const overlay = useOverlay()
-  const { room, seats, chat, polls } = useRoom((state) => state)
+  const { room, seats, chat, polls, questions } = useRoom((state) => state)
   const { panel, read } = useView()
   const sharing = useStore(call.screen, Boolean)
   const end = async () => {
@@ -79,41 +80,47 @@ export function useActions(): { actions: Action[]; end(): void } {
     tone: active(panel === name),
     onClick: () => togglePanel(name),
   })
+  const [onStage, webinar] = [!views(seat), room.webinar.on]
   const unanswered = polls.filter(({ phase, voted }) => phase === 'open' && !voted).length
   const unread = chat.filter(({ id, from }) => id > read && from !== seat.id).length
   const actions: (Action | false | undefined)[] = [
-    canShareScreen() && {
-      icon: sharing ? IconScreenShareOff : IconScreenShare,
-      label: t(sharing ? 'stopSharing' : 'share'),
-      from: 'medium',
-      tone: active(sharing),
-      onClick: sharing ? () => call.stopSharing() : share,
+    onStage &&
+      canShareScreen() && {
+        icon: sharing ? IconScreenShareOff : IconScreenShare,
+        label: t(sharing ? 'stopSharing' : 'share'),
+        from: 'medium',
+        tone: active(sharing),
+        onClick: sharing ? () => call.stopSharing() : share,
+      },
+    onStage && { ...toggles('people', IconUsers, 'medium'), count: seats.length },
+    webinar && {
+      ...toggles('questions', IconMessageQuestion, onStage ? 'medium' : 'any'),
+      count: onStage ? questions.filter(({ progress }) => progress === 'open').length : 0,
     },
-    { ...toggles('people', IconUsers, 'medium'), count: seats.length },
     { ...toggles('chat', IconMessage, 'any'), count: unread, tone: active(panel === 'chat' || unread) },
     {
       icon: IconHandStop,
       label: t(seat.hand ? 'lowerHand' : 'raiseHand'),
-      from: 'medium',
+      from: onStage || seat.talking ? (webinar ? 'never' : 'medium') : 'any',
       tone: active(seat.hand),
       onClick: () => call.send('hand', { raised: !seat.hand }),
     },
     (moderates(seat) || polls.length > 0) && { ...toggles('polls', IconChartBar, 'wide'), count: unanswered },
-    moderates(seat) && toggles('breakouts', IconLayoutBoardSplit, 'never'),
+    moderates(seat) && !webinar && toggles('breakouts', IconLayoutBoardSplit, 'never'),
     seat.breakout > 0 && {
       icon: IconArrowBackUp,
       label: t('toMainRoom'),
       from: 'wide',
       onClick: () => call.send('visit', { breakout: 0 }),
     },
-    me && { icon: IconUserPlus, label: t('invite'), from: 'never', onClick: inviteContacts },
-    {
+    onStage && me && { icon: IconUserPlus, label: t('invite'), from: 'never', onClick: inviteContacts },
+    onStage && {
       icon: IconCopy,
       label: t('copyInvitation'),
       from: 'wide',
       onClick: () => copy(invitation(room, seat.name, site)),
     },
-    { icon: IconSparkles, label: d('effects'), from: 'never', onClick: () => chooseEffects(call.devices) },
+    onStage && { icon: IconSparkles, label: d('effects'), from: 'never', onClick: () => chooseEffects(call.devices) },
     document.pictureInPictureEnabled && {
       icon: IconPictureInPicture,
       label: t('float'),

@@ -39,6 +39,14 @@ export function useNotices(): void {
   )
   useEffect(
     () =>
+      call.room.subscribe((now, before) => {
+        const [role, was] = [ownSeat(now)?.role, ownSeat(before)?.role]
+        if (role && was && role !== was) toast.info(text('roleChanged', { role: text(`role_${role}`) }))
+      }),
+    [call],
+  )
+  useEffect(
+    () =>
       call.devices.store.subscribe((now, before) => {
         for (const kind of ['microphone', 'camera'] as const) {
           const { problem } = now[kind]

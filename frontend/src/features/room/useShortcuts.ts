@@ -1,5 +1,6 @@
 import { useEffect } from 'react'
-import { ownSeat } from '@/call/state'
+import { ownSeat, views } from '@/call/state'
+import type { InputKind } from '@/media/devices'
 import { useCall } from './context'
 import { togglePanel } from './view'
 
@@ -8,9 +9,14 @@ export function useShortcuts(): void {
   const call = useCall()
   useEffect(() => {
     const { devices } = call
+    const may = (kind: InputKind) => {
+      const seat = ownSeat(call.room.getState())
+      return !views(seat) || (kind === 'microphone' && seat?.talking === true)
+    }
+    const toggle = (kind: InputKind) => () => may(kind) && devices.set(kind, !devices.store.getState()[kind].on)
     const actions: Record<string, (() => void) | undefined> = {
-      a: () => devices.set('microphone', !devices.store.getState().microphone.on),
-      v: () => devices.set('camera', !devices.store.getState().camera.on),
+      a: toggle('microphone'),
+      v: toggle('camera'),
       y: () => call.send('hand', { raised: !ownSeat(call.room.getState())?.hand }),
       u: () => togglePanel('people'),
       h: () => togglePanel('chat'),
@@ -25,7 +31,8 @@ export function useShortcuts(): void {
       // Space still types, and still presses a button that the keyboard has reached.
       const taken =
         event.target instanceof Element && event.target.matches('input, textarea, select, :is(a, button):focus-visible')
-      const talks = event.code === 'Space' && (talking || (!taken && !devices.store.getState().microphone.on))
+      const talks =
+        event.code === 'Space' && (talking || (!taken && may('microphone') && !devices.store.getState().microphone.on))
       if (!action && !talks) return
       event.preventDefault()
       if (event.repeat) return

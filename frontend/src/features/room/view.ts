@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 
-export type Panel = 'people' | 'chat' | 'polls' | 'breakouts'
+export type Panel = 'people' | 'chat' | 'polls' | 'breakouts' | 'questions'
 
 /** How this person has arranged the room for themselves. */
 export interface View {

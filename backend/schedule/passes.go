@@ -1,0 +1,120 @@
+package schedule
+
+import (
+	"cmp"
+	"errors"
+	"strconv"
+
+	"meetclub/backend/fault"
+	"meetclub/backend/meeting"
+	"meetclub/backend/store"
+	"meetclub/backend/typed"
+	"meetclub/backend/webinar"
+)
+
+const (
+	maxRegistrants = 10_000
+	maxOutsiders   = 100
+	maxReply       = 500 // characters
+)
+
+// Why there is no pass for someone.
+var (
+	ErrNotWebinar       = fault.Define(fault.Invalid, "not_a_webinar", "仅网络研讨会支持此功能", "Only a webinar has this")
+	ErrRegistrationFull = fault.Define(fault.Invalid, "registration_full", "报名人数已满", "Every place has been taken")
+	ErrPanelFull        = fault.Define(fault.Invalid, "panel_full", "外部嘉宾最多 100 位", "A webinar has at most 100 outside panelists")
+)
+
+// Vacancy returns why a webinar takes no registration now, if it does not.
+func (p *Planner) Vacancy(m *meeting.Meeting) error {
+	if err := m.TakesRegistrations(p.Now); err != nil {
+		return err
+	}
+	taken := len(webinar.Select(p.Tx, m.ID, false, webinar.Approved)) + len(webinar.Select(p.Tx, m.ID, false, webinar.Pending))
+	if taken >= cmp.Or(m.Webinar.Registration.Limit, maxRegistrants) {
+		return ErrRegistrationFull
+	}
+	return nil
+}
+
+// Register needs no user. Its answers are in the order of the webinar's questions.
+func (p *Planner) Register(m *meeting.Meeting, name, email string, answers []string) (*webinar.Pass, error) {
+	if err := p.Vacancy(m); err != nil {
+		return nil, err
+	}
+	form := m.Webinar.Registration
+	pass := &webinar.Pass{Name: name, Email: email, Status: webinar.Approved}
+	if form.Manual {
+		pass.Status = webinar.Pending
+	}
+	answers = append(answers, make([]string, len(form.Questions))...)
+	for i, q := range form.Questions {
+		text, err := typed.Optional(answers[i], maxReply)
+		if err == nil && text == "" && q.Required {
+			err = fault.ErrRequired
+		}
+		if err != nil {
+			return nil, fault.At("answers."+strconv.Itoa(i), err)
+		}
+		pass.Replies = append(pass.Replies, webinar.Reply{Label: q.Label, Text: text})
+	}
+	return pass, p.issue(m, pass)
+}
+
+// AddPanelist gives an outsider a personal link to the panel.
+func (p *Planner) AddPanelist(m *meeting.Meeting, name, email string) (*webinar.Pass, error) {
+	switch {
+	case m.Kind != meeting.KindWebinar:
+		return nil, ErrNotWebinar
+	case len(webinar.Select(p.Tx, m.ID, true, webinar.Approved)) >= maxOutsiders:
+		return nil, ErrPanelFull
+	}
+	pass := &webinar.Pass{Name: name, Email: email, Panelist: true, Status: webinar.Approved}
+	return pass, p.issue(m, pass)
+}
+
+func (p *Planner) issue(m *meeting.Meeting, pass *webinar.Pass) error {
+	pass.MeetingID, pass.Language, pass.CreatedAt = m.ID, p.Language, p.Now
+	if err := webinar.Issue(p.Tx, pass); err != nil {
+		return err
+	}
+	return p.tell(m, pass)
+}
+
+// Judge gives passes a status, and mails those for whom it is news.
+func (p *Planner) Judge(m *meeting.Meeting, ids []store.ID, status webinar.Status) error {
+	for _, id := range ids {
+		pass, err := webinar.Passes.Get(p.Tx, id)
+		if err != nil || pass.MeetingID != m.ID {
+			return cmp.Or[error](err, webinar.ErrNoPass)
+		}
+		if pass.Status != status {
+			pass.Status = status
+			if err := errors.Join(webinar.Passes.Put(p.Tx, pass), p.tell(m, pass)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// tell mails the holder of a pass where it stands. One who waits has been told so on the page.
+func (p *Planner) tell(m *meeting.Meeting, pass *webinar.Pass) error {
+	what := map[webinar.Status]announcement{webinar.Approved: registered, webinar.Refused: declined, webinar.Revoked: revoked}[pass.Status]
+	if pass.Panelist && pass.Status == webinar.Approved {
+		what = onPanel
+	}
+	mails, err := p.mails(m)
+	if err != nil || !mails || pass.Status == webinar.Pending {
+		return err
+	}
+	card, err := CardOf(p.Tx, m, p.Origin)
+	if err != nil {
+		return err
+	}
+	return p.announce(what, card, nil, recipients{pass.Email: p.holder(m, pass)})
+}
+
+func (p *Planner) holder(m *meeting.Meeting, pass *webinar.Pass) recipient {
+	return recipient{pass.Language, pass.Link(p.Origin, m.Number)}
+}

@@ -1,0 +1,47 @@
+import { Box, Group } from '@mantine/core'
+import { IconCalendarEvent } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import { api, call, inline } from '@/api/client'
+import { useLanguage } from '@/i18n/language'
+import { Paged, SearchBox, useList } from '@/ui/lists'
+import { Notice } from '@/ui/Notice'
+import { Rows } from '@/ui/Page'
+import { EntryRow } from './EntryRow'
+import { liveMs } from './queries'
+import { useText } from './text'
+
+export function MeetingList({ when, kind }: { when: 'upcoming' | 'previous'; kind?: 'webinar' }): ReactNode {
+  const t = useText()
+  const list = useList(
+    ['meetings', when, kind, useLanguage()],
+    (paging) => call(api.GET('/meetings/page', { params: { query: { ...paging, when, kind } } }), inline),
+    liveMs,
+  )
+  return (
+    <>
+      <Group>
+        <SearchBox list={list} label={t('searchMeetings')} />
+      </Group>
+      <Paged
+        list={list}
+        empty={
+          <Notice
+            icon={IconCalendarEvent}
+            title={t(kind ? 'noWebinars' : `none_${when}`)}
+            text={t(kind ? 'noWebinarsAdvice' : 'noneAdvice')}
+          />
+        }
+      >
+        {(entries) => (
+          <Box p="md">
+            <Rows>
+              {entries.map((entry) => (
+                <EntryRow key={entry.id} entry={entry} />
+              ))}
+            </Rows>
+          </Box>
+        )}
+      </Paged>
+    </>
+  )
+}
