@@ -15,7 +15,10 @@ import (
 	"meetclub/frontend"
 )
 
-const defaultData = "data"
+const (
+	defaultData      = "data"
+	defaultReserveMB = 500
+)
 
 func serveCommand() *cobra.Command {
 	config := server.Config{
@@ -55,6 +58,9 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&config.Domain, "domain", "", "the public address, such as https://meet.example.com")
 	flags.StringVar(&config.CertFile, "tls-cert", "", "PEM certificate chain; without it a private CA issues one")
 	flags.StringVar(&config.KeyFile, "tls-key", "", "PEM key of --tls-cert")
+	flags.StringVar(&config.FFmpeg, "ffmpeg", "ffmpeg", "the program that composes recordings")
+	flags.StringVar(&config.Font, "font", "", "a font file for names in recordings; without it a Chinese system font is looked for")
+	flags.Int64Var(&config.ReserveMB, "disk-reserve", defaultReserveMB, "megabytes of the disk that recording leaves free")
 	flags.StringVar(&logFormat, "log-format", "text", "text or json")
 	flags.StringVar(&logLevel, "log-level", "info", "debug, info, warn or error")
 	return cmd

@@ -18,6 +18,7 @@ import (
 	"meetclub/backend/media"
 	"meetclub/backend/presence"
 	"meetclub/backend/store"
+	"meetclub/backend/studio"
 )
 
 // prefix is where most routes live.
@@ -30,6 +31,8 @@ type Config struct {
 	Rooms      *live.Rooms
 	Presence   *presence.Hub
 	MailQueued func() // wakes whatever sends the outbox
+	Studio     *studio.Studio
+	Recorded   func() // wakes it
 	Engine     media.Engine
 	Log        *slog.Logger
 	Reach      Reach
@@ -44,11 +47,15 @@ type API struct {
 
 	importing     sync.Mutex   // one spreadsheet in memory at a time
 	registrations *limit.Keyed // by address
+	linkGuesses   *limit.Keyed
 }
 
 // New registers the routes.
 func New(config Config) *API {
-	a := &API{Config: config, router: chi.NewRouter(), registrations: limit.New(registrationBurst, registrationInterval)}
+	a := &API{
+		Config: config, router: chi.NewRouter(),
+		registrations: limit.New(registrationBurst, registrationInterval), linkGuesses: limit.New(linkGuessBurst, linkGuessInterval),
+	}
 	a.router.Use(a.observe, protect, a.checkXSRF)
 	a.huma = humachi.New(a.router, humaConfig())
 
@@ -73,6 +80,8 @@ func New(config Config) *API {
 	a.roomRoutes()
 	a.attendanceRoutes()
 	a.webinarRoutes()
+	a.recordingRoutes()
+	a.playbackRoutes()
 
 	a.router.NotFound(a.fallback)
 	a.router.MethodNotAllowed(a.fallback)

@@ -91,13 +91,8 @@ func TestACrashClosesRecordsAtTheLastSaveAndAReturnMakesNoSecond(t *testing.T) {
 	s.Guest.Join(live.Join{Number: number, Name: "Ann"})
 	records(s.Owner, 2, 0)
 
-	image := t.TempDir() // the data folder as a killed process would leave it
-	database, err := os.ReadFile(filepath.Join(s.Config.Data, "meetclub.db"))
-	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(filepath.Join(image, "meetclub.db"), database, 0o600))
 	crashed := time.Now()
-
-	after := apitest.Start(t, func(c *server.Config) { c.Data, c.SeatGrace = image, 3*time.Second })
+	after := s.AfterKill(func(c *server.Config) { c.SeatGrace = 3 * time.Second })
 	_, back := after.Owner.Join(live.Join{Number: number, Key: hostSeat.Key})
 	require.Equal(t, hostSeat.Self, back.Self)
 	left, err := time.Parse(time.RFC3339, records(after.Owner, 2, 1)[0]["leftAt"].(string))

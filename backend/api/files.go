@@ -78,17 +78,21 @@ func takesBytes(_ *API, op *huma.Operation) {
 	op.RequestBody = &huma.RequestBody{Content: binary(bytesType)}
 }
 
-// stream registers a route that answers with a file on disk, or with a range of it.
-func stream[I any](a *API, r route, contentType string, handler func(*call, *I) (name, path string, err error)) {
+// A storedFile is one on disk. With no name it is shown rather than saved.
+type storedFile struct{ path, contentType, name string }
+
+// stream registers a route that answers with a stored file, or with a range of it.
+func stream[I any](a *API, r route, handler func(*call, *I) (storedFile, error)) {
 	register(a, r, func(c *call, in *I) (*huma.StreamResponse, error) {
-		name, path, err := handler(c, in)
+		file, err := handler(c, in)
 		return &huma.StreamResponse{Body: func(ctx huma.Context) {
 			r, w := humachi.Unwrap(ctx)
-			w.Header().Set("Content-Type", contentType)
-			w.Header().Set("Content-Disposition", disposition(name))
-			http.ServeFile(w, r, path)
+			if w.Header().Set("Content-Type", file.contentType); file.name != "" {
+				w.Header().Set("Content-Disposition", disposition(file.name))
+			}
+			http.ServeFile(w, r, file.path)
 		}}, err
-	}, answersWith(contentType))
+	}, answersWith(bytesType))
 }
 
 // servePicture needs no token, which an <img> could not send. A picture's path cannot be guessed.

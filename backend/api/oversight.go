@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 
 	"meetclub/backend/account"
@@ -24,6 +25,7 @@ type dashboard struct {
 	Groups   int            `json:"groups"`
 	Seats    []seatCount    `json:"seats"`
 	Rooms    []live.Summary `json:"rooms"`
+	Warnings []string       `json:"warnings" doc:"What an administrator should see to."`
 }
 
 func (a *API) readDashboard(c *call, _ *none) (dashboard, error) {
@@ -32,8 +34,20 @@ func (a *API) readDashboard(c *call, _ *none) (dashboard, error) {
 		counts, seatsErr := countSeats(seats, account.WholeAccount)
 		groups, groupsErr := account.Groups.Count(tx)
 		usage := seats.Usage(account.WholeAccount)
-		return dashboard{usage.Users, usage.Disabled, groups, counts, listed(a.Rooms.List())}, cmp.Or(seatsErr, groupsErr)
+		return dashboard{usage.Users, usage.Disabled, groups, counts, listed(a.Rooms.List()), a.warnings(c)}, cmp.Or(seatsErr, groupsErr)
 	})
+}
+
+func (a *API) warnings(c *call) []string {
+	warnings := []string{}
+	for _, missing := range a.Studio.Missing() {
+		warnings = append(warnings, missing.In(c.Language))
+	}
+	if disk := a.Studio.Disk; disk.Check() != nil {
+		warnings = append(warnings, fmt.Sprintf(fault.Say("数据目录所在磁盘的剩余空间不足 %d MB，云录制已暂停使用。",
+			"The data folder’s disk has under %d MB left, so cloud recording is off.").In(c.Language), disk.Reserve>>20))
+	}
+	return warnings
 }
 
 // AuditFilter is what the audit log's list and its export take.

@@ -71,7 +71,9 @@ func (a *API) policy(c *call, chain settings.Chain, change *policyForm) (views [
 		}
 		policy, err := chain.Resolve(tx)
 		for _, s := range policy {
-			views = append(views, policyView{s.Key, s.Name.In(c.Language), s.Choices, s.Value, s.From, s.LockedBy})
+			if s.Key.SetAt(scope.Level) {
+				views = append(views, policyView{s.Key, s.Name.In(c.Language), s.Choices, s.Value, s.From, s.LockedBy})
+			}
 		}
 		return err
 	})

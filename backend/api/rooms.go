@@ -23,7 +23,7 @@ func (a *API) roomRoutes() {
 	handle(a, route{"POST /rooms/code", anyone, "Send a code to the phone of a guest who must prove it"}, a.sendGuestCode)
 	handle(a, route{"POST /rooms/verify", anyone, "Check a guest's phone number, and its code if one was sent"}, a.verifyGuest)
 	handle(a, route{"POST /rooms/{number}/files", anyone, "Post a file of at most 50 MB to the chat"}, a.attachFile, takesBytes)
-	stream(a, route{"GET /rooms/{number}/files/{id}", anyone, "Download a file of the chat"}, bytesType, a.findAttachment)
+	stream(a, route{"GET /rooms/{number}/files/{id}", anyone, "Download a file of the chat"}, a.findAttachment)
 	download(a, route{"GET /rooms/{number}/polls", anyone, "Download the polls of a room that you are hosting"}, sheet.ContentType, a.exportPolls)
 
 	sockets := a.router.With(a.sameOrigin)
@@ -104,8 +104,9 @@ type fileInRoom struct {
 	ID     string `path:"id"`
 }
 
-func (a *API) findAttachment(_ *call, in *fileInRoom) (name, path string, err error) {
-	return a.Rooms.Attachment(in.Number, in.ID)
+func (a *API) findAttachment(_ *call, in *fileInRoom) (storedFile, error) {
+	name, path, err := a.Rooms.Attachment(in.Number, in.ID)
+	return storedFile{path, bytesType, name}, err
 }
 
 type pollExport struct {

@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"meetclub/backend/account"
 	"meetclub/backend/directory"
 	"meetclub/backend/fault"
+	"meetclub/backend/recording"
 	"meetclub/backend/store"
 )
 
@@ -196,7 +198,7 @@ func (a *API) moveUsers(c *call, in *body[userMove]) (none, error) {
 
 type userRemoval struct {
 	Selection
-	TransferTo store.ID `json:"transferTo,omitempty" doc:"Who gets their meetings. Without it they are cancelled."`
+	TransferTo store.ID `json:"transferTo,omitempty" doc:"Who gets their meetings and recordings. Without it they are cancelled and deleted."`
 }
 
 func (a *API) deleteUsers(c *call, in *body[userRemoval]) (none, error) {
@@ -206,7 +208,7 @@ func (a *API) deleteUsers(c *call, in *body[userRemoval]) (none, error) {
 		return admin.Delete(in.Body.ids(), in.Body.TransferTo, func(leaver store.ID) error {
 			cancelled, err := a.planner(tx, c).Pass(leaver, in.Body.TransferTo)
 			gone = append(gone, cancelled...)
-			return err
+			return errors.Join(err, recording.Pass(tx, leaver, in.Body.TransferTo, c.Now))
 		})
 	})
 	if err == nil {

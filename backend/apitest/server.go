@@ -1,7 +1,11 @@
 package apitest
 
 import (
+	"errors"
+	"io/fs"
 	"log/slog"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -61,4 +65,18 @@ func (s *Server) Restart() {
 	s.Config.HTTP = strings.TrimPrefix(s.URL, "http://")
 	require.NoError(s.t, s.Close())
 	s.start()
+}
+
+// AfterKill starts another server on the data folder as a kill at this moment would leave it.
+func (s *Server) AfterKill(adjust func(*server.Config)) *Server {
+	image := s.t.TempDir()
+	require.NoError(s.t, filepath.WalkDir(s.Config.Data, func(path string, entry fs.DirEntry, err error) error {
+		copied := filepath.Join(image, strings.TrimPrefix(path, s.Config.Data))
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		content, err := os.ReadFile(path)
+		return errors.Join(err, os.MkdirAll(filepath.Dir(copied), 0o700), os.WriteFile(copied, content, 0o600))
+	}))
+	return Start(s.t, adjust, func(c *server.Config) { c.Data = image })
 }

@@ -74,3 +74,12 @@ func (s Search) Each(tx *store.Tx, now time.Time, visit func(Stay)) error {
 	}
 	return filterErr
 }
+
+// Users lists who was in a run and signed in.
+func (r Run) Users(tx *store.Tx) (users []store.ID, err error) {
+	records, err := Records.GetAll(tx, slices.Collect(startingWith(tx, r.key()+"user ")))
+	for _, record := range records {
+		users = append(users, record.UserID)
+	}
+	return slices.Compact(users), err
+}

@@ -51,7 +51,12 @@ var (
 	ChangedPolicy   = define("change.policy", "修改会议策略", "Changed meeting policy")
 	ChangedSettings = define("change.settings", "修改系统设置", "Changed settings")
 
-	ExportedUsers   = define("export.users", "导出用户", "Exported users")
-	ExportedRecords = define("export.records", "导出参会记录", "Exported attendance records")
-	ExportedAudit   = define("export.audit", "导出审计日志", "Exported the audit log")
+	SharedRecording  = define("change.recordingShared", "修改录制的分享", "Changed who sees a recording")
+	DeletedRecording = define("change.recordingDeleted", "删除录制", "Deleted a recording")
+
+	ViewedRecording     = define("export.recordingViewed", "观看录制", "Watched a recording")
+	DownloadedRecording = define("export.recording", "下载录制", "Downloaded a recording")
+	ExportedUsers       = define("export.users", "导出用户", "Exported users")
+	ExportedRecords     = define("export.records", "导出参会记录", "Exported attendance records")
+	ExportedAudit       = define("export.audit", "导出审计日志", "Exported the audit log")
 )

@@ -170,6 +170,7 @@ func (s *step) post(by *seat, line ChatLine) error {
 	}
 	line.ID, line.From, line.FromName, line.At = s.nextNumber(), by.ID, by.Name, s.now
 	s.Chat = append(s.Chat[max(0, len(s.Chat)+1-keptLines):], line)
+	s.transcribe(line)
 	for _, x := range s.Seats {
 		if view := x.outlook(); view.reads(line) {
 			s.tell(x, view.read(line))

@@ -116,13 +116,14 @@ func planOf(tx *store.Tx, m *meeting.Meeting, origin string, now time.Time) (pla
 		Room: Room{
 			Number: m.Number, Topic: occupant.Topic, HostName: host.DisplayName, Passcode: m.Passcode,
 			JoinURL: m.JoinURL(origin), Watermark: o.Watermark, StartedAt: now,
+			Recording: Recording{CloudOff, policy.Of(settings.CloudRecording).Value == settings.On, policy.Of(settings.LocalRecording).Value == settings.On},
 			Controls: Controls{
 				WaitingRoom: o.WaitingRoom, MuteOnEntry: o.MuteOnEntry, OnlyHostsShare: policy.Of(settings.WhoCanShare).Value == "host",
 				ViewerChat: ToAll, AnonymousQuestions: m.Webinar.AnonymousQuestions,
 			},
 		},
 		MeetingID: m.ID, OccupantID: occupant.ID, HostID: m.HostID, HostKey: host.HostKey, Capacity: capacity.Meeting,
-		JoinBeforeHost: o.JoinBeforeHost, AuthenticatedOnly: o.AuthenticatedOnly, RealNames: realNames, PolicyLocks: locks,
+		JoinBeforeHost: o.JoinBeforeHost, AuthenticatedOnly: o.AuthenticatedOnly, AutoRecord: policy.Recorded(o.AutoRecord), RealNames: realNames, PolicyLocks: locks,
 	}
 	if m.Kind == meeting.KindWebinar {
 		p.Webinar, p.Capacity = Webinar{On: true, Rehearsing: m.Webinar.Rehearsal}, capacity.Webinar

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"meetclub/backend/media"
+	"meetclub/backend/tape"
 )
 
 // errandTimeout bounds one call to an engine, which may be another machine.
@@ -15,7 +16,7 @@ const errandTimeout = 10 * time.Second
 
 // errands carries out a room's slow effects in order, off the room's goroutine.
 type errands struct {
-	engine media.Engine
+	rooms  *Rooms
 	log    *slog.Logger
 	report func(input) // hands a result back to the room
 
@@ -23,7 +24,8 @@ type errands struct {
 	queue []effect // unbounded, because the room must never wait; its commands are rate limited
 	wake  chan struct{}
 
-	media map[Breakout]media.Room // each opened on first need
+	media    map[Breakout]media.Room // each opened on first need
+	recorder *tape.Recorder          // while the tape rolls
 }
 
 func (e *errands) add(errand effect) {
@@ -49,6 +51,7 @@ func (e *errands) run() {
 			e.attempt(func(ctx context.Context) error { return e.perform(ctx, errand) })
 		}
 	}
+	e.pause()
 	for _, room := range e.media {
 		e.attempt(room.Close)
 	}
@@ -58,7 +61,7 @@ func (e *errands) attempt(call func(context.Context) error) {
 	ctx, cancel := context.WithTimeout(context.Background(), errandTimeout)
 	defer cancel()
 	if err := call(ctx); err != nil {
-		e.log.Error("the media engine failed", "error", err)
+		e.log.Error("the media engine or the recorder failed", "error", err)
 	}
 }
 
@@ -76,17 +79,25 @@ func (e *errands) perform(ctx context.Context, errand effect) error {
 		if room := e.media[errand.breakout]; room != nil {
 			return room.Evict(ctx, errand.seat)
 		}
+	default:
+		return e.record(ctx, errand)
 	}
 	return nil
 }
 
-func (e *errands) admit(ctx context.Context, request admitPeer) (ticket media.Ticket, err error) {
-	room := e.media[request.breakout]
-	if room == nil {
-		if room, err = e.engine.Open(ctx, media.RoomID(rand.Text())); err != nil {
-			return ticket, err
-		}
-		e.media[request.breakout] = room
+func (e *errands) admit(ctx context.Context, request admitPeer) (media.Ticket, error) {
+	room, err := e.open(ctx, request.breakout)
+	if err != nil {
+		return media.Ticket{}, err
 	}
 	return room.Admit(ctx, request.seat, request.grant)
+}
+
+func (e *errands) open(ctx context.Context, breakout Breakout) (room media.Room, err error) {
+	if room = e.media[breakout]; room == nil {
+		if room, err = e.rooms.Engine.Open(ctx, media.RoomID(rand.Text())); err == nil {
+			e.media[breakout] = room
+		}
+	}
+	return room, err
 }

@@ -25,6 +25,7 @@ type stage struct {
 	grants  map[SeatID]media.Grant
 	heardIn map[SeatID]Breakout // the engine's room
 	records []attendance.Record
+	taped   []effect
 }
 
 // A client knows only what it was sent.
@@ -40,7 +41,7 @@ type client struct {
 func newStage(t require.TestingT, options meeting.Options) *stage {
 	return &stage{
 		state: &state{plan: plan{
-			Room:   Room{Controls: Controls{WaitingRoom: options.WaitingRoom, MuteOnEntry: options.MuteOnEntry}},
+			Room:   Room{Controls: Controls{WaitingRoom: options.WaitingRoom, MuteOnEntry: options.MuteOnEntry}, Recording: Recording{CloudOff, true, true}},
 			HostID: ownerID, JoinBeforeHost: options.JoinBeforeHost, Capacity: 5,
 		}, grace: defaultGrace},
 		t: t, now: time.Unix(1e9, 0), grants: map[SeatID]media.Grant{}, heardIn: map[SeatID]Breakout{},
@@ -71,6 +72,8 @@ func (s *stage) feed(in input) {
 			} else {
 				s.records = append(s.records, e)
 			}
+		default:
+			s.taped = append(s.taped, e)
 		}
 	}
 	for _, answer := range answers {

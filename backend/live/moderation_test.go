@@ -20,12 +20,12 @@ func commandsAbout(other SeatID, number int) [][]command {
 	return [][]command{
 		anywhere: {Leave{}, SetDevices{}, ClaimHost{"wrong"}},
 		audience: {Say{Text: "hello"}, React{"👍"}, Vote{number, []int{0}}, PutQuestion{Text: "Why?"}, Upvote{number, true}},
-		inside:   {Share{true}, Visit{mainRoom}, Respond{number, webinar.Dismissed, "So."}},
+		inside:   {Share{true}, Visit{mainRoom}, Respond{number, webinar.Dismissed, "So."}, RecordLocally{true}},
 		moderator: {
 			Rename{other, "New"}, Hand{Seat: other}, Admit{other}, SendBack{other}, Remove{other}, Stop{other, Camera}, Ask{other, Microphone},
 			Control{Spotlight: &other}, DraftPoll{Wording: lunch}, RunPoll{number, poll.Open}, DeletePoll{number},
 			PlanBreakouts{[]string{"A", "B"}, true}, Assign{other, 1}, OpenBreakouts{}, Broadcast{"hello"}, Recall{},
-			GoLive{}, Promote{other, Panelist}, AllowTalk{other, true},
+			GoLive{}, Promote{other, Panelist}, AllowTalk{other, true}, Record{CloudOn}, AllowRecording{other, true},
 		},
 		host: {SetRole{other, CoHost}, End{}},
 	}

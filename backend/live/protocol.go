@@ -19,6 +19,7 @@ var (
 		DraftPoll{}, RunPoll{}, DeletePoll{}, Vote{},
 		PlanBreakouts{}, Assign{}, OpenBreakouts{}, Visit{}, Broadcast{}, Recall{},
 		GoLive{}, Promote{}, AllowTalk{}, PutQuestion{}, Upvote{}, Respond{},
+		Record{}, RecordLocally{}, AllowRecording{},
 	}}
 	FromServer = socket.Protocol{MaxBytes: 8 << 20, Incoming: socket.Catalogue{
 		Snapshot{}, RoomChanged{}, SeatChanged{}, SeatLeft{}, ChatLine{}, Reacted{}, Poll{}, PollDeleted{}, Question{},
@@ -70,6 +71,10 @@ type Seat struct {
 
 	Talking bool `json:"talking" doc:"A viewer who may use their microphone."`
 	Alias   int  `json:"alias" doc:"A number that stands for a viewer, whose name other viewers never get."`
+
+	Recording    bool `json:"recording" doc:"Their page records locally."`
+	MayRecord    bool `json:"mayRecord" doc:"A host has given them leave to."`
+	AsksToRecord bool `json:"asksToRecord"`
 }
 
 // Room is what a seat is told about its meeting.
@@ -84,6 +89,7 @@ type Room struct {
 	Controls  Controls  `json:"controls"`
 	Breakouts Breakouts `json:"breakouts"`
 	Webinar   Webinar   `json:"webinar"`
+	Recording Recording `json:"recording"`
 }
 
 // Controls are what hosts can change while a room runs.

@@ -16,6 +16,7 @@ import (
 	"meetclub/backend/fault"
 	"meetclub/backend/limit"
 	"meetclub/backend/media"
+	"meetclub/backend/recording"
 	"meetclub/backend/socket"
 	"meetclub/backend/store"
 	"meetclub/backend/typed"
@@ -26,11 +27,13 @@ const defaultGrace = 30 * time.Second
 
 // Config is what rooms need.
 type Config struct {
-	DB     *store.DB
-	Engine media.Engine
-	Files  string // the folder of the chat's files
-	Log    *slog.Logger
-	Grace  time.Duration // how long a seat outlives its connection; 0 is the default
+	DB         *store.DB
+	Engine     media.Engine
+	Files      string // the folder of the chat's files
+	Recordings recording.Disk
+	Recorded   func() // wakes whatever composes them
+	Log        *slog.Logger
+	Grace      time.Duration // how long a seat outlives its connection; 0 is the default
 }
 
 // Rooms is every running room.
@@ -140,7 +143,7 @@ func (r *Rooms) start(st *state, saved store.ID) *room {
 		state: st, links: map[linkID]*socket.Conn{},
 	}
 	room.errand = &errands{
-		engine: r.Engine, log: room.log, report: func(in input) { room.post(event{input: in}) },
+		rooms: r, log: room.log, report: func(in input) { room.post(event{input: in}) },
 		wake: make(chan struct{}, 1), media: map[Breakout]media.Room{},
 	}
 	room.saver = &saver{rooms: r, log: room.log, id: saved, latest: make(chan saving, 1)}

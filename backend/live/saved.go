@@ -108,6 +108,7 @@ func (r *Rooms) reopen(now time.Time) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var files []File
+	tapes := map[string]bool{}
 	for _, record := range saved {
 		st := &state{grace: r.Grace}
 		readable := json.Unmarshal(record.State, st) == nil
@@ -118,13 +119,13 @@ func (r *Rooms) reopen(now time.Time) error {
 			x.keptTo = now.Add(r.Grace)
 		}
 		if readable && now.Sub(record.At) <= staleAfter && r.open[st.MeetingID] == nil {
-			files = append(files, st.Files...)
+			files, tapes[st.Tape], st.deck.key = append(files, st.Files...), true, st.Tape
 			r.open[st.MeetingID] = r.start(st, record.ID)
 		} else {
 			err = errors.Join(err, (&saver{rooms: r, id: record.ID}).write(ending(st, record.At)))
 		}
 	}
-	return errors.Join(err, r.sweepFiles(files))
+	return errors.Join(err, r.sweepFiles(files), r.finishTapes(func(key string) bool { return !tapes[key] }))
 }
 
 // ending closes a room that has no goroutine.

@@ -22,6 +22,7 @@ type plan struct {
 	JoinBeforeHost    bool            `json:"joinBeforeHost"`
 	AuthenticatedOnly bool            `json:"authenticatedOnly"`
 	RealNames         RealNames       `json:"realNames"`
+	AutoRecord        string          `json:"autoRecord"`  // empty once it has been done
 	PolicyLocks       map[string]bool `json:"policyLocks"` // by policy
 }
 
@@ -36,10 +37,12 @@ type state struct {
 	Files     []File          `json:"files"`
 	Polls     []*roomPoll     `json:"polls"`
 	Questions []*roomQuestion `json:"questions"`
+	Tape      string          `json:"tape"` // the key of the cloud recording, from its start to its stop
 	Aliases   int             `json:"aliases"`
 	Removed   []removal       `json:"removed"`
 
-	told         Room          // what the seats last heard of the room
+	told         Room // what the seats last heard of the room
+	deck         deck
 	countedAt    time.Time     // see [step.countViewers]
 	fromAudience ration        // of all that viewers say to each other
 	keyGuesses   []time.Time   // of wrong host keys, lately
@@ -83,7 +86,7 @@ type seat struct {
 // An input is anything that happens to a room.
 type input interface{ happen(*step) }
 
-// An effect is something for the room's goroutine to do: one of these, or an [attendance.Record] to store.
+// An effect is something for the room's goroutine to do: one of these, an effect on the tape, or an [attendance.Record] to store.
 type effect any
 
 type (
@@ -126,8 +129,10 @@ func (st *state) apply(in input, now time.Time) []effect {
 	s.openLobby()
 	s.recall()
 	s.enforce()
+	s.autoRecord()
 	s.inform()
 	s.reconcile()
+	s.roll()
 	s.record()
 	return s.effects
 }

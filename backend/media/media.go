@@ -5,6 +5,9 @@ package media
 import (
 	"context"
 	"net/http"
+	"time"
+
+	"github.com/pion/rtp"
 
 	"meetclub/backend/socket"
 )
@@ -46,6 +49,35 @@ type Room interface {
 	Allow(context.Context, PeerID, Grant) error
 	// Evict disconnects a peer and voids its ticket.
 	Evict(context.Context, PeerID) error
+	// Tap hands over every track that the room has or gets, until ctx ends. The
+	// function must not wait, and a track that is read too slowly loses packets.
+	Tap(context.Context, func(Track)) error
 	// Close evicts everyone.
 	Close(context.Context) error
+}
+
+// TrackInfo says whose a track is. Video is VP8, and sound is Opus.
+type TrackInfo struct {
+	Peer      PeerID `json:"peer"`
+	Video     bool   `json:"video"`
+	Screen    bool   `json:"screen"` // or else the camera or the microphone
+	ClockRate uint32 `json:"clockRate"`
+}
+
+// Clock ties a track's timestamps to its sender's clock, which all of one peer's tracks share.
+type Clock struct {
+	Ticks uint32
+	Time  time.Duration // since an epoch of the sender's
+}
+
+// Track is one continuous stream. It falls silent while its source is muted or not allowed.
+type Track interface {
+	Info() TrackInfo
+	// ReadRTP returns io.EOF once the source or the tap has ended.
+	ReadRTP() (*rtp.Packet, error)
+	// Clock is the latest sender report, if there has been one.
+	Clock() (Clock, bool)
+	RequestKeyframe()
+	// Prefer asks for a picture of about this height. Until then it is the best there is.
+	Prefer(height int)
 }

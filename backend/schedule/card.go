@@ -37,6 +37,7 @@ func CardOf(tx *store.Tx, m *meeting.Meeting, origin string) (Card, error) {
 	card.Number, card.Passcode, card.Options = room.Number, room.Passcode, room.Options
 	policy, err := settings.ChainOf(host.GroupID, host.ID).Resolve(tx)
 	policy.Bind(card.Options.Switches())
+	card.Options.AutoRecord = policy.Recorded(card.Options.AutoRecord)
 	return card, err
 }
 

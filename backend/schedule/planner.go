@@ -22,6 +22,9 @@ const defaultMinutes = 60
 // ErrPersonalRoom refuses what only a scheduled meeting can do.
 var ErrPersonalRoom = fault.Define(fault.Invalid, "personal_room", "个人会议室不能预定时间或删除", "A personal meeting room cannot be scheduled or deleted")
 
+// ErrAutoRecord refuses a way of recording that policy has turned off, or has locked to another.
+var ErrAutoRecord = fault.Define(fault.Forbidden, "policy_locked", "会议策略不允许这种录制方式", "Meeting policy does not allow that way of recording")
+
 // ErrWebinarNumber keeps an audience out of the personal room.
 var ErrWebinarNumber = fault.Define(fault.Invalid, "webinar_number", "网络研讨会不能使用个人会议号", "A webinar cannot use your personal meeting ID")
 
@@ -83,6 +86,7 @@ func (p *Planner) PersonalRoom() (*meeting.Meeting, error) {
 	room = meeting.NewPersonalRoom(p.Tx, p.User.ID, topic.In(p.Language), p.Now)
 	policy, err := p.policy()
 	policy.Preset(room.Options.Switches())
+	room.Options.AutoRecord = policy.Of(settings.AutoRecord).Value
 	return room, errors.Join(err, meeting.Save(p.Tx, room))
 }
 
@@ -93,7 +97,7 @@ func (p *Planner) Create(kind meeting.Kind, c Change) (*meeting.Meeting, error) 
 		return nil, err
 	}
 	m := &meeting.Meeting{
-		HostID: p.User.ID, Kind: kind, Instant: true, CreatedAt: p.Now, Options: meeting.Options{AutoRecord: "none"},
+		HostID: p.User.ID, Kind: kind, Instant: true, CreatedAt: p.Now, Options: meeting.Options{AutoRecord: policy.Of(settings.AutoRecord).Value},
 		Schedule: meeting.Schedule{Timezone: cmp.Or(p.User.Timezone, "UTC"), Minutes: defaultMinutes},
 	}
 	policy.Preset(m.Options.Switches())
@@ -202,6 +206,9 @@ func (p *Planner) setEntry(room *meeting.Meeting, c Change) error {
 			return fault.At("options."+name, setting.Refusal())
 		}
 		set(on, given)
+	}
+	if c.AutoRecord != nil && policy.Recorded(*c.AutoRecord) != *c.AutoRecord {
+		return fault.At("options.autoRecord", ErrAutoRecord)
 	}
 	set(&room.Options.AutoRecord, c.AutoRecord)
 

@@ -18,7 +18,7 @@ const choreInterval = time.Minute
 type chore func(ctx context.Context, now time.Time) error
 
 // every runs a chore at once, then periodically and whenever it is woken, until the server closes.
-func (s *Server) every(log *slog.Logger, name string, do chore) (wake func()) {
+func (s *Server) every(log *slog.Logger, name string, interval time.Duration, do chore) (wake func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	woken := make(chan struct{}, 1)
 	var running sync.WaitGroup
@@ -30,7 +30,7 @@ func (s *Server) every(log *slog.Logger, name string, do chore) (wake func()) {
 			select {
 			case <-ctx.Done():
 			case <-woken:
-			case <-time.After(choreInterval):
+			case <-time.After(interval):
 			}
 		}
 	})

@@ -17,7 +17,9 @@ import (
 	"meetclub/backend/live"
 	"meetclub/backend/media"
 	"meetclub/backend/presence"
+	"meetclub/backend/recording"
 	"meetclub/backend/store"
+	"meetclub/backend/studio"
 	"meetclub/backend/typed"
 )
 
@@ -33,6 +35,9 @@ type Config struct {
 	HTTP, HTTPS       string // addresses to listen on
 	Domain            string // the public address, if there is one
 	CertFile, KeyFile string // without them a private CA issues the certificate
+
+	FFmpeg, Font string // see [studio.Config]
+	ReserveMB    int64  // of the disk, which recording leaves free
 
 	OwnerEmail, OwnerPassword string // create the owner in an empty data folder
 
@@ -67,6 +72,9 @@ func (s *Server) assemble(config Config) (err error) {
 	if config.Domain, err = typed.Origin(config.Domain); err != nil {
 		return fmt.Errorf("--domain: %w", err)
 	}
+	if config.Data, err = filepath.Abs(config.Data); err != nil { // ffmpeg would read a relative one with a colon as a protocol
+		return fmt.Errorf("--data: %w", err)
+	}
 	db, err := store.Open(config.Data, migrations)
 	if err != nil {
 		return err
@@ -89,9 +97,17 @@ func (s *Server) assemble(config Config) (err error) {
 	} else {
 		s.onClose(stop)
 	}
-	s.every(config.Log, "sign-in", signIn.Maintain)
-	s.every(config.Log, "audit log", pruneAudit(db))
-	mailQueued := s.every(config.Log, "mail", sendMail(db))
+	s.every(config.Log, "sign-in", choreInterval, signIn.Maintain)
+	s.every(config.Log, "audit log", choreInterval, pruneAudit(db))
+	mailQueued := s.every(config.Log, "mail", choreInterval, sendMail(db))
+
+	disk := recording.Disk{Root: filepath.Join(config.Data, "recordings"), Reserve: config.ReserveMB << 20}
+	composer, err := studio.New(studio.Config{DB: db, Disk: disk, FFmpeg: config.FFmpeg, Font: config.Font, Log: config.Log})
+	if err != nil {
+		return err
+	}
+	recorded := s.every(config.Log, "composing", choreInterval, composer.Work)
+	s.every(config.Log, "retention of recordings", time.Hour, composer.Expire)
 
 	engine, err := config.OpenEngine()
 	if err != nil {
@@ -100,7 +116,8 @@ func (s *Server) assemble(config Config) (err error) {
 	s.onClose(engine.Close)
 
 	rooms, reopening := live.New(live.Config{
-		DB: db, Engine: engine, Files: filepath.Join(config.Data, "chat"), Log: config.Log, Grace: config.SeatGrace,
+		DB: db, Engine: engine, Files: filepath.Join(config.Data, "chat"), Recordings: disk, Recorded: recorded,
+		Log: config.Log, Grace: config.SeatGrace,
 	})
 	s.web = newWeb(config.Log)
 	s.onClose(func() error {
@@ -117,7 +134,7 @@ func (s *Server) assemble(config Config) (err error) {
 		return err
 	}
 	s.web.serve(api.New(api.Config{
-		DB: db, Auth: signIn, Rooms: rooms, Presence: presence.NewHub(db), MailQueued: mailQueued,
+		DB: db, Auth: signIn, Rooms: rooms, Presence: presence.NewHub(db), MailQueued: mailQueued, Studio: composer, Recorded: recorded,
 		Engine: engine, Log: config.Log, Reach: reach, Console: console(config.Console),
 	}))
 	s.URL, s.SecureURL, s.SetupToken = s.web.localURL(), cmp.Or(reach.Domain, reach.LANURL), signIn.SetupToken()

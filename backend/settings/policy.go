@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"meetclub/backend/fault"
@@ -18,6 +19,11 @@ const (
 	WhoCanShare      Key = "whoCanShare"
 	PasscodeRequired Key = "passcodeRequired"
 	RealNames        Key = "realNames"
+	CloudRecording   Key = "cloudRecording"
+	LocalRecording   Key = "localRecording"
+	AutoRecord       Key = "autoRecord"
+	RecordingDays    Key = "recordingDays"
+	RecordingQuota   Key = "recordingQuota"
 )
 
 // On and Off are the values of a policy that is a switch.
@@ -25,6 +31,11 @@ const (
 	On  = "on"
 	Off = "off"
 )
+
+const unlimited = "unlimited"
+
+// SetAt reports whether a level has a say in the policy: nobody sets their own quota.
+func (k Key) SetAt(level Level) bool { return k != RecordingQuota || level != UserLevel }
 
 type definition struct {
 	key     Key
@@ -42,6 +53,11 @@ var definitions = []definition{
 	{"authenticatedOnly", fault.Say("仅限已登录的用户", "Signed-in users only"), []string{Off, On}},
 	{"watermark", fault.Say("会议水印", "Watermark"), []string{Off, On}},
 	{WhoCanShare, fault.Say("谁可以共享屏幕", "Who can share"), []string{"all", "host"}},
+	{CloudRecording, fault.Say("云录制", "Cloud recording"), []string{On, Off}},
+	{LocalRecording, fault.Say("本地录制", "Local recording"), []string{On, Off}},
+	{AutoRecord, fault.Say("自动录制", "Record automatically"), []string{"none", "local", "cloud"}},
+	{RecordingDays, fault.Say("云录制保留天数", "Days that cloud recordings are kept"), []string{unlimited, "7", "30", "90", "180", "365"}},
+	{RecordingQuota, fault.Say("每人的云录制空间（GB）", "Cloud recording space for each user (GB)"), []string{unlimited, "1", "5", "20", "100", "500"}},
 }
 
 // Name is the policy as people call it.
@@ -149,6 +165,26 @@ func (p Policy) Bind(switches map[string]*bool) {
 	p.Preset(switches)
 }
 
+// Number is the value of a limit, or 0 if there is none.
+func (s Setting) Number() int {
+	n, _ := strconv.Atoi(s.Value)
+	return n
+}
+
+// Quota is a user's room for cloud recordings in bytes, or 0 for no limit.
+func (p Policy) Quota() int64 { return int64(p.Of(RecordingQuota).Number()) << 30 }
+
+// Recorded is how a meeting that wants to be recorded automatically will be: "none", "local" or "cloud".
+func (p Policy) Recorded(wanted string) string {
+	if setting := p.Of(AutoRecord); setting.LockedBy != "" {
+		wanted = setting.Value
+	}
+	if p.Of(Key(wanted+"Recording")).Value != On {
+		return "none"
+	}
+	return wanted
+}
+
 // Refusal is the error for going against a locked setting.
 func (s Setting) Refusal() error { return ErrLocked.With("policy", s.Name).With("by", s.LockedBy) }
 
@@ -181,6 +217,8 @@ func (c Chain) Set(tx *store.Tx, key Key, rule Rule) error {
 	switch setting := above.Of(key); {
 	case setting.Key == "":
 		return fault.At("key", ErrPolicy.With("choices", above.keys()))
+	case !key.SetAt(c[len(c)-1].Level):
+		return fault.ErrForbidden
 	case setting.LockedBy != "":
 		return setting.Refusal()
 	case !slices.Contains(setting.Choices, rule.Value) && rule != Rule{}:

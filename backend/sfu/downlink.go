@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/pion/rtcp"
 	"github.com/pion/webrtc/v4"
 
 	"meetclub/backend/media"
@@ -52,6 +53,10 @@ func newDownlink(s *session) *downlink { return &downlink{session: s} }
 
 // open reports whether a packet written now would reach the client.
 func (d *downlink) open() bool { return d.connected.Load() && !d.session.gone.Load() }
+
+func (d *downlink) sendReport(report *rtcp.SenderReport) {
+	_ = d.pc.WriteRTCP([]rtcp.Packet{report}) // another follows in a second
+}
 
 // carry makes the lanes match feeds.
 func (d *downlink) carry(feeds []*feed) error {
@@ -115,7 +120,7 @@ func (d *downlink) addLane(who owner) (err error) {
 		}
 		l.transceivers = append(l.transceivers, transceiver)
 		sender := transceiver.Sender()
-		d.readers.Go(func() { track.readFeedback(sender) })
+		d.readers.Go(func() { track.readFeedback(sender, d.session.peer.room.engine.network) })
 	}
 	d.lanes = append(d.lanes, l)
 	return nil

@@ -23,17 +23,27 @@ const (
 	maxRepairs = 512
 )
 
+// An outlet is where down tracks lead: a client's connection, or a tap.
+type outlet interface {
+	open() bool
+	sendReport(*rtcp.SenderReport)
+}
+
+type rtpWriter interface {
+	WriteRTP(*rtp.Header, []byte) (int, error)
+}
+
 // A downTrack is one outgoing stream. It implements [webrtc.TrackLocal], and
 // outlives the feeds that it carries in turn.
 type downTrack struct {
-	link  *downlink
+	link  outlet
 	lane  string
 	kind  webrtc.RTPCodecType
 	codec webrtc.RTPCodecParameters
 	feed  atomic.Pointer[feed]
 
 	mu         sync.Mutex
-	writer     webrtc.TrackLocalWriter // nil until negotiated
+	writer     rtpWriter // nil until negotiated
 	media      rtp.Header
 	repair     rtp.Header // of the RTX stream (RFC 4588); its SSRC is 0 if there is none
 	payload    []byte
@@ -45,7 +55,7 @@ type downTrack struct {
 	reportedAt time.Time
 }
 
-func newDownTrack(link *downlink, lane string, kind webrtc.RTPCodecType) *downTrack {
+func newDownTrack(link outlet, lane string, kind webrtc.RTPCodecType) *downTrack {
 	codec := opus
 	if kind == webrtc.RTPCodecTypeVideo {
 		codec = vp8
@@ -166,14 +176,14 @@ func (t *downTrack) report(now time.Time) {
 	}
 	t.reportedAt = now
 	c := t.following.clock.advance(now, t.codec.ClockRate)
-	_ = t.link.pc.WriteRTCP([]rtcp.Packet{&rtcp.SenderReport{ // another follows in a second
+	t.link.sendReport(&rtcp.SenderReport{
 		SSRC: t.media.SSRC, NTPTime: c.ntp, RTPTime: c.ticks + uint32(t.splicer.Offset().Time),
 		PacketCount: t.packets, OctetCount: t.octets,
-	}})
+	})
 }
 
 // readFeedback serves the viewer's requests until the connection closes.
-func (t *downTrack) readFeedback(sender *webrtc.RTPSender) {
+func (t *downTrack) readFeedback(sender *webrtc.RTPSender, via *network) {
 	ssrc := uint32(sender.GetParameters().Encodings[0].SSRC)
 	buffer := make([]byte, mtu)
 	for {
@@ -184,13 +194,13 @@ func (t *downTrack) readFeedback(sender *webrtc.RTPSender) {
 		packets, _ := rtcp.Unmarshal(buffer[:n]) // what does not parse asks for nothing
 		for _, p := range packets {
 			if slices.Contains(p.DestinationSSRC(), ssrc) {
-				t.serve(p)
+				t.serve(p, via)
 			}
 		}
 	}
 }
 
-func (t *downTrack) serve(request rtcp.Packet) {
+func (t *downTrack) serve(request rtcp.Packet, via *network) {
 	switch request := request.(type) {
 	case *rtcp.TransportLayerNack:
 		for _, pair := range request.Nacks {
@@ -198,7 +208,7 @@ func (t *downTrack) serve(request rtcp.Packet) {
 				t.resend(seq)
 			}
 		}
-		t.link.session.peer.room.engine.network.flush()
+		via.flush()
 	case *rtcp.PictureLossIndication, *rtcp.FullIntraRequest:
 		if f := t.feed.Load(); f != nil {
 			f.refresh(t)

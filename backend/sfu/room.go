@@ -44,6 +44,7 @@ type room struct {
 	mu       sync.Mutex
 	peers    map[media.PeerID]*peer // nil once closed
 	feeds    []*feed
+	taps     []*tap
 	speakers []media.PeerID
 }
 
@@ -139,6 +140,9 @@ func (r *room) gate(p *peer) {
 }
 
 func (r *room) announce() {
+	for _, t := range r.taps {
+		t.follow(r.feeds)
+	}
 	for _, p := range r.peers {
 		if p.session != nil {
 			p.session.wake()

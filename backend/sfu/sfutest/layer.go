@@ -38,6 +38,8 @@ type Layer struct {
 	interval   time.Duration
 	load       Load
 	padding    int // of sound
+	clip       atomic.Pointer[Clip]
+	player     *player // nil unless it has a clip
 }
 
 func newLayers(source sfu.Source) []*Layer {
@@ -66,6 +68,9 @@ func (l *Layer) next() []*rtp.Packet {
 	p := &rtp.Packet{Header: rtp.Header{Version: 2, Timestamp: l.timestamp(), Marker: l.size > 0}}
 	for id, value := range l.extensions {
 		_ = p.SetExtension(id, value) // the ids were negotiated
+	}
+	if l.player != nil {
+		return l.playNext(p.Header)
 	}
 	if l.size > 0 {
 		kind := byte(1)
@@ -98,6 +103,9 @@ func (l *Layer) sendFrame() {
 
 // report states the sender's wall clock as the time since frame 0.
 func (l *Layer) report() *rtcp.SenderReport {
+	if l.player != nil {
+		return l.wallReport()
+	}
 	seconds := (time.Duration(l.frame) * l.interval).Seconds()
 	return &rtcp.SenderReport{SSRC: l.ssrc, NTPTime: uint64(seconds * (1 << 32)), RTPTime: l.timestamp()}
 }

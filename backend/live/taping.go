@@ -1,0 +1,90 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"meetclub/backend/account"
+	"meetclub/backend/recording"
+	"meetclub/backend/settings"
+	"meetclub/backend/store"
+	"meetclub/backend/tape"
+)
+
+// record carries out an effect on the tape.
+func (e *errands) record(ctx context.Context, errand effect) error {
+	switch errand := errand.(type) {
+	case rollTape:
+		broke := func(err error) {
+			e.log.Warn("a recording has stopped", "error", err)
+			e.report(tapeBroke{errand.recording.Key, err})
+		}
+		if err := e.roll(ctx, errand.recording, broke); err != nil {
+			broke(err)
+		}
+	case stageTape:
+		if e.recorder != nil {
+			e.recorder.Stage(errand.members)
+		}
+	case tape.Line:
+		if e.recorder != nil {
+			e.recorder.Say(errand)
+		}
+	case pauseTape:
+		e.pause()
+	case finishTape:
+		return e.rooms.finishTapes(func(key string) bool { return key == errand.key })
+	}
+	return nil
+}
+
+func (e *errands) roll(ctx context.Context, r recording.Recording, broke func(error)) error {
+	disk := e.rooms.Recordings
+	allowance, err := store.Read(e.rooms.DB, func(tx *store.Tx) (int64, error) { return allowanceOf(tx, r.OwnerID) })
+	if err != nil {
+		return err
+	}
+	allowance -= recording.SizeOf(disk.Folder(r.Key))
+	guard := func(written int64) error {
+		if written >= allowance {
+			return recording.ErrQuota
+		}
+		return disk.Check()
+	}
+	room, err := e.open(ctx, mainRoom)
+	if err := errors.Join(err, guard(0)); err != nil {
+		return err
+	}
+	if err := e.rooms.DB.Update(func(tx *store.Tx) error { return recording.Begin(tx, r) }); err != nil {
+		return err
+	}
+	e.recorder, err = tape.Record(disk.Tape(r.Key), room, tape.Options{Guard: guard, Failed: broke})
+	return err
+}
+
+// allowanceOf is what is left of a user's quota.
+func allowanceOf(tx *store.Tx, user store.ID) (int64, error) {
+	owner, err := account.Users.Get(tx, user)
+	if err != nil {
+		return 0, err
+	}
+	policy, err := settings.ChainOf(owner.GroupID, owner.ID).Resolve(tx)
+	if err != nil || policy.Quota() == 0 {
+		return math.MaxInt64, err
+	}
+	used, err := recording.Used(tx, user)
+	return policy.Quota() - used, err
+}
+
+func (e *errands) pause() {
+	if e.recorder != nil {
+		e.recorder.Stop()
+		e.recorder = nil
+	}
+}
+
+func (r *Rooms) finishTapes(over func(key string) bool) error {
+	defer r.Recorded()
+	return r.DB.Update(func(tx *store.Tx) error { return recording.Finish(tx, over) })
+}

@@ -1,0 +1,57 @@
+package compose
+
+import "image"
+
+// Brightnesses, in video's range of 16 to 235, and the middle of a colour plane.
+const (
+	backdrop  = 20
+	emptyTile = 46
+	white     = 235
+	neutral   = 128
+)
+
+// A canvas is a frame as ffmpeg's yuv420p has it: brightness, then two colour planes of half the size.
+type canvas struct {
+	size  image.Point
+	bytes []byte
+}
+
+func newCanvas(size image.Point) *canvas { return &canvas{size, make([]byte, size.X*size.Y*3/2)} }
+
+// rows visits each row of an area in all three planes.
+func (c *canvas) rows(area image.Rectangle, visit func(plane int, row []byte)) {
+	start := 0
+	for plane, shrink := range [...]int{1, 2, 2} {
+		stride := c.size.X / shrink
+		for y := area.Min.Y / shrink; y < area.Max.Y/shrink; y++ {
+			visit(plane, c.bytes[start+y*stride:][area.Min.X/shrink:area.Max.X/shrink])
+		}
+		start += stride * c.size.Y / shrink
+	}
+}
+
+func (c *canvas) fill(area image.Rectangle, brightness byte) {
+	c.rows(area, func(plane int, row []byte) {
+		row[0] = [...]byte{brightness, neutral, neutral}[plane]
+		for filled := 1; filled < len(row); filled *= 2 {
+			copy(row[filled:], row[:filled])
+		}
+	})
+}
+
+// put copies a frame of exactly the area's size.
+func (c *canvas) put(area image.Rectangle, frame []byte) {
+	c.rows(area, func(_ int, row []byte) { frame = frame[copy(row, frame):] })
+}
+
+// write draws a label in white on a plain ground, with its top left corner at an even point.
+func (c *canvas) write(label *image.Alpha, at image.Point, ground byte) {
+	area := label.Rect.Add(at)
+	c.fill(area, ground)
+	for y := range label.Rect.Dy() {
+		row := c.bytes[(at.Y+y)*c.size.X+at.X:]
+		for x, cover := range label.Pix[y*label.Stride:][:label.Rect.Dx()] {
+			row[x] = ground + byte(int(white-ground)*int(cover)/255)
+		}
+	}
+}

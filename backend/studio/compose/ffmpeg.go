@@ -1,0 +1,81 @@
+package compose
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strings"
+	"sync"
+)
+
+// A process is a running ffmpeg, below live calls in priority.
+type process struct {
+	cmd     *exec.Cmd
+	in      io.WriteCloser
+	out     io.Reader
+	said    tail
+	feeding sync.WaitGroup
+}
+
+// tail keeps the end of what is written to it.
+type tail struct{ kept []byte }
+
+func (t *tail) Write(b []byte) (int, error) {
+	const keep = 500
+	t.kept = append(t.kept, b...)
+	t.kept = t.kept[max(0, len(t.kept)-keep):]
+	return len(b), nil
+}
+
+func (j Job) start(ctx context.Context, args ...string) (*process, error) {
+	p := &process{cmd: exec.CommandContext(ctx, j.FFmpeg, append([]string{"-nostdin", "-y", "-v", "error"}, args...)...)}
+	p.cmd.Stderr = &p.said
+	var inErr, outErr error
+	p.in, inErr = p.cmd.StdinPipe()
+	p.out, outErr = p.cmd.StdoutPipe()
+	if err := errors.Join(inErr, outErr); err != nil {
+		return nil, err
+	}
+	return p, startHumbly(p.cmd)
+}
+
+// feed writes the process's input from another goroutine, and then closes it.
+func (p *process) feed(write func(io.Writer)) {
+	p.feeding.Go(func() {
+		write(p.in)
+		_ = p.in.Close() // it may have exited
+	})
+}
+
+// wait takes the end of the input for granted, and quotes ffmpeg if it failed.
+func (p *process) wait() error {
+	_ = p.in.Close() // likewise
+	err := p.cmd.Wait()
+	if p.feeding.Wait(); err != nil {
+		return fmt.Errorf("ffmpeg: %w: %s", err, strings.ToValidUTF8(strings.TrimSpace(string(p.said.kept)), ""))
+	}
+	return nil
+}
+
+func (p *process) kill() { _, _ = p.cmd.Process.Kill(), p.wait() }
+
+// ended waits for a decoder whose output is over. One that gave up on the data
+// that somebody sent costs only that track; one that was killed fails the job.
+func (p *process) ended() error {
+	if err := p.wait(); err != nil && p.cmd.ProcessState.ExitCode() < 0 {
+		return err
+	}
+	return nil
+}
+
+// run returns what ffmpeg printed.
+func (j Job) run(ctx context.Context, args ...string) (string, error) {
+	p, err := j.start(ctx, args...)
+	if err != nil {
+		return "", err
+	}
+	printed, err := io.ReadAll(p.out)
+	return string(printed), errors.Join(err, p.wait())
+}

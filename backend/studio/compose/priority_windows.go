@@ -1,0 +1,12 @@
+package compose
+
+import (
+	"os/exec"
+
+	"golang.org/x/sys/windows"
+)
+
+func startHumbly(cmd *exec.Cmd) error {
+	cmd.SysProcAttr = &windows.SysProcAttr{CreationFlags: windows.IDLE_PRIORITY_CLASS | windows.CREATE_NO_WINDOW}
+	return cmd.Start()
+}

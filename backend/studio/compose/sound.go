@@ -1,0 +1,184 @@
+package compose
+
+import (
+	"bufio"
+	"context"
+	"encoding/binary"
+	"errors"
+	"io"
+	"math"
+	"os"
+	"time"
+
+	"github.com/pion/rtp"
+	"github.com/pion/webrtc/v4/pkg/media/oggwriter"
+
+	"meetclub/backend/media"
+	"meetclub/backend/recording"
+	"meetclub/backend/tape"
+)
+
+const (
+	sampleRate = 48_000
+	// slack is how far a packet may lie from the end of the one before, in samples, and still be joined to it.
+	slack = sampleRate * 30 / 1000
+	// An Ogg stream tells its decoder to drop the first 80 ms, so that much silence goes first.
+	leadInPackets = 4
+)
+
+var silentPacket = []byte{0xf8, 0xff, 0xfe} // 20 ms
+
+func samplesIn(d time.Duration) int64 { return d.Microseconds() * sampleRate / 1e6 }
+
+// samplesOf reads the length of an Opus packet (RFC 6716, section 3.1). It is 0 for one that holds no sound.
+func samplesOf(packet []byte) int {
+	if len(packet) <= 2 { // what DTX sends
+		return 0
+	}
+	var each int
+	switch config := packet[0] >> 3; {
+	case config < 12:
+		each = [...]int{480, 960, 1920, 2880}[config%4]
+	case config < 16:
+		each = 480 << (config % 2)
+	default:
+		each = 120 << (config % 4)
+	}
+	if total := each * [...]int{1, 2, 2, int(packet[1] & 0x3f)}[packet[0]%4]; total <= sampleRate*120/1000 {
+		return total
+	}
+	return 0
+}
+
+// loudness is each peer's energy in each second of a take.
+type loudness map[int]map[media.PeerID]float64
+
+// sound mixes every track into a file of 16-bit samples, one track at a time, and encodes that.
+func (j Job) sound(ctx context.Context, takes []*take, length time.Duration) error {
+	mix, err := os.Create(j.scratch("mix.pcm"))
+	if err != nil {
+		return err
+	}
+	defer os.Remove(mix.Name())
+	defer mix.Close()
+	if err := mix.Truncate(2 * samplesIn(length)); err != nil {
+		return err
+	}
+	for _, t := range takes {
+		tracks := t.tracks(false)
+		for i, track := range tracks {
+			done := (float64(t.start()) + float64(t.Length)*float64(i)/float64(len(tracks))) / float64(length)
+			if err := j.Progress(done * soundShare); err != nil {
+				return err
+			}
+			if err := j.mixIn(ctx, mix, t, track); err != nil {
+				return err
+			}
+		}
+	}
+	_, err = j.run(ctx, "-f", "s16le", "-ar", "48000", "-ac", "1", "-i", mix.Name(),
+		"-c:a", "aac", "-aac_coder", "fast", "-b:a", "96k", "-movflags", "+faststart", recording.Audio.In(j.Out))
+	return err
+}
+
+// mixIn has ffmpeg decode a track's packets end to end, and puts each one's samples where its time says.
+func (j Job) mixIn(ctx context.Context, mix *os.File, t *take, track tape.Track) error {
+	decoder, err := j.start(ctx, "-f", "ogg", "-i", "pipe:0", "-ac", "1", "-ar", "48000", "-f", "s16le", "pipe:1")
+	if err != nil {
+		return err
+	}
+	decoder.feed(func(w io.Writer) { writeOgg(w, track) })
+	decoded := bufio.NewReaderSize(decoder.out, 64<<10)
+
+	var run []byte // samples in a row, not yet mixed in
+	var at int64   // where they begin
+	var mixErr error
+	flush := func(next int64) {
+		room := max(0, samplesIn(time.Duration(t.frames)*frameTime)-at)
+		mixErr = errors.Join(mixErr, add(mix, samplesIn(t.start())+at, run[:min(int64(len(run)), 2*room)]))
+		if !track.Screen {
+			t.heard.add(track.Peer, at, run)
+		}
+		run, at = run[:0], next
+	}
+	err = track.Frames(0, func(_ tape.Position, packet tape.Frame) bool {
+		size := 2 * samplesOf(packet.Data)
+		if wanted, end := samplesIn(packet.At), at+int64(len(run)/2); wanted > end+slack || wanted < end-slack {
+			flush(wanted)
+		} else if len(run) >= sampleRate/2 {
+			flush(end)
+		}
+		run = append(run, make([]byte, size)...)
+		_, over := io.ReadFull(decoded, run[len(run)-size:])
+		return over == nil && mixErr == nil
+	})
+	flush(0)
+	_, _ = io.Copy(io.Discard, decoded) // so that it can exit
+	return errors.Join(err, mixErr, decoder.ended())
+}
+
+// writeOgg stops when the decoder does.
+func writeOgg(w io.Writer, track tape.Track) {
+	buffered := bufio.NewWriterSize(w, 64<<10)
+	defer buffered.Flush()
+	ogg, err := oggwriter.NewWith(buffered, sampleRate, 2)
+	var ticks uint32
+	write := func(packet []byte) bool {
+		if samples := samplesOf(packet); samples > 0 && err == nil {
+			ticks += uint32(samples)
+			err = ogg.WriteRTP(&rtp.Packet{Header: rtp.Header{Timestamp: ticks}, Payload: packet})
+		}
+		return err == nil
+	}
+	for range leadInPackets {
+		write(silentPacket)
+	}
+	_ = track.Frames(0, func(_ tape.Position, packet tape.Frame) bool { return write(packet.Data) }) // the other reader reports it
+}
+
+func sampleAt(samples []byte, i int) int { return int(int16(binary.LittleEndian.Uint16(samples[i:]))) }
+
+func add(mix *os.File, at int64, samples []byte) error {
+	sum := make([]byte, len(samples))
+	if _, err := mix.ReadAt(sum, 2*at); err != nil && len(sum) > 0 {
+		return err
+	}
+	for i := 0; i < len(sum); i += 2 {
+		binary.LittleEndian.PutUint16(sum[i:], uint16(min(max(sampleAt(sum, i)+sampleAt(samples, i), math.MinInt16), math.MaxInt16)))
+	}
+	_, err := mix.WriteAt(sum, 2*at)
+	return err
+}
+
+func (l loudness) add(peer media.PeerID, at int64, samples []byte) {
+	second, energy := int(at/sampleRate), 0.0
+	for i := 0; i < len(samples); i += 2 {
+		energy += float64(sampleAt(samples, i) * sampleAt(samples, i))
+	}
+	if l[second] == nil {
+		l[second] = map[media.PeerID]float64{}
+	}
+	l[second][peer] += energy / sampleRate
+}
+
+// speech is a second's mean square at about -40 dB.
+const speech = 100_000
+
+// loudest is whoever speaks in a second, or nobody.
+func (l loudness) loudest(second int) (loudest media.PeerID) {
+	most := float64(speech)
+	for peer, energy := range l[second] {
+		if energy > most {
+			loudest, most = peer, energy
+		}
+	}
+	return loudest
+}
+
+// speaker hands the floor to whoever is the loudest for two seconds in a row, from the first of them.
+func (l loudness) speaker(holder media.PeerID, second int) media.PeerID {
+	if now := l.loudest(second); now != "" && now == l.loudest(second+1) {
+		return now
+	}
+	return holder
+}

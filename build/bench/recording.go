@@ -1,0 +1,53 @@
+package main
+
+import (
+	"errors"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"meetclub/backend/apitest"
+	"meetclub/backend/live"
+	"meetclub/backend/sfu"
+)
+
+// recording compares a meeting of four with the tape rolling and standing, in turns, and then times the composing.
+func recording(b *bench) {
+	const turns, turn = 3, 20 * time.Second
+	picture, tone := apitest.Picture(b, "testsrc2=640x360,noise=alls=12:allf=t", 10), apitest.Tone(b, 400)
+	server := b.serve(nil)
+	number := server.Owner.Call("POST /meetings", apitest.Fields{"topic": "Four"}).Text("number")
+	var people []*apitest.Person
+	for _, client := range []*apitest.Client{server.Owner, server.Guest, server.Guest, server.Guest} {
+		person, _ := client.Join(live.Join{Number: number, Name: "张三", Microphone: true, Camera: true})
+		media := person.Media()
+		media.OnlyCount.Store(true)
+		_, cameraErr := media.PublishClip(sfu.Camera, picture)
+		_, soundErr := media.PublishClip(sfu.Microphone, tone)
+		require.NoError(b, errors.Join(cameraErr, soundErr))
+		people = append(people, person)
+	}
+
+	spent := map[live.Cloud]time.Duration{}
+	for range turns {
+		for _, cloud := range []live.Cloud{live.CloudOn, live.CloudPaused} {
+			people[0].Send(live.Record{Cloud: cloud})
+			before := server.cpu()
+			time.Sleep(turn)
+			spent[cloud] += server.cpu() - before
+		}
+	}
+	added := 100 * (spent[live.CloudOn] - spent[live.CloudPaused]).Seconds() / (turns * turn).Seconds()
+	b.record("capturePercentOfCore", added, "5", added <= 5)
+
+	people[0].Send(live.End{})
+	ended := time.Now()
+	var page struct{ List []struct{ Status string } }
+	for page.List == nil || page.List[0].Status != "ready" {
+		time.Sleep(100 * time.Millisecond)
+		server.Owner.Call("GET /recordings/page").Into(&page)
+		require.NotEqual(b, "failed", page.List[0].Status)
+	}
+	ratio := time.Since(ended).Seconds() / (turns * turn).Seconds()
+	b.record("composingOverLength", ratio, "0.5", ratio <= 0.5)
+}
