@@ -969,6 +969,161 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/recordings/open": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The same for whoever has a recording's link */
+        post: operations["post-recordings-open"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/recordings/page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Search your cloud recordings, those shared with you, or your bin */
+        get: operations["get-recordings-page"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/recordings/space": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read how much of your quota is used */
+        get: operations["get-recordings-space"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/recordings/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Move your recording into the bin, or purge it from there */
+        delete: operations["delete-recordings-by-id"];
+        options?: never;
+        head?: never;
+        /** Rename or share your recording */
+        patch: operations["patch-recordings-by-id"];
+        trace?: never;
+    };
+    "/rest/v1/recordings/{id}/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a recording's file, with your token or from such an address */
+        get: operations["get-recordings-by-id-file"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/recordings/{id}/link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Share your recording by a link, or change the link's terms */
+        put: operations["put-recordings-by-id-link"];
+        post?: never;
+        /** Revoke that link */
+        delete: operations["delete-recordings-by-id-link"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/recordings/{id}/open": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Get a short-lived address to watch or download a recording */
+        post: operations["post-recordings-by-id-open"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/recordings/{id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take your recording out of the bin */
+        post: operations["post-recordings-by-id-restore"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/recordings/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Compose your failed recording again */
+        post: operations["post-recordings-by-id-retry"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/registrations": {
         parameters: {
             query?: never;
@@ -1686,6 +1841,10 @@ export interface components {
             timezone: string;
             topic: string;
         };
+        AllowRecording: {
+            allowed: boolean;
+            seat: string;
+        };
         AllowTalk: {
             allowed: boolean;
             seat: string;
@@ -1885,6 +2044,8 @@ export interface components {
             seats: components["schemas"]["SeatCount"][];
             /** Format: int64 */
             users: number;
+            /** @description What an administrator should see to. */
+            warnings: string[];
         };
         DatesPreview: {
             /** @description The rule in words. */
@@ -2163,6 +2324,27 @@ export interface components {
             lanes: components["schemas"]["Lane"][];
         };
         Leave: Record<string, never>;
+        LinkForm: {
+            /** Format: date-time */
+            expiresAt?: string;
+            passcode?: string;
+        };
+        LinkOpening: {
+            /**
+             * @description Without it, the video is to be watched.
+             * @enum {string}
+             */
+            download?: "video" | "audio" | "chat";
+            passcode?: string;
+            /** @description The end of the link. */
+            token: string;
+        };
+        LinkView: {
+            /** Format: date-time */
+            expiresAt?: string;
+            passcode: string;
+            url: string;
+        };
         LoginForm: {
             captchaCode?: string;
             captchaKey?: string;
@@ -2396,6 +2578,33 @@ export interface components {
             start: string;
         };
         OpenBreakouts: Record<string, never>;
+        Opened: {
+            /** @description The caller's own, for the watermark of a guest. */
+            address: string;
+            hasChat: boolean;
+            /** Format: int64 */
+            id: number;
+            mayDownload: boolean;
+            /** Format: double */
+            seconds: number;
+            /**
+             * Format: int64
+             * @description In bytes, of all its files.
+             */
+            size: number;
+            /** Format: date-time */
+            startedAt: string;
+            topic: string;
+            /** @description Good for at least five minutes. It answers ranges. */
+            url: string;
+        };
+        Opening: {
+            /**
+             * @description Without it, the video is to be watched.
+             * @enum {string}
+             */
+            download?: "video" | "audio" | "chat";
+        };
         OptionsForm: {
             authenticatedOnly?: boolean;
             /** @enum {string} */
@@ -2456,6 +2665,13 @@ export interface components {
         };
         PagePassView: {
             list: components["schemas"]["PassView"][];
+            /** Format: int64 */
+            total: number;
+            /** @description There are more than total. */
+            totalCapped?: boolean;
+        };
+        PageRecordingView: {
+            list: components["schemas"]["RecordingView"][];
             /** Format: int64 */
             total: number;
             /** @description There are more than total. */
@@ -2645,6 +2861,60 @@ export interface components {
             /** Format: int64 */
             seconds?: number;
         };
+        Record: {
+            /** @enum {string} */
+            cloud: "off" | "on" | "paused";
+        };
+        RecordLocally: {
+            on: boolean;
+        };
+        Recording: {
+            /** @enum {string} */
+            cloud: "off" | "on" | "paused";
+            cloudAllowed: boolean;
+            localAllowed: boolean;
+        };
+        RecordingForm: {
+            sharing?: components["schemas"]["Sharing"];
+            topic?: string;
+        };
+        RecordingView: {
+            hasChat: boolean;
+            /** Format: int64 */
+            id: number;
+            /**
+             * Format: date-time
+             * @description When it goes into the bin, or is purged from it.
+             */
+            keptUntil?: string;
+            link?: components["schemas"]["LinkView"];
+            mayDownload: boolean;
+            meetingNumber: string;
+            ownerName: string;
+            /** @description Why it failed, or why it waits. */
+            problem: string;
+            /**
+             * Format: double
+             * @description From 0 to 1, while it is being composed.
+             */
+            progress: number;
+            /** Format: double */
+            seconds: number;
+            /** @description This and the rest are for its owner. */
+            sharing: components["schemas"]["Sharing"];
+            /**
+             * Format: int64
+             * @description In bytes, of all its files.
+             */
+            size: number;
+            /** Format: date-time */
+            startedAt: string;
+            /** @enum {string} */
+            status: "recording" | "processing" | "ready" | "failed";
+            /** @description A short-lived address, or empty. */
+            thumbnail: string;
+            topic: string;
+        };
         Recovery: {
             /** @description Each is good once. They are not shown again. */
             recoveryCodes: string[];
@@ -2826,6 +3096,12 @@ export interface components {
             data: components["schemas"]["Occurrence"];
             msg: string;
         };
+        ReplyOpened: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["Opened"];
+            msg: string;
+        };
         ReplyPageAgendaEntry: {
             /** @enum {string} */
             code: "00000";
@@ -2874,6 +3150,12 @@ export interface components {
             data: components["schemas"]["PagePassView"];
             msg: string;
         };
+        ReplyPageRecordingView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PageRecordingView"];
+            msg: string;
+        };
         ReplyPageUserView: {
             /** @enum {string} */
             code: "00000";
@@ -2890,6 +3172,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["Profile"];
+            msg: string;
+        };
+        ReplyRecordingView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["RecordingView"];
             msg: string;
         };
         ReplyRecovery: {
@@ -2914,6 +3202,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["Site"];
+            msg: string;
+        };
+        ReplySpace: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["Space"];
             msg: string;
         };
         ReplySsoVisit: {
@@ -2988,6 +3282,7 @@ export interface components {
             joinUrl: string;
             number: string;
             passcode: string;
+            recording: components["schemas"]["Recording"];
             /** Format: date-time */
             startedAt: string;
             topic: string;
@@ -3001,6 +3296,7 @@ export interface components {
         /** @description Each property is one message: {"type": its name, "data": its value}. */
         RoomCommands: {
             admit: components["schemas"]["Admit"];
+            allowRecording: components["schemas"]["AllowRecording"];
             allowTalk: components["schemas"]["AllowTalk"];
             ask: components["schemas"]["Ask"];
             assign: components["schemas"]["Assign"];
@@ -3020,6 +3316,8 @@ export interface components {
             putQuestion: components["schemas"]["PutQuestion"];
             react: components["schemas"]["React"];
             recall: components["schemas"]["Recall"];
+            record: components["schemas"]["Record"];
+            recordLocally: components["schemas"]["RecordLocally"];
             remove: components["schemas"]["Remove"];
             rename: components["schemas"]["Rename"];
             respond: components["schemas"]["Respond"];
@@ -3085,6 +3383,7 @@ export interface components {
              * @description A number that stands for a viewer, whose name other viewers never get.
              */
             alias: number;
+            asksToRecord: boolean;
             /**
              * Format: int64
              * @description Where they belong while breakouts are open.
@@ -3106,10 +3405,14 @@ export interface components {
              */
             hand: number;
             id: string;
+            /** @description A host has given them leave to. */
+            mayRecord: boolean;
             microphone: boolean;
             name: string;
             /** @enum {string} */
             place: "lobby" | "waiting" | "inside";
+            /** @description Their page records locally. */
+            recording: boolean;
             /** @enum {string} */
             role: "host" | "coHost" | "participant" | "panelist" | "viewer";
             sharing: boolean;
@@ -3193,6 +3496,14 @@ export interface components {
         Share: {
             on: boolean;
         };
+        Sharing: {
+            /** @description The owner's enterprise, or every user if the owner is in none. */
+            company: boolean;
+            /** @description Whoever may watch may also download. */
+            download: boolean;
+            /** @description The users who were in the room that time. */
+            participants: boolean;
+        };
         SignIn: {
             alwaysCaptcha: boolean;
             /** @description Whom people are told to ask. Anyone can read it. */
@@ -3246,6 +3557,18 @@ export interface components {
             /** @description In order of arrival. */
             seats: components["schemas"]["Seat"][];
             self: string;
+        };
+        Space: {
+            /**
+             * Format: int64
+             * @description 0 is no limit.
+             */
+            quota: number;
+            /**
+             * Format: int64
+             * @description In bytes, without the bin.
+             */
+            used: number;
         };
         Speakers: {
             peers: string[];
@@ -3422,7 +3745,7 @@ export interface components {
             ids: string;
             /**
              * Format: int64
-             * @description Who gets their meetings. Without it they are cancelled.
+             * @description Who gets their meetings and recordings. Without it they are cancelled and deleted.
              */
             transferTo?: number;
         };
@@ -5786,6 +6109,366 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyMe"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-recordings-open": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinkOpening"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyOpened"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-recordings-page": {
+        parameters: {
+            query?: {
+                shelf?: "mine" | "shared" | "bin";
+                pageNum?: number;
+                pageSize?: number;
+                keywords?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPageRecordingView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-recordings-space": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySpace"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-recordings-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "patch-recordings-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RecordingForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyRecordingView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-recordings-by-id-file": {
+        parameters: {
+            query?: {
+                /** @description For a caller with a token, for whom this counts as a download. */
+                part?: "video" | "audio" | "chat";
+                ticket?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-recordings-by-id-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinkForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyRecordingView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-recordings-by-id-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyRecordingView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-recordings-by-id-open": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Opening"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyOpened"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-recordings-by-id-restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyRecordingView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-recordings-by-id-retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyRecordingView"];
                 };
             };
             /** @description Error */

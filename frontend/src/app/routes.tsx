@@ -34,6 +34,12 @@ export const routes: RouteObject[] = [
       { path: '/j/:number', ...join },
       { path: '/s/:number', ...join },
       { path: '/my/:number', ...join },
+      { path: '/watch/:token', loader: optionalUser, lazy: lazy(() => import('@/features/recordings/WatchScreen')) },
+      {
+        path: '/recordings/local',
+        loader: optionalUser,
+        lazy: lazy(() => import('@/features/recordings/GuestScreen')),
+      },
       { path: '/401', Component: Unauthorised },
       { path: '/404', Component: NotFound },
       { path: '/redirect/*', loader: forward, element: null },

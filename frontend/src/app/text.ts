@@ -4,6 +4,7 @@ export const { useText, text } = defineText('app', {
   meeting: ['会议', 'Meeting'],
   webinar: ['网络研讨会', 'Webinars'],
   calendar: ['日历', 'Calendar'],
+  recordings: ['录制', 'Recordings'],
   contacts: ['通讯录', 'Contacts'],
   upcoming: ['即将召开', 'Upcoming Meetings'],
   previous: ['历史会议', 'Previous Meetings'],

@@ -14,6 +14,8 @@ export function lockNote({ lockedBy, from }: Setting): string {
   return lockedBy && text(`lockedBy_${from}` as Key, { name: lockedBy })
 }
 
+export const choiceName = (choice: string): string => (Number(choice) ? choice : text(`choice_${choice}` as Key))
+
 /** The same controls for the account, an enterprise and a user. Each change is saved at once. */
 export function PolicyPanel({ scope }: { scope: Scope }): ReactNode {
   const t = useText()
@@ -65,7 +67,7 @@ function PolicyRow({ scope, setting }: { scope: Scope; setting: Setting }): Reac
           aria-label={name}
           size="xs"
           disabled={bound}
-          data={choices.map((choice) => ({ value: choice, label: t(`choice_${choice}` as Key) }))}
+          data={choices.map((choice) => ({ value: choice, label: choiceName(choice) }))}
           value={value}
           onChange={(value) => save.mutate({ value })}
         />

@@ -18,6 +18,10 @@ export const { useText, text } = defineText('policy', {
   lock: ['锁定“{{name}}”', 'Lock “{{name}}”'],
   unlock: ['解除“{{name}}”的锁定', 'Unlock “{{name}}”'],
   inherit: ['恢复默认', 'Reset'],
+  choice_none: ['不录制', 'No'],
+  choice_local: ['本地录制', 'On the host’s computer'],
+  choice_cloud: ['云录制', 'In the cloud'],
+  choice_unlimited: ['不限', 'No limit'],
   choice_all: ['所有人', 'Everyone'],
   choice_host: ['仅主持人', 'Hosts only'],
 })

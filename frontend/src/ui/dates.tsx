@@ -8,12 +8,13 @@ import { useText } from './text'
 
 const iso = 'YYYY-MM-DD'
 
-function useCalendar(): { locale: string; monthLabelFormat: string; ariaLabels: DatePickerInputProps['ariaLabels'] } {
+function useCalendar(): Pick<DatePickerInputProps, 'locale' | 'monthLabelFormat' | 'ariaLabels' | 'clearButtonProps'> {
   const t = useText()
   const locale = useLanguage()
   return {
     locale,
     monthLabelFormat: t('monthFormat'),
+    clearButtonProps: { 'aria-label': t('clearDate') },
     ariaLabels: { nextMonth: t('nextMonth'), previousMonth: t('previousMonth') },
   }
 }

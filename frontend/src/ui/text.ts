@@ -27,6 +27,7 @@ export const { useText, text } = defineText('ui', {
   monthFormat: ['YYYY年M月', 'MMMM YYYY'],
   previousMonth: ['上个月', 'Previous month'],
   nextMonth: ['下个月', 'Next month'],
+  clearDate: ['清除日期', 'Clear the date'],
   anyDates: ['全部日期', 'Any dates'],
   lastWeek: ['最近一周', 'Last week'],
   lastMonth: ['最近一个月', 'Last month'],

@@ -1,5 +1,5 @@
-import { Paper, SimpleGrid, Text } from '@mantine/core'
-import { IconVideoOff } from '@tabler/icons-react'
+import { Alert, Paper, SimpleGrid, Text } from '@mantine/core'
+import { IconAlertTriangle, IconVideoOff } from '@tabler/icons-react'
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { api, call, inline } from '@/api/client'
@@ -24,8 +24,13 @@ export default function DashboardScreen(): ReactNode {
   return (
     <Page title={t('overview')}>
       <Loaded query={query}>
-        {({ users, disabled, groups, seats, rooms }) => (
+        {({ users, disabled, groups, seats, rooms, warnings }) => (
           <>
+            {warnings.map((warning) => (
+              <Alert key={warning} color="orange" icon={<IconAlertTriangle size={18} />}>
+                {warning}
+              </Alert>
+            ))}
             <SimpleGrid cols={{ base: 2, sm: 4 }}>
               <Figure label={disabled ? t('usersWithDisabled', { disabled }) : t('users')} value={users} />
               <Figure label={t('groups')} value={groups} />

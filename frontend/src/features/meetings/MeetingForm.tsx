@@ -1,9 +1,9 @@
-import { Checkbox, Radio, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core'
+import { Checkbox, Group, Radio, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core'
 import { isNotEmpty, useForm } from '@mantine/form'
 import type { ReactNode } from 'react'
 import { api, call } from '@/api/client'
 import { useCommon } from '@/i18n/common'
-import { lockNote } from '@/policy/PolicyPanel'
+import { choiceName, lockNote } from '@/policy/PolicyPanel'
 import type { Setting } from '@/policy/queries'
 import { useChange } from '@/session/change'
 import { DialogButtons } from '@/ui/DialogButtons'
@@ -12,7 +12,7 @@ import { Form } from '@/ui/Form'
 import { underField } from '@/ui/forms'
 import { groupNumber } from '@/ui/meetingNumber'
 import { ZoneSelect } from '@/ui/ZoneSelect'
-import { bodyOf, type Draft, draftOf, newPasscode, seriesOf, switches } from './draft'
+import { bodyOf, type Draft, draftOf, mayRecord, newPasscode, seriesOf, switches } from './draft'
 import { PeopleField } from './PeopleField'
 import type { Meeting } from './queries'
 import { RepeatFields } from './RepeatFields'
@@ -68,6 +68,7 @@ export function MeetingForm({ draft, source, editing, personalRoom, policy, done
       usePmi,
       ...(usePmi ? { passcode: personalRoom.passcode, options: personalRoom.options } : { passcode: newPasscode() }),
     })
+  const autoRecord = policy.find(({ key }) => key === 'autoRecord')
   const passcodeRequired = policy.some(({ key, value }) => key === 'passcodeRequired' && value === 'on')
 
   return (
@@ -131,13 +132,25 @@ export function MeetingForm({ draft, source, editing, personalRoom, policy, done
               {...form.getInputProps(`options.${setting.key}`, { type: 'checkbox' })}
             />
           ))}
-        <Checkbox
-          label={t('autoRecord')}
-          description={t('noRecordingYet')}
-          disabled
-          checked={values.options.autoRecord !== 'none'}
-        />
       </SimpleGrid>
+      {autoRecord && (
+        <Radio.Group
+          label={autoRecord.name}
+          description={lockNote(autoRecord)}
+          {...form.getInputProps('options.autoRecord')}
+        >
+          <Group mt={6}>
+            {autoRecord.choices.map((way) => (
+              <Radio
+                key={way}
+                value={way}
+                label={choiceName(way)}
+                disabled={Boolean(autoRecord.lockedBy) || !mayRecord(policy, way)}
+              />
+            ))}
+          </Group>
+        </Radio.Group>
+      )}
       <DialogButtons busy={save.isPending} onCancel={done} />
     </Form>
   )

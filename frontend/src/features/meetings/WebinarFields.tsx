@@ -13,6 +13,7 @@ import type { UseFormReturnType } from '@mantine/form'
 import { IconPlus } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { useCommon } from '@/i18n/common'
+import { wallIn } from '@/session/time'
 import { DayInput } from '@/ui/dates'
 import type { Draft } from './draft'
 import { PeopleField } from './PeopleField'
@@ -53,6 +54,10 @@ export function WebinarFields({ form }: { form: UseFormReturnType<Draft> }): Rea
               <DayInput
                 label={t('closingDay')}
                 placeholder={t('whenItEnds')}
+                inputWrapperOrder={['label', 'input', 'description']}
+                description={
+                  closingDay && closingDay < wallIn(Date.now(), form.values.timezone).slice(0, 10) && t('closingPast')
+                }
                 {...form.getInputProps('webinar.closingDay')}
               />
               {closingDay && (

@@ -67,10 +67,14 @@ export function newPasscode(): string {
   return String(100_000 + ((crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) % 900_000))
 }
 
+export const mayRecord = (policy: Setting[], way: string): boolean =>
+  !policy.some(({ key, value }) => key === `${way}Recording` && value === 'off')
+
 export function blankDraft(topic: string, wall: string, timezone: string, policy: Setting[]): Draft {
   const defaults = Object.fromEntries(
     switches.map((name) => [name, policy.some(({ key, value }) => key === name && value === 'on')]),
   )
+  const recorded = policy.find(({ key }) => key === 'autoRecord')?.value ?? 'none'
   return {
     kind: 'meeting',
     webinar: webinarDraft({}),
@@ -83,7 +87,7 @@ export function blankDraft(topic: string, wall: string, timezone: string, policy
     passcode: newPasscode(),
     invitees: [],
     alternativeHosts: [],
-    options: { ...defaults, autoRecord: 'none' } as Meeting['options'],
+    options: { ...defaults, autoRecord: mayRecord(policy, recorded) ? recorded : 'none' } as Meeting['options'],
   }
 }
 

@@ -79,8 +79,7 @@ export const { useText, text } = defineText('meetings', {
   sharedWithRoom: ['密码和选项与个人会议室共用', 'The passcode and options are your personal room’s'],
   passcode: ['入会密码', 'Passcode'],
   noPasscode: ['不设密码', 'None'],
-  autoRecord: ['自动录制', 'Record automatically'],
-  noRecordingYet: ['此版本还不能录制', 'This version cannot record yet'],
+  closingPast: ['此日期已过，无法再报名', 'That day has passed, so nobody can register'],
 
   repeat: ['重复', 'Repeat'],
   freq_none: ['不重复', 'Never'],

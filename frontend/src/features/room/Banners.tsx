@@ -18,6 +18,8 @@ export function Banners(): ReactNode {
   const online = useRoom(({ online }) => online)
   const blocked = useMedia(({ link }) => link === 'blocked')
   const waiting = useRoom(({ seats }) => seats).filter(({ place }) => place === 'waiting')
+  const asking = useRoom(({ seats }) => seats).filter(({ asksToRecord }) => asksToRecord)
+  const hosts = moderates(useOwnSeat())
   const listed = useView(({ panel }) => panel === 'people')
   const announcement = useView(({ announcement }) => announcement)
   return (
@@ -31,6 +33,21 @@ export function Banners(): ReactNode {
           <CloseButton aria-label={c('close')} onClick={() => useView.setState({ announcement: undefined })} />
         </Banner>
       )}
+      {hosts &&
+        asking.slice(0, shownWaiting).map(({ id, name }) => (
+          <Banner key={id} text={t('asksToRecord', { name })}>
+            <Button
+              size="xs"
+              variant="default"
+              onClick={() => call.send('allowRecording', { seat: id, allowed: false })}
+            >
+              {t('decline')}
+            </Button>
+            <Button size="xs" onClick={() => call.send('allowRecording', { seat: id, allowed: true })}>
+              {t('allow')}
+            </Button>
+          </Banner>
+        ))}
       {waiting.slice(0, listed ? 0 : shownWaiting).map(({ id, name }) => (
         <Banner key={id} text={t('isWaiting', { name })}>
           <Button size="xs" onClick={() => call.send('admit', { seat: id })}>
@@ -92,7 +109,11 @@ export function Banner({ icon, text, children }: { icon?: ReactNode; text: strin
         <Text size="sm" miw={0} lineClamp={6} style={{ overflowWrap: 'anywhere' }}>
           {text}
         </Text>
-        {children && <Group flex="none">{children}</Group>}
+        {children && (
+          <Group flex="none" gap="xs">
+            {children}
+          </Group>
+        )}
       </Group>
     </Paper>
   )

@@ -93,6 +93,7 @@ function Person({ seat, own }: { seat: Seat; own: boolean }): ReactNode {
     own && t('me'),
     roleOf(seat),
     seat.talking && t('mayTalk'),
+    seat.recording && t('recording'),
     seat.guest && t('guest'),
     seat.away && t('away'),
     breakout,

@@ -9,6 +9,7 @@ import { RoomHeader } from './RoomHeader'
 import { SidePanel } from './SidePanel'
 import { Sound } from './Sound'
 import { Stage } from './Stage'
+import { useLocalRecording } from './useLocalRecording'
 import { useNotices } from './useNotices'
 import { useShortcuts } from './useShortcuts'
 import { useView } from './view'
@@ -19,6 +20,7 @@ export function Room(): ReactNode {
   useDarkRoom()
   useNotices()
   useShortcuts()
+  useLocalRecording()
   useEffect(() => () => useView.setState(useView.getInitialState(), true), [])
   return (
     <div className={classes.room}>

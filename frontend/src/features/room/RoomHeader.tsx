@@ -7,6 +7,7 @@ import { copy } from '@/ui/clipboard'
 import { groupNumber } from '@/ui/meetingNumber'
 import { useNow } from '@/ui/useNow'
 import { useOwnSeat, useRoom } from './context'
+import { RecordingSign } from './RecordingSign'
 import { useText } from './text'
 import { useView } from './view'
 
@@ -63,10 +64,11 @@ export function RoomHeader(): ReactNode {
           aria-label={t('watching', { count: room.webinar.viewers })}
         >
           <IconEye size={16} />
-          {room.webinar.viewers}
+          {room.webinar.viewers.toLocaleString()}
         </Group>
       )}
       <Elapsed since={room.startedAt} />
+      <RecordingSign />
       <Button
         ml="auto"
         flex="none"
@@ -100,7 +102,7 @@ function toggleFullScreen(): void {
 function Elapsed({ since }: { since: string }): ReactNode {
   const now = useNow(1000)
   return (
-    <Text size="sm" c="dimmed" flex="none" style={{ fontVariantNumeric: 'tabular-nums' }}>
+    <Text size="sm" c="dimmed" flex="none" visibleFrom="xs" style={{ fontVariantNumeric: 'tabular-nums' }}>
       {clockTime((now - Date.parse(since)) / 1000)}
     </Text>
   )

@@ -19,6 +19,7 @@ export function SeatMenu({ seat }: { seat: Seat }): ReactNode {
   const { id, name, role } = seat
   const [self, inside, over] = [id === own?.id, seat.place === 'inside', outranks(own, seat)]
   const webinar = useRoom(({ room }) => room?.webinar.on ?? false)
+  const localAllowed = useRoom(({ room }) => room?.recording.localAllowed ?? false)
   const [steers, staged] = [over && inside, inside && !views(seat)]
   const appoints = over && staged && own?.role === 'host'
 
@@ -58,6 +59,11 @@ export function SeatMenu({ seat }: { seat: Seat }): ReactNode {
     ],
     [steers && seat.sharing, 'stopShare', () => call.send('stop', { seat: id, source: 'screen' })],
     [steers && seat.hand > 0, 'lowerHand', () => call.send('hand', { seat: id, raised: false })],
+    [
+      steers && localAllowed && staged && !moderates(seat),
+      seat.mayRecord ? 'forbidRecording' : 'allowRecording',
+      () => call.send('allowRecording', { seat: id, allowed: !seat.mayRecord }),
+    ],
     [self || steers, 'rename', rename],
     [
       appoints,

@@ -11,6 +11,7 @@ import { claimHost } from './claimHost'
 import { useCall, useOwnSeat, useRoom } from './context'
 import { Room } from './Room'
 import { useText } from './text'
+import { useHasRecorded } from './useLocalRecording'
 import { useRefusals } from './useNotices'
 
 /** Shows where the seat is: on its way, waiting, inside, or gone. */
@@ -57,11 +58,17 @@ function Goodbye({ over }: { over: NonNullable<RoomState['over']> }): ReactNode 
   const t = useText()
   const c = useCommon()
   const { me } = useSession()
+  const recorded = useHasRecorded()
   return (
     <Notice icon={IconDoorExit} title={t(`over_${over.why}`)} text={over.why === 'refused' && over.message}>
       {over.why !== 'ended' && over.why !== 'removed' && (
         <Button variant="default" onClick={() => location.reload()}>
           {t('rejoin')}
+        </Button>
+      )}
+      {recorded && (
+        <Button variant="default" component={Link} to={me ? '/recordings?tab=local' : '/recordings/local'}>
+          {t('yourRecordings')}
         </Button>
       )}
       {me && (

@@ -2,6 +2,7 @@ import {
   type Icon,
   IconArrowBackUp,
   IconChartBar,
+  IconCloudUp,
   IconCopy,
   IconHandStop,
   IconKey,
@@ -9,6 +10,8 @@ import {
   IconMessage,
   IconMessageQuestion,
   IconPictureInPicture,
+  IconPlayerRecord,
+  IconPlayerStop,
   IconScreenShare,
   IconScreenShareOff,
   IconSparkles,
@@ -17,6 +20,7 @@ import {
 } from '@tabler/icons-react'
 import { useStore } from 'zustand'
 import { float } from '@/call/floating'
+import { canRecordLocally } from '@/call/recorder'
 import { moderates, views } from '@/call/state'
 import { chooseEffects } from '@/devices/Effects'
 import { useText as useDeviceText } from '@/devices/text'
@@ -81,6 +85,7 @@ export function useActions(): { actions: Action[]; end(): void } {
     onClick: () => togglePanel(name),
   })
   const [onStage, webinar] = [!views(seat), room.webinar.on]
+  const { cloud, cloudAllowed, localAllowed } = room.recording
   const unanswered = polls.filter(({ phase, voted }) => phase === 'open' && !voted).length
   const unread = chat.filter(({ id, from }) => id > read && from !== seat.id).length
   const actions: (Action | false | undefined)[] = [
@@ -107,6 +112,24 @@ export function useActions(): { actions: Action[]; end(): void } {
     },
     (moderates(seat) || polls.length > 0) && { ...toggles('polls', IconChartBar, 'wide'), count: unanswered },
     moderates(seat) && !webinar && toggles('breakouts', IconLayoutBoardSplit, 'never'),
+    moderates(seat) &&
+      cloudAllowed && {
+        icon: cloud === 'off' ? IconCloudUp : IconPlayerStop,
+        label: t(cloud === 'off' ? 'recordToCloud' : 'stopCloud'),
+        from: cloud === 'off' ? 'wide' : 'never',
+        onClick: () => call.send('record', { cloud: cloud === 'off' ? 'on' : 'off' }),
+      },
+    onStage &&
+      localAllowed &&
+      canRecordLocally() && {
+        icon: seat.recording ? IconPlayerStop : IconPlayerRecord,
+        label: t(seat.recording ? 'stopLocal' : 'recordLocally'),
+        from: 'never',
+        onClick: () => {
+          call.send('recordLocally', { on: !seat.recording })
+          if (!moderates(seat) && !seat.mayRecord) toast.info(t('askedToRecord'))
+        },
+      },
     seat.breakout > 0 && {
       icon: IconArrowBackUp,
       label: t('toMainRoom'),
@@ -117,7 +140,7 @@ export function useActions(): { actions: Action[]; end(): void } {
     onStage && {
       icon: IconCopy,
       label: t('copyInvitation'),
-      from: 'wide',
+      from: seat.breakout > 0 ? 'never' : 'wide',
       onClick: () => copy(invitation(room, seat.name, site)),
     },
     onStage && { icon: IconSparkles, label: d('effects'), from: 'never', onClick: () => chooseEffects(call.devices) },

@@ -1,0 +1,109 @@
+import { library } from '@/platform'
+import type { Call } from './call'
+import { followSpeaker } from './floating'
+import { gap, gridTile } from './layout'
+import { type Cell, Painter } from './painter'
+import { onStage } from './state'
+
+const mimeType = 'video/webm;codecs=vp8,opus'
+const size = { width: 1280, height: 720 }
+const side = { width: 224, height: 126 }
+const maxTiles = 16
+/** The most that a closed tab loses. */
+const chunkMs = 2000
+
+export const canRecordLocally = (): boolean =>
+  library.available && 'MediaRecorder' in window && MediaRecorder.isTypeSupported(mimeType)
+
+/** A shared screen with the speaker beside it, or else a gallery. */
+function stageOf(call: Call): () => Cell[] {
+  const speaker = followSpeaker(call)
+  return () => {
+    const seats = onStage(call.room.getState())
+    const [sharer, speaking] = [seats.find(({ sharing }) => sharing), speaker()]
+    if (sharer) {
+      const width = size.width - side.width
+      return [
+        { x: 0, y: 0, width, height: size.height, seat: sharer, source: 'screen' },
+        { x: width, y: (size.height - side.height) / 2, ...side, seat: speaking ?? sharer, source: 'camera' },
+      ]
+    }
+    const shown = seats.slice(0, maxTiles)
+    if (speaking && !shown.includes(speaking)) shown[maxTiles - 1] = speaking
+    const tile = gridTile(shown.length, size)
+    const [across, down] = [tile.width + gap, tile.height + gap]
+    const columns = Math.floor((size.width + gap) / across)
+    const top = (size.height + gap - Math.ceil(shown.length / columns) * down) / 2
+    return shown.map((seat, i) => {
+      const row = Math.floor(i / columns)
+      const left = (size.width + gap - Math.min(columns, shown.length - row * columns) * across) / 2
+      return { x: left + (i % columns) * across, y: top + row * down, ...tile, seat, source: 'camera' }
+    })
+  }
+}
+
+/** Everything that this person hears, and their own voice while they are not muted. */
+function mix(call: Call): { track: MediaStreamTrack; stop(): void } {
+  const context = new AudioContext()
+  const out = context.createMediaStreamDestination()
+  const silence = new ConstantSourceNode(context, { offset: 0 }) // with no source at all, the recorder would wait
+  silence.connect(out)
+  silence.start()
+  const sources = new Map<MediaStreamTrack, AudioNode>()
+  const follow = () => {
+    context.resume()
+    const heard = Object.values(call.media.store.getState().tracks).flatMap(({ microphone, screenAudio }) => [
+      microphone,
+      screenAudio,
+    ])
+    const wanted = [...heard, call.devices.store.getState().microphone.track, call.screen.getState()?.audio]
+    for (const [track, source] of sources) {
+      if (wanted.includes(track)) continue
+      source.disconnect()
+      sources.delete(track)
+    }
+    for (const track of wanted) {
+      if (!track || sources.has(track)) continue
+      sources.set(track, context.createMediaStreamSource(new MediaStream([track])))
+      sources.get(track)?.connect(out)
+    }
+  }
+  follow()
+  const subscriptions = [call.media.store, call.devices.store, call.screen].map((store) => store.subscribe(follow))
+  const stop = () => {
+    for (const unsubscribe of subscriptions) unsubscribe()
+    context.close()
+  }
+  return { track: out.stream.getAudioTracks()[0] as MediaStreamTrack, stop }
+}
+
+interface Options {
+  owner: number
+  overlay(pen: CanvasRenderingContext2D): void
+  until: AbortSignal
+}
+
+/** Records the call into the library. It resolves once the file is finished, and rejects if storage fails. */
+export async function record(call: Call, { owner, overlay, until }: Options): Promise<void> {
+  const spool = await library.begin({ owner, topic: call.room.getState().room?.topic ?? '' })
+  const [painter, sound] = [new Painter(call, { size, framesPerSecond: 20, cells: stageOf(call), overlay }), mix(call)]
+  let written = Promise.resolve()
+  try {
+    const options = { mimeType, videoBitsPerSecond: 1_500_000, videoKeyFrameIntervalDuration: 4000 }
+    const recorder = new MediaRecorder(new MediaStream([painter.track, sound.track]), options)
+    const stop = () => recorder.state !== 'inactive' && recorder.stop()
+    recorder.ondataavailable = ({ data }) => {
+      written = written.then(() => spool.append(data))
+      written.catch(stop)
+    }
+    const stopped = new Promise((resolve) => recorder.addEventListener('stop', resolve))
+    recorder.start(chunkMs)
+    until.onabort = stop
+    if (until.aborted) stop()
+    await stopped
+  } finally {
+    painter.stop()
+    sound.stop()
+    await written.finally(spool.finish)
+  }
+}

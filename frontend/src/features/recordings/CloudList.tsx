@@ -1,0 +1,151 @@
+import { Badge, Box, Button, Group, Menu, Progress, SegmentedControl, Text } from '@mantine/core'
+import { IconCloud } from '@tabler/icons-react'
+import { useQuery } from '@tanstack/react-query'
+import { type ReactNode, useState } from 'react'
+import { api, call, inline } from '@/api/client'
+import type { Schemas } from '@/api/types'
+import { useCommon } from '@/i18n/common'
+import { useLanguage } from '@/i18n/language'
+import { useChange } from '@/session/change'
+import { useFormat } from '@/session/time'
+import { fileSize } from '@/ui/amounts'
+import { openDialog } from '@/ui/dialogs'
+import { Paged, RowMenu, SearchBox, useList } from '@/ui/lists'
+import { Notice } from '@/ui/Notice'
+import { Rows } from '@/ui/Page'
+import { DownloadItems, type Open } from './DownloadItems'
+import { Player } from './Player'
+import { askForName, confirmDeletion } from './questions'
+import { filling, RecordingRow } from './RecordingRow'
+import { ShareForm } from './ShareForm'
+import { useText } from './text'
+
+type Recording = Schemas['RecordingView']
+
+const shelves = ['mine', 'shared', 'bin'] as const
+type Shelf = (typeof shelves)[number]
+
+const progressMs = 2000
+
+export function CloudList(): ReactNode {
+  const t = useText()
+  const [shelf, setShelf] = useState<Shelf>('mine')
+  const list = useList(
+    ['recordings', shelf, useLanguage()],
+    async (paging) => {
+      const page = await call(api.GET('/recordings/page', { params: { query: { ...paging, shelf } } }), inline)
+      return { ...page, list: page.list.map((recording) => ({ recording, shelf })) } // the old shelf's rows stay until the new come
+    },
+    progressMs,
+  )
+  const { data: space } = useQuery({
+    queryKey: ['space'],
+    queryFn: () => call(api.GET('/recordings/space'), inline),
+    refetchInterval: 5 * progressMs,
+  })
+  return (
+    <>
+      <Group gap="xs">
+        <SearchBox list={list} label={t('search')} />
+        <SegmentedControl
+          data={shelves.map((value) => ({ value, label: t(`shelf_${value}`) }))}
+          value={shelf}
+          onChange={setShelf}
+        />
+        {space && (
+          <Text size="sm" c="dimmed" ml="auto">
+            {t(space.quota ? 'usedOf' : 'used', { used: fileSize(space.used), quota: fileSize(space.quota) })}
+          </Text>
+        )}
+      </Group>
+      <Paged list={list} empty={<Notice icon={IconCloud} title={t('none')} text={t(`advice_${shelf}`)} />}>
+        {(rows) => (
+          <Box p="md">
+            <Rows>
+              {rows.map((row) => (
+                <CloudRow key={row.recording.id} {...row} />
+              ))}
+            </Rows>
+          </Box>
+        )}
+      </Paged>
+    </>
+  )
+}
+
+function CloudRow({ recording, shelf }: { recording: Recording; shelf: Shelf }): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const format = useFormat()
+  const { id, topic, status, thumbnail, ownerName, keptUntil, sharing, link } = recording
+  const params = { path: { id } }
+  const open: Open = (body) => call(api.POST('/recordings/{id}/open', { params, body }))
+  const play = async () => {
+    const { url } = await open({})
+    openDialog(topic, () => <Player url={url} renew={async () => (await open({})).url} />, '64rem')
+  }
+  const rename = useChange((topic: string) => call(api.PATCH('/recordings/{id}', { params, body: { topic } })))
+  const remove = useChange(() => call(api.DELETE('/recordings/{id}', { params })), { said: c('deleted') })
+  const restore = useChange(() => call(api.POST('/recordings/{id}/restore', { params })), { said: t('restored') })
+  const retry = useChange(() => call(api.POST('/recordings/{id}/retry', { params })), { said: '' })
+
+  const [ready, own] = [status === 'ready', shelf === 'mine']
+  const primary =
+    shelf === 'bin'
+      ? { label: t('restore'), act: () => restore.mutate() }
+      : own && ready
+        ? { label: t('share'), act: () => openDialog(t('share'), () => <ShareForm recording={recording} />) }
+        : status === 'failed' && { label: c('retry'), act: () => retry.mutate() }
+  return (
+    <RecordingRow
+      recording={recording}
+      picture={thumbnail && <img src={thumbnail} alt="" style={filling} />}
+      facts={[
+        shelf === 'shared' && ownerName,
+        own && (sharing.participants || sharing.company || link) && t('isShared'),
+        keptUntil && t('keptUntil', { day: format(keptUntil, 'fullDay') }),
+      ]}
+      status={!ready && <Status recording={recording} />}
+      onPlay={ready ? play : undefined}
+    >
+      {primary && (
+        <Button size="xs" variant="default" flex="none" onClick={primary.act}>
+          {primary.label}
+        </Button>
+      )}
+      {(shelf !== 'shared' || recording.mayDownload) && (
+        <RowMenu name={topic}>
+          {ready && <DownloadItems recording={recording} open={open} />}
+          {own && (
+            <Menu.Item onClick={() => askForName(topic).then((name) => name && rename.mutate(name))}>
+              {t('rename')}
+            </Menu.Item>
+          )}
+          {shelf !== 'shared' && status !== 'recording' && (
+            <Menu.Item
+              color="danger"
+              onClick={async () => (await confirmDeletion(topic, own ? 'cloud' : 'bin')) && remove.mutate()}
+            >
+              {own ? c('delete') : t('purge')}
+            </Menu.Item>
+          )}
+        </RowMenu>
+      )}
+    </RecordingRow>
+  )
+}
+
+function Status({ recording: { status, progress, problem } }: { recording: Recording }): ReactNode {
+  const t = useText()
+  return (
+    <Group gap="xs">
+      <Badge color={status === 'processing' ? undefined : 'danger'} miw="max-content">
+        {t(`status_${status as Exclude<typeof status, 'ready'>}`)}
+      </Badge>
+      {progress > 0 && <Progress w={120} size="sm" value={progress * 100} aria-label={t('status_processing')} />}
+      <Text size="xs" c="dimmed">
+        {problem}
+      </Text>
+    </Group>
+  )
+}

@@ -1,0 +1,19 @@
+import { Menu } from '@mantine/core'
+import type { ReactNode } from 'react'
+import type { Schemas } from '@/api/types'
+import { saveFrom } from '@/platform/save'
+import { useText } from './text'
+
+/** Asks the server for an address, which it notes in the audit log. */
+export type Open = (opening: Schemas['Opening']) => Promise<Schemas['Opened']>
+
+export function DownloadItems({ recording, open }: { recording: { hasChat: boolean }; open: Open }): ReactNode {
+  const t = useText()
+  return (['video', 'audio', 'chat'] as const)
+    .filter((part) => part !== 'chat' || recording.hasChat)
+    .map((download) => (
+      <Menu.Item key={download} onClick={async () => saveFrom((await open({ download })).url)}>
+        {t(`download_${download}`)}
+      </Menu.Item>
+    ))
+}

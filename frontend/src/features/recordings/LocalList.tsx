@@ -1,0 +1,114 @@
+import { Badge, Box, Button, Group, Menu, Text } from '@mantine/core'
+import { IconDeviceDesktop } from '@tabler/icons-react'
+import { type ReactNode, useEffect, useState } from 'react'
+import { useCommon } from '@/i18n/common'
+import { library } from '@/platform'
+import type { LocalRecording } from '@/platform/library'
+import { saveFrom } from '@/platform/save'
+import { useChange } from '@/session/change'
+import { useSession } from '@/session/me'
+import { openDialog } from '@/ui/dialogs'
+import { Paged, RowMenu, SearchBox, useList } from '@/ui/lists'
+import { Notice } from '@/ui/Notice'
+import { Rows } from '@/ui/Page'
+import { toast } from '@/ui/toast'
+import { Player } from './Player'
+import { askForName, confirmDeletion } from './questions'
+import { filling, RecordingRow } from './RecordingRow'
+import { useText } from './text'
+
+export function LocalList(): ReactNode {
+  const t = useText()
+  const owner = useSession(({ me }) => me?.userId ?? 0)
+  const list = useList(
+    ['localRecordings', owner],
+    async ({ keywords, pageNum, pageSize }) => {
+      const all = (await library.list(owner)).filter(({ topic }) =>
+        topic.toLowerCase().includes(keywords.toLowerCase()),
+      )
+      return { list: all.slice((pageNum - 1) * pageSize, pageNum * pageSize), total: all.length }
+    },
+    2000,
+  )
+  return (
+    <>
+      <Group gap="xs" justify="space-between">
+        <SearchBox list={list} label={t('search')} />
+        <Text size="sm" c="dimmed">
+          {t('inThisBrowser')}
+        </Text>
+      </Group>
+      <Paged
+        list={list}
+        empty={
+          <Notice
+            icon={IconDeviceDesktop}
+            title={t('none')}
+            text={t(library.available ? 'advice_local' : 'noLibrary')}
+          />
+        }
+      >
+        {(recordings) => (
+          <Box p="md">
+            <Rows>
+              {recordings.map((recording) => (
+                <LocalRow key={recording.id} recording={recording} />
+              ))}
+            </Rows>
+          </Box>
+        )}
+      </Paged>
+    </>
+  )
+}
+
+function useAddress({ id, state }: LocalRecording): string | undefined {
+  const [address, setAddress] = useState<string>()
+  useEffect(() => {
+    if (state !== 'ready') return
+    const asking = library.address(id).catch(() => undefined) // deleted meanwhile
+    asking.then(setAddress)
+    return () => void asking.then((url) => url && URL.revokeObjectURL(url))
+  }, [id, state])
+  return address
+}
+
+function LocalRow({ recording }: { recording: LocalRecording }): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const { id, topic, state, recovered, seconds, startedAt } = recording
+  const url = useAddress(recording)
+  const told = (work: Promise<void>) =>
+    work.catch((error: Error) => {
+      toast.error(error.message)
+      throw error
+    })
+  const rename = useChange((name: string) => told(library.rename(id, name)))
+  const remove = useChange(() => told(library.remove(id)), { said: c('deleted') })
+  const save = async () => saveFrom(await library.address(id), `${topic} ${startedAt.slice(0, 10)}.webm`)
+  const note = state === 'ready' ? recovered && t('recovered') : t(`status_${state}`)
+  return (
+    <RecordingRow
+      recording={recording}
+      picture={url && <video src={`${url}#t=${Math.min(2, seconds / 2)}`} preload="metadata" muted style={filling} />}
+      status={note && <Badge color={state === 'ready' ? 'orange' : 'danger'}>{note}</Badge>}
+      onPlay={url ? () => openDialog(topic, () => <Player url={url} />, '64rem') : undefined}
+    >
+      {url && (
+        <Button size="xs" variant="default" flex="none" onClick={save}>
+          {t('saveFile')}
+        </Button>
+      )}
+      {state !== 'recording' && (
+        <RowMenu name={topic}>
+          <Menu.Item onClick={() => askForName(topic).then((name) => name && rename.mutate(name))}>
+            {t('rename')}
+          </Menu.Item>
+          <Menu.Item color="danger" onClick={async () => (await confirmDeletion(topic, 'local')) && remove.mutate()}>
+            {c('delete')}
+          </Menu.Item>
+        </RowMenu>
+      )}
+    </RecordingRow>
+  )
+}

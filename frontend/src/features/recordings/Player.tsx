@@ -1,0 +1,114 @@
+import { ActionIcon, Group, NativeSelect, Slider, Text } from '@mantine/core'
+import {
+  type Icon,
+  IconMaximize,
+  IconPlayerPauseFilled,
+  IconPlayerPlayFilled,
+  IconVolume,
+  IconVolumeOff,
+} from '@tabler/icons-react'
+import { type ReactNode, type SyntheticEvent, useRef, useState } from 'react'
+import { useViewerMark } from '@/session/mark'
+import { clockTime } from '@/ui/amounts'
+import { Watermark } from '@/ui/Watermark'
+import classes from './Player.module.css'
+import { useText } from './text'
+
+const speeds = [0.5, 0.75, 1, 1.25, 1.5, 2]
+/** An address that fails sooner than this has not expired. */
+const renewAfterMs = 60_000
+
+interface Props {
+  url: string
+  /** Gets another address, since a cloud recording's expires. */
+  renew?(): Promise<string>
+  /** What marks a viewer who is not signed in. */
+  guest?: string
+}
+
+const stateOf = ({ paused, muted, currentTime, duration, playbackRate }: HTMLVideoElement) => ({
+  paused,
+  muted,
+  currentTime,
+  duration,
+  playbackRate,
+})
+
+/** Its controls are our own, because the browser's full screen would leave the watermark behind. */
+export function Player({ url, renew, guest }: Props): ReactNode {
+  const t = useText()
+  const mark = useViewerMark(guest ?? t('guest'))
+  const frame = useRef<HTMLDivElement>(null)
+  const video = useRef<HTMLVideoElement>(null)
+  const [source, setSource] = useState(() => ({ url, at: Date.now(), broken: false }))
+  const [now, setNow] = useState({ paused: true, muted: false, currentTime: 0, duration: 0, playbackRate: 1 })
+  const follow = ({ currentTarget }: SyntheticEvent<HTMLVideoElement>) => setNow(stateOf(currentTarget))
+  const set = (change: Partial<HTMLVideoElement>) => video.current && Object.assign(video.current, change)
+  const toggle = () => (now.paused ? video.current?.play().catch(() => {}) : video.current?.pause())
+  const recover = async () => {
+    const fresh = Date.now() - source.at > renewAfterMs && (await renew?.().catch(() => undefined))
+    setSource({ url: fresh ? `${fresh}#t=${now.currentTime}` : source.url, at: Date.now(), broken: !fresh })
+  }
+  const control = (Glyph: Icon, label: string, onClick: () => unknown) => (
+    <ActionIcon variant="transparent" c="white" aria-label={label} onClick={onClick}>
+      <Glyph size={20} />
+    </ActionIcon>
+  )
+  return (
+    <div ref={frame} className={classes.player}>
+      <div className={classes.picture}>
+        {/* biome-ignore lint/a11y/useMediaCaption: a recording has no captions */}
+        <video
+          ref={video}
+          src={source.url}
+          autoPlay
+          playsInline
+          disablePictureInPicture
+          onClick={toggle}
+          onContextMenu={(event) => event.preventDefault()}
+          onError={recover}
+          onDurationChange={follow}
+          onTimeUpdate={follow}
+          onSeeking={follow}
+          onPlay={follow}
+          onPause={follow}
+          onRateChange={follow}
+          onVolumeChange={follow}
+        />
+        {source.broken && <Text role="alert">{t('cannotPlay')}</Text>}
+        <Watermark text={mark} overPictures />
+      </div>
+      <Group gap={6} px="xs" py={6} wrap="nowrap">
+        {control(now.paused ? IconPlayerPlayFilled : IconPlayerPauseFilled, t(now.paused ? 'play' : 'pause'), toggle)}
+        <Text size="xs" flex="none" style={{ fontVariantNumeric: 'tabular-nums' }}>
+          {clockTime(now.currentTime)} / {clockTime(now.duration || 0)}
+        </Text>
+        <Slider
+          flex={1}
+          size="sm"
+          thumbLabel={t('position')}
+          label={clockTime}
+          max={Math.floor(now.duration) || 1}
+          value={Math.floor(now.currentTime)}
+          onChange={(currentTime) => set({ currentTime })}
+        />
+        <NativeSelect
+          size="xs"
+          aria-label={t('speed')}
+          data={speeds.map((speed) => ({ value: String(speed), label: `${speed}×` }))}
+          value={now.playbackRate}
+          onChange={({ currentTarget: { value } }) =>
+            set({ playbackRate: Number(value), defaultPlaybackRate: Number(value) })
+          }
+        />
+        {control(now.muted ? IconVolumeOff : IconVolume, t(now.muted ? 'soundOn' : 'soundOff'), () =>
+          set({ muted: !now.muted }),
+        )}
+        {document.fullscreenEnabled &&
+          control(IconMaximize, t('fullScreen'), () =>
+            document.fullscreenElement ? document.exitFullscreen() : frame.current?.requestFullscreen(),
+          )}
+      </Group>
+    </div>
+  )
+}

@@ -1,0 +1,62 @@
+import { Center, Group, Stack, Text, UnstyledButton } from '@mantine/core'
+import { IconMovie } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import { useFormat } from '@/session/time'
+import { clockTime, fileSize } from '@/ui/amounts'
+import { useText } from './text'
+
+interface Props {
+  recording: { topic: string; startedAt: string; seconds: number; size: number }
+  picture?: ReactNode
+  facts?: (string | false | undefined)[]
+  status?: ReactNode
+  onPlay?(): void
+  /** Its actions. */
+  children: ReactNode
+}
+
+export const filling = { position: 'absolute', inset: 0, width: '100%', height: '100%', objectFit: 'cover' } as const
+
+export function RecordingRow({ recording, picture, facts = [], status, onPlay, children }: Props): ReactNode {
+  const t = useText()
+  const format = useFormat()
+  const { topic, startedAt, seconds, size } = recording
+  return (
+    <Group component="article" aria-label={topic} gap="sm" wrap="nowrap">
+      <UnstyledButton
+        flex="none"
+        aria-label={t('playOne', { topic })}
+        disabled={!onPlay}
+        onClick={onPlay}
+        style={{ cursor: onPlay ? 'pointer' : 'default' }}
+      >
+        <Center
+          pos="relative"
+          w={{ base: 88, xs: 136 }}
+          bg="var(--canvas)"
+          c="dimmed"
+          bdrs="md"
+          style={{ aspectRatio: '16 / 9', overflow: 'hidden' }}
+        >
+          <IconMovie size={24} stroke={1.5} />
+          {picture}
+          {onPlay && (
+            <Text pos="absolute" right={4} bottom={4} px={4} size="xs" c="white" bg="rgb(10 10 14 / 0.8)" bdrs="xs">
+              {clockTime(seconds)}
+            </Text>
+          )}
+        </Center>
+      </UnstyledButton>
+      <Stack gap={2} flex={1} miw={0}>
+        <Text fw={500} size="sm" truncate>
+          {topic}
+        </Text>
+        <Text size="xs" c="dimmed">
+          {[format(startedAt), size > 0 && fileSize(size), ...facts].filter(Boolean).join(' · ')}
+        </Text>
+        {status}
+      </Stack>
+      {children}
+    </Group>
+  )
+}

@@ -1,0 +1,17 @@
+import type { ReactNode } from 'react'
+import { Page } from '@/ui/Page'
+import { Sections } from '@/ui/Sections'
+import { CloudList } from './CloudList'
+import { LocalList } from './LocalList'
+import { useText } from './text'
+
+export default function RecordingsScreen(): ReactNode {
+  const t = useText()
+  return (
+    <Page title={t('recordings')}>
+      <Sections
+        tabs={{ cloud: [t('cloud'), <CloudList key="cloud" />], local: [t('local'), <LocalList key="local" />] }}
+      />
+    </Page>
+  )
+}

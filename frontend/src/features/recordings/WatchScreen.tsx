@@ -1,0 +1,81 @@
+import { Button, Group, Loader, Menu, Paper, Stack, Text, TextInput, Title } from '@mantine/core'
+import { IconDownload, IconLinkOff } from '@tabler/icons-react'
+import { useMutation } from '@tanstack/react-query'
+import { type ReactNode, useEffect, useState } from 'react'
+import { useParams } from 'react-router'
+import { ApiError, api, call, inline } from '@/api/client'
+import { useCommon } from '@/i18n/common'
+import { PublicPage } from '@/session/PublicPage'
+import { useFormat } from '@/session/time'
+import { Form } from '@/ui/Form'
+import { Notice } from '@/ui/Notice'
+import { DownloadItems, type Open } from './DownloadItems'
+import { Player } from './Player'
+import { useText } from './text'
+
+/** /watch/{token}: a recording that was shared by a link. */
+export default function WatchScreen(): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const format = useFormat()
+  const { token = '' } = useParams()
+  const [passcode, setPasscode] = useState('')
+  const open: Open = (opening) => call(api.POST('/recordings/open', { body: { token, passcode, ...opening } }))
+  const { data, error, mutate, isPending } = useMutation({
+    mutationFn: (passcode: string) => call(api.POST('/recordings/open', { body: { token, passcode } }), inline),
+  })
+  useEffect(() => mutate(''), [mutate])
+
+  const { reason = '', detail = '' } = error instanceof ApiError ? error : {}
+  const asks = reason === 'passcode_needed' || (passcode && reason !== 'link_over')
+  return (
+    <PublicPage>
+      {data ? (
+        <Stack w="100%" maw={1100}>
+          <Group justify="space-between">
+            <div>
+              <Title style={{ overflowWrap: 'anywhere' }}>{data.topic}</Title>
+              <Text size="sm" c="dimmed">
+                {format(data.startedAt)}
+              </Text>
+            </div>
+            {data.mayDownload && (
+              <Menu position="bottom-end">
+                <Menu.Target>
+                  <Button variant="default" leftSection={<IconDownload size={16} />}>
+                    {t('download')}
+                  </Button>
+                </Menu.Target>
+                <Menu.Dropdown>
+                  <DownloadItems recording={data} open={open} />
+                </Menu.Dropdown>
+              </Menu>
+            )}
+          </Group>
+          <Player url={data.url} guest={`${t('guest')} ${data.address}`} renew={async () => (await open({})).url} />
+        </Stack>
+      ) : asks ? (
+        <Paper withBorder w="100%" maw={380} p="xl">
+          <Form onSubmit={() => mutate(passcode)}>
+            <Title>{t('protected')}</Title>
+            <TextInput
+              label={t('passcode')}
+              autoFocus
+              autoComplete="off"
+              error={reason !== 'passcode_needed' && detail}
+              value={passcode}
+              onChange={(event) => setPasscode(event.currentTarget.value)}
+            />
+            <Button type="submit" loading={isPending}>
+              {t('play')}
+            </Button>
+          </Form>
+        </Paper>
+      ) : error ? (
+        <Notice icon={IconLinkOff} title={error.message} text={t('askTheOwner')} />
+      ) : (
+        <Loader aria-label={c('loading')} />
+      )}
+    </PublicPage>
+  )
+}

@@ -1,0 +1,38 @@
+import { useEffect, useEffectEvent } from 'react'
+import { create } from 'zustand'
+import { canRecordLocally, record } from '@/call/recorder'
+import { useSession } from '@/session/me'
+import { toast } from '@/ui/toast'
+import { useCall, useOwnSeat } from './context'
+import { text } from './text'
+import { useOverlay } from './watermark'
+
+/** Whether this page has recorded, so that the goodbye can say where to. */
+export const useHasRecorded = create(() => false)
+
+/** The room says whether this seat records. So a host's leave, auto-record and a reload all work alike. */
+export function useLocalRecording(): void {
+  const call = useCall()
+  const wanted = useOwnSeat()?.recording
+  const overlay = useOverlay()
+  const run = useEffectEvent(async (until: AbortSignal) => {
+    try {
+      if (!canRecordLocally()) throw new Error('this browser cannot')
+      useHasRecorded.setState(true, true)
+      await record(call, { owner: useSession.getState().me?.userId ?? 0, overlay, until })
+      toast.success(text('savedLocally'))
+    } catch {
+      toast.error(text('localFailed'))
+    }
+    if (!until.aborted) call.send('recordLocally', { on: false })
+  })
+  useEffect(() => {
+    if (!wanted) return
+    const recording = new AbortController()
+    const timer = setTimeout(run, 0, recording.signal) // a task later, past React's rehearsal of effects
+    return () => {
+      clearTimeout(timer)
+      recording.abort()
+    }
+  }, [wanted])
+}

@@ -1,0 +1,100 @@
+import type { About, Library, LocalRecording } from './library'
+
+// Each recording is a folder in the browser's private file system. Until it is finished, that holds one
+// file for each chunk, since what is written to a file counts only once the file is closed.
+
+type Note = About & Omit<LocalRecording, 'id'>
+
+const [noteName, videoName] = ['note.json', 'video.webm']
+
+async function root(): Promise<FileSystemDirectoryHandle> {
+  return (await navigator.storage.getDirectory()).getDirectoryHandle('recordings', { create: true })
+}
+
+const folderOf = async (id: string, create = false) => (await root()).getDirectoryHandle(id, { create })
+const read = async (folder: FileSystemDirectoryHandle, name: string) => (await folder.getFileHandle(name)).getFile()
+const readNote = async (folder: FileSystemDirectoryHandle): Promise<Note> =>
+  JSON.parse(await (await read(folder, noteName)).text())
+
+async function open(folder: FileSystemDirectoryHandle, name: string): Promise<FileSystemWritableFileStream> {
+  return (await folder.getFileHandle(name, { create: true })).createWritable()
+}
+
+async function write(folder: FileSystemDirectoryHandle, name: string, content: Blob | string): Promise<void> {
+  const file = await open(folder, name)
+  await file.write(content)
+  await file.close()
+}
+
+async function namesIn(folder: FileSystemDirectoryHandle): Promise<string[]> {
+  const names = []
+  for await (const name of folder.keys()) names.push(name)
+  return names.sort()
+}
+
+async function annotate(folder: FileSystemDirectoryHandle, change: Partial<Note>): Promise<void> {
+  await write(folder, noteName, JSON.stringify({ ...(await readNote(folder)), ...change }))
+}
+
+/** Copies the chunks into one file that can seek, from disk to disk. They stay if that fails. */
+async function finish(folder: FileSystemDirectoryHandle, recovered: boolean): Promise<void> {
+  const names = (await namesIn(folder)).filter((name) => name.endsWith('.chunk'))
+  const chunks = new Blob(await Promise.all(names.map((name) => read(folder, name))))
+  const { remux } = await import('./remux')
+  try {
+    const seconds = await remux(chunks, await open(folder, videoName))
+    await annotate(folder, { state: 'ready', recovered, seconds, size: (await read(folder, videoName)).size })
+  } catch {
+    return annotate(folder, { state: 'damaged', recovered, size: chunks.size })
+  }
+  for (const name of names) await folder.removeEntry(name)
+}
+
+/** A tab holds a recording's lock for as long as it writes, and the browser frees it when the tab is gone. */
+async function look(id: string, owner: number): Promise<LocalRecording[]> {
+  const folder = await folderOf(id)
+  const unfinished = async () => (await readNote(folder)).state !== 'ready'
+  if ((await readNote(folder)).owner !== owner) return []
+  await navigator.locks.request(
+    id,
+    { ifAvailable: true },
+    async (lock) => lock && (await unfinished()) && finish(folder, true),
+  )
+  return [{ id, ...(await readNote(folder)) }]
+}
+
+export const browserLibrary: Library = {
+  available: 'FileSystemWritableFileStream' in window && navigator.locks !== undefined,
+
+  async begin(about) {
+    navigator.storage.persisted().then((kept) => kept || navigator.storage.persist()) // or it may be cleared for space
+    const id = `${Date.now()}-${crypto.randomUUID()}`
+    const unlock = await new Promise<() => void>((held) => navigator.locks.request(id, () => new Promise<void>(held)))
+    const folder = await folderOf(id, true)
+    const note: Note = {
+      ...about,
+      startedAt: new Date().toISOString(),
+      state: 'recording',
+      recovered: false,
+      seconds: 0,
+      size: 0,
+    }
+    await write(folder, noteName, JSON.stringify(note))
+    let chunks = 0
+    return {
+      append: (chunk) => write(folder, `${String(chunks++).padStart(7, '0')}.chunk`, chunk),
+      finish: () => finish(folder, false).finally(unlock),
+    }
+  },
+
+  async list(owner) {
+    if (!this.available) return []
+    const found = []
+    for (const id of (await namesIn(await root())).reverse()) found.push(...(await look(id, owner).catch(() => []))) // one with no note yet
+    return found
+  },
+
+  address: async (id) => URL.createObjectURL(await read(await folderOf(id), videoName)),
+  rename: async (id, topic) => annotate(await folderOf(id), { topic }),
+  remove: async (id) => (await root()).removeEntry(id, { recursive: true }),
+}

@@ -1,0 +1,4 @@
+import { browserLibrary } from './browserLibrary'
+import type { Library } from './library'
+
+export const library: Library = browserLibrary

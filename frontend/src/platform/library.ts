@@ -1,0 +1,37 @@
+// The seam between local recordings and wherever they are kept.
+
+export interface About {
+  topic: string
+  /** The user who records, or 0 for a guest. People share computers. */
+  owner: number
+}
+
+export interface LocalRecording {
+  id: string
+  topic: string
+  startedAt: string
+  /** `damaged` has nothing that can be played. */
+  state: 'recording' | 'ready' | 'damaged'
+  /** It was cut short, by a closed tab or a crash. */
+  recovered: boolean
+  seconds: number
+  size: number
+}
+
+/** Takes one recording's WebM as it comes. Calls are made one after another. */
+export interface Spool {
+  append(chunk: Blob): Promise<void>
+  /** Gives the file its duration and its seek index. */
+  finish(): Promise<void>
+}
+
+export interface Library {
+  available: boolean
+  begin(about: About): Promise<Spool>
+  /** The newest first. It finishes whatever was cut short. */
+  list(owner: number): Promise<LocalRecording[]>
+  /** An address for a `<video>`, to be given to `URL.revokeObjectURL` afterwards. */
+  address(id: string): Promise<string>
+  rename(id: string, topic: string): Promise<void>
+  remove(id: string): Promise<void>
+}
