@@ -111,7 +111,7 @@ type Opening struct {
 
 type opened struct {
 	RecordingSummary
-	URL string `json:"url" doc:"Good for at least five minutes. It answers ranges."`
+	URL     string `json:"url" doc:"Good for at least five minutes. It answers ranges."`
 	Address string `json:"address" doc:"The caller's own, for the watermark of a guest."`
 }
 

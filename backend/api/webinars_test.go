@@ -80,7 +80,7 @@ func TestFromRegistrationToTheReport(t *testing.T) {
 	speaker.Send(live.Respond{ID: apitest.Next[live.Question](speaker).ID, Progress: webinar.Answered, Text: "Soon."})
 	apitest.Next[live.Question](speaker)
 	judge("revoked", guest.ID)
-	assert.Equal(t, live.Removed, apitest.Next[live.Goodbye](speaker).Why)
+	assert.Equal(t, live.Revoked, apitest.Next[live.Goodbye](speaker).Why)
 	assert.Equal(t, "link_revoked", refusal(guest.token()))
 
 	host.Send(live.End{})

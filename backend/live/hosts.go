@@ -18,8 +18,11 @@ var (
 // makeHost is the only way to become host, which is why there are never two.
 func (s *step) makeHost(x *seat) {
 	if old := s.host(); old != nil {
-		old.Role = s.speakerRole()
+		if old.Role = s.speakerRole(); old.StandsIn {
+			old.Role = CoHost
+		}
 	}
+	x.StandsIn = x.StandsIn && x.Role == Host || x.Role == CoHost
 	x.Role, x.Place, x.Talking, s.Hosted = Host, Inside, false, true
 }
 

@@ -121,6 +121,13 @@ func TestSuccession(t *testing.T) {
 	assert.Equal(t, Host, s.owner().seat().Role)
 }
 
+func TestACoHostWhoStoodInIsOneAgainWhenTheHostReturns(t *testing.T) {
+	s, ranks, _ := cast(t)
+	ranks[host].say(Leave{})
+	s.owner()
+	assert.Equal(t, CoHost, ranks[moderator].seat().Role)
+}
+
 func TestHandsKeepTheirOrder(t *testing.T) {
 	_, ranks, bob := cast(t)
 	bob.say(Hand{Raised: true})

@@ -191,6 +191,7 @@ const (
 	Left      Farewell = "left"
 	Ended     Farewell = "ended"
 	Removed   Farewell = "removed"
+	Revoked   Farewell = "revoked"   // their personal link was
 	Replaced  Farewell = "replaced"  // the seat was taken again from another window
 	SignedOut Farewell = "signedOut" // the account was disabled, deleted or signed out
 	Failed    Farewell = "failed"    // the media engine would not have it
@@ -198,7 +199,7 @@ const (
 
 // Goodbye is the last message. A socket that closes without one should be opened again.
 type Goodbye struct {
-	Why Farewell `json:"why" enum:"left,ended,removed,replaced,signedOut,failed"`
+	Why Farewell `json:"why" enum:"left,ended,removed,revoked,replaced,signedOut,failed"`
 }
 
 func (Join) Type() string        { return "join" }

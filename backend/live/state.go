@@ -68,6 +68,7 @@ type seat struct {
 	Stay      stay      `json:"stay,omitzero"`
 	DroppedAt time.Time `json:"droppedAt,omitzero"`
 
+	StandsIn      bool `json:"standsIn"`      // a host who was a co-host, and will be again
 	Silenced      bool `json:"silenced"`      // muted by the room, until they unmute
 	Invited       bool `json:"invited"`       // to speak, although unmuting is forbidden
 	CameraStopped bool `json:"cameraStopped"` // by a host, until asked

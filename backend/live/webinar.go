@@ -97,6 +97,9 @@ func (c Promote) run(s *step, by *seat) error {
 		return ErrPanelFull
 	}
 	x.Role, x.Talking, x.Hand = c.Role, false, 0
+	if c.Role == Viewer { // the new role says it all, so nothing is [Stopped]
+		x.Microphone, x.Camera, x.Sharing = false, false, false
+	}
 	if x.Place == Inside && s.holdsBack(x) {
 		x.Place = Lobby
 	}
@@ -138,6 +141,6 @@ type revokedPasses []store.ID
 
 func (ids revokedPasses) happen(s *step) {
 	for _, id := range ids {
-		s.dismissAll(Removed, func(x *seat) bool { return x.PassID == id })
+		s.dismissAll(Revoked, func(x *seat) bool { return x.PassID == id })
 	}
 }

@@ -1,3 +1,5 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
 import { act, corner, hears, join, more, sees, tile } from './support/room'
 import { button, expect, expectAccessible, field, test } from './support/test'
 
@@ -107,4 +109,29 @@ test('a guest gives a real name, and the records show it', async ({ server, visi
   const saving = host.waitForEvent('download')
   await button(host, 'Export').click()
   expect((await saving).suggestedFilename()).toMatch(/^report-.*xlsx$/)
+})
+
+test('a guest proves their phone once, and goes back in without another code', async ({ server, visit }) => {
+  const gateway = createServer((_, response) => response.end()).listen(0, '127.0.0.1')
+  await once(gateway, 'listening')
+  const { sms } = await server.asOwner('GET /settings')
+  await server.asOwner('PUT /settings/sms', { ...sms, url: `http://127.0.0.1:${gateway.address().port}/{code}` })
+  await server.asOwner('PUT /account/policy', { key: 'realNames', value: 'on' })
+  const { joinUrl } = await server.asOwner('POST /meetings', { topic: 'Tender', options: { joinBeforeHost: true } })
+  const guest = await visit(joinUrl)
+  await field(guest, 'Real name').fill('Li Si')
+  await field(guest, 'Phone').fill('13900139000')
+  const [[request]] = await Promise.all([once(gateway, 'request'), button(guest, 'Send a code').click()])
+  gateway.close()
+  await field(guest, 'Code').fill(request.url.slice(1))
+  await join(guest, 'Si')
+  await expect(tile(guest, 'Si')).toBeVisible()
+  await button(guest, 'Leave').click()
+  await button(guest, 'Go back in').click()
+  await join(guest)
+  await expect
+    .poll(async () =>
+      (await server.asOwner('GET /joinedUsers/page')).list.map(({ identity, realName }) => identity + realName),
+    )
+    .toEqual(['smsLi Si', 'smsLi Si'])
 })

@@ -17,9 +17,9 @@ test('a webinar from registration through rehearsal, a question and a promotion,
   await button(host, 'Save').click()
   await host.getByRole('dialog', { name: 'Invitation' }).getByRole('button', { name: 'Close' }).click()
   await expectAccessible(host)
-  const [{ joinUrl, id }] = (await server.asOwner('GET /meetings/page')).list
+  const [{ joinUrl, id, number }] = (await server.asOwner('GET /meetings/page')).list
 
-  const ann = await visit(joinUrl, { viewport: { width: 390, height: 720 } })
+  const ann = await visit(`/j/${number}`, { viewport: { width: 390, height: 720 } })
   await ann.evaluate(() => {
     const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices)
     navigator.mediaDevices.getUserMedia = (wanted) => {
@@ -27,6 +27,8 @@ test('a webinar from registration through rehearsal, a question and a promotion,
       return ask(wanted)
     }
   })
+  await field(ann, 'Passcode').fill(new URL(joinUrl).searchParams.get('pwd'))
+  await button(ann, 'Continue').click()
   await field(ann, 'Name').fill('Ann')
   await field(ann, 'E-mail').fill('ann@example.com')
   await field(ann, 'Company').fill('Acme')
@@ -68,6 +70,8 @@ test('a webinar from registration through rehearsal, a question and a promotion,
   await expect(ann.getByRole('log')).toContainText(/To the panel.*Hello/)
   await button(ann, 'Q&A').click()
   await field(ann, 'Your question').fill('When does it ship?')
+  await button(ann, 'Chat').click()
+  await button(ann, 'Q&A').click() // the draft is still there
   await button(ann, 'Send').click()
   await button(ann, 'Upvote (0)').click()
   await button(host, 'Q&A').click()
@@ -93,6 +97,7 @@ test('a webinar from registration through rehearsal, a question and a promotion,
   await act(host, 'Ann', 'Make viewer')
   await expect(button(ann, 'Start video')).toBeHidden()
   await sees(ann, 'owner')
+  expect(await ann.getByText(/Viewers cannot|You have been muted/).count()).toBe(0)
 
   await button(host, 'End for all').click()
   await host.getByRole('dialog').getByRole('button', { name: 'End for all' }).click()

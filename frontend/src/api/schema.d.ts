@@ -2143,7 +2143,7 @@ export interface components {
         GoLive: Record<string, never>;
         Goodbye: {
             /** @enum {string} */
-            why: "left" | "ended" | "removed" | "replaced" | "signedOut" | "failed";
+            why: "left" | "ended" | "removed" | "revoked" | "replaced" | "signedOut" | "failed";
         };
         GroupForm: {
             hidden?: boolean;

@@ -89,7 +89,7 @@ export class Call {
     if (message.type === 'stopped') this.obey(message.data.source)
     if (message.type === 'refused' && message.data.command === 'share') this.obey('screen')
     if (seat?.place !== 'inside' || seat.breakout !== ownSeat(before)?.breakout) this.media.disconnect()
-    if (seat && views(seat) && !seat.talking && this.devices.inUse) this.devices.stop()
+    if (seat && views(seat)) this.leaveStage(seat)
     if (seat && !before.online && after.online) this.resume(seat)
     this.sync()
   }
@@ -100,6 +100,11 @@ export class Call {
     if (seat.sharing !== Boolean(this.screen.getState())) this.send('share', { on: !seat.sharing })
   }
 
+  private leaveStage({ talking }: Seat): void {
+    if (this.screen.getState()) this.setScreen(undefined)
+    if (!talking && this.devices.inUse) this.devices.stop()
+  }
+
   /** The server can turn things off, and never on. */
   private obey(source: Events['stopped']['source']): void {
     if (source === 'screen') this.setScreen(undefined)
@@ -108,7 +113,8 @@ export class Call {
 
   private switches(): { microphone: boolean; camera: boolean } {
     const { microphone, camera } = this.devices.store.getState()
-    return { microphone: microphone.on, camera: camera.on }
+    const seat = ownSeat(this.room.getState())
+    return { microphone: microphone.on && (!views(seat) || seat?.talking === true), camera: camera.on && !views(seat) }
   }
 
   private sync(): void {

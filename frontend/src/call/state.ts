@@ -22,7 +22,7 @@ export interface RoomState {
   /** False while the socket is being opened again. */
   online: boolean
   /** Set once, when there is no coming back. */
-  over?: { why: Schemas['Goodbye']['why'] } | { why: 'refused'; message: string }
+  over?: { why: Schemas['Goodbye']['why'] } | { why: 'refused'; reason: string; message: string }
 }
 
 export const emptyRoom: RoomState = { self: '', key: '', seats: [], chat: [], polls: [], questions: [], online: false }
@@ -48,7 +48,9 @@ export function reduce(state: RoomState, { type, data }: Message<Events>): RoomS
     case 'goodbye':
       return { ...state, over: { why: data.why } }
     case 'refused':
-      return data.command === 'join' ? { ...state, over: { why: 'refused', message: data.msg } } : state
+      return data.command === 'join'
+        ? { ...state, over: { why: 'refused', reason: data.reason, message: data.msg } }
+        : state
     default:
       return state
   }

@@ -74,7 +74,7 @@ export function DevicePreview({ devices }: { devices: Devices }): ReactNode {
           )
         )
       })}
-      <SimpleGrid cols={{ base: 1, xs: 3 }} spacing="xs">
+      <SimpleGrid cols={3} spacing="xs">
         <DeviceSelect devices={devices} kind="microphone" />
         <DeviceSelect devices={devices} kind="speaker" />
         <DeviceSelect devices={devices} kind="camera" />

@@ -22,7 +22,7 @@ export function Records({ meeting }: { meeting?: number }): ReactNode {
   const timezone = useZone()
   const [identity, setIdentity] = useState<Identity>()
   const [days, setDays] = useState<DayRange>([null, null])
-  const [merged, setMerged] = useState(false)
+  const [merged, setMerged] = useState(meeting !== undefined) // a host counts heads
   const filter = { identity, merged, ...bounds(days) }
   const list = useList(['records', meeting, filter, useLanguage()], (paging) => {
     const query = { ...paging, ...filter }

@@ -6,15 +6,21 @@ type Tone = 'success' | 'info' | 'error'
 const colors: Record<Tone, string | undefined> = { success: 'teal', info: undefined, error: 'red' }
 const pendingKey = 'pendingToast'
 
-function show(tone: Tone, message: string): void {
+function show(tone: Tone, message: string, id = message): void {
   // The id keeps a repeated message from piling up.
-  notifications.show({ id: message, message, color: colors[tone], closeButtonProps: { 'aria-label': common('close') } })
+  notifications.show({ id, message, color: colors[tone], closeButtonProps: { 'aria-label': common('close') } })
 }
 
 export const toast = {
   success: (message: string): void => show('success', message),
   info: (message: string): void => show('info', message),
   error: (message: string): void => show('error', message),
+
+  /** Takes the place of an earlier message about the same thing. */
+  latest(about: string, message: string): void {
+    notifications.update({ id: about, message })
+    show('info', message, about)
+  },
 
   /** For a message that must outlive the page. */
   afterReload: (tone: Tone, message: string): void =>

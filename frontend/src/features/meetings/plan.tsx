@@ -74,6 +74,7 @@ export async function duplicate(id: number): Promise<void> {
     return {
       ...draft,
       when: { ...draft.when, day },
+      webinar: { ...draft.webinar, closingDay: '' },
       passcode: draft.usePmi ? draft.passcode : draft.passcode && newPasscode(),
     }
   }

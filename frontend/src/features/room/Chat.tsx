@@ -17,6 +17,7 @@ export function Chat(): ReactNode {
   const { chat, self, online } = useRoom((state) => state)
   const viewer = views(useOwnSeat())
   const { readers, to } = useReaders()
+  const seconds = useRoom(({ room }) => room?.controls.slowSeconds)
   const panel = to === toPanel
   const sendFiles = useSendFiles(to)
   const takesFiles = !viewer && !panel
@@ -77,6 +78,7 @@ export function Chat(): ReactNode {
       <Composer
         command="say"
         label={t('message')}
+        placeholder={viewer && seconds ? `${t('slowMode')} · ${t('everySeconds', { seconds })}` : undefined}
         autoFocus={!viewer} // on a phone, the keyboard would cover the stage
         disabled={to === toNobody}
         onSend={(text) => call.send('say', { ...(panel ? { panel } : { to }), text })}

@@ -36,7 +36,9 @@ export function useSendFiles(to: string): (files: Iterable<File>) => void {
       headers: header,
       signal: controller.signal,
       onProgress: (done) => change((all) => all.map((one) => (one.id === id ? { ...one, done } : one))),
-    }).catch((error: Error) => controller.signal.aborted || toast.error(`${name}: ${error.message}`))
+    }).catch(
+      (error: Error) => controller.signal.aborted || toast.error(text('fileNotSent', { name, why: error.message })),
+    )
     change((all) => all.filter((one) => one.id !== id))
   }
   return (files) => [...files].forEach(send)

@@ -13,33 +13,38 @@ import { type Action, useActions } from './useActions'
 
 export function ControlBar(): ReactNode {
   const t = useText()
-  const call = useCall()
   const seat = useOwnSeat()
   const hosts = seat?.role === 'host'
   const devices: InputKind[] = views(seat) ? (seat?.talking ? ['microphone'] : []) : ['microphone', 'camera']
   const medium = useMediaQuery('(min-width: 48em)', undefined, { getInitialValueInEffect: false })
   const wide = useMediaQuery('(min-width: 75em)', undefined, { getInitialValueInEffect: false })
-  const { actions, end } = useActions()
+  const { actions, end, leave } = useActions()
   const fits = ({ from }: Action) => ({ any: true, medium, wide, never: false })[from]
   const rest = actions.filter((action) => !fits(action))
   if (hosts && !wide) rest.push({ icon: IconPhoneOff, label: t('endForAll'), from: 'never', onClick: end })
+  const awaiting = rest.reduce((sum, { count = 0, awaits }) => sum + (awaits ? count : 0), 0)
   return (
     <footer className={classes.bar}>
       <div className={classes.controls}>
         {devices.map((kind) => (
           <DeviceControl key={kind} kind={kind} withMenu={medium} />
         ))}
-        {actions.filter(fits).map(({ from, ...action }) => (
+        {actions.filter(fits).map(({ from, awaits, ...action }) => (
           <Control key={action.icon.displayName} {...action} />
         ))}
         <Menu position="top">
           <Menu.Target>
-            <Control icon={IconDots} label={t('more')} />
+            <Control icon={IconDots} label={t('more')} count={awaiting} tone={awaiting ? 'active' : undefined} />
           </Menu.Target>
           <Menu.Dropdown maw="90vw" mah="75dvh" style={{ overflowY: 'auto' }}>
             <Reactions />
-            {rest.map(({ icon: Glyph, label, onClick }) => (
-              <Menu.Item key={label} leftSection={<Glyph size={16} />} onClick={onClick}>
+            {rest.map(({ icon: Glyph, label, count, onClick }) => (
+              <Menu.Item
+                key={label}
+                leftSection={<Glyph size={16} />}
+                rightSection={count ? <span aria-hidden>{count}</span> : undefined}
+                onClick={onClick}
+              >
                 {label}
               </Menu.Item>
             ))}
@@ -53,7 +58,7 @@ export function ControlBar(): ReactNode {
             {t('endForAll')}
           </Button>
         )}
-        <Button color="danger" px={medium ? undefined : 'sm'} onClick={() => call.leave()}>
+        <Button color="danger" px={medium ? undefined : 'sm'} onClick={leave}>
           {t('leave')}
         </Button>
       </div>

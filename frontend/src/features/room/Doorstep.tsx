@@ -1,7 +1,7 @@
 import { Button, Flex, Paper, Text, TextInput, Title } from '@mantine/core'
 import { isNotEmpty, useForm } from '@mantine/form'
 import { useMutation } from '@tanstack/react-query'
-import type { ReactNode, SyntheticEvent } from 'react'
+import { type ReactNode, type SyntheticEvent, useState } from 'react'
 import { ApiError, api, call, inline } from '@/api/client'
 import type { Entry } from '@/call/memory'
 import { DevicePreview } from '@/devices/DevicePreview'
@@ -15,13 +15,19 @@ import { groupNumber } from '@/ui/meetingNumber'
 import { type Claim, type Preview, previewMeeting } from './preview'
 import { useText } from './text'
 
-const lastName = 'guestName'
+const [lastName, lastIdentity] = ['guestName', 'guestIdentity']
+/** A little less than a proof lasts. */
+const proofMs = 11 * 3_600_000
+
+/** What this tab gave last time, so that going back in takes no second text message. */
+function recallIdentity(): { realName: string; phone: string; proof: string; at: number } | undefined {
+  const known = JSON.parse(sessionStorage.getItem(lastIdentity) ?? 'null')
+  return Date.now() - known?.at < proofMs ? known : undefined
+}
 
 export interface Arrival {
   found: Preview
   claim: Claim
-  /** The passcode that was typed is right, and behind it is a registration page. */
-  onMustRegister(passcode: string): void
 }
 
 interface Props extends Arrival {
@@ -30,20 +36,22 @@ interface Props extends Arrival {
 }
 
 /** The last look in the mirror before going in. */
-export function Doorstep({ found, claim, devices, onJoin, onMustRegister }: Props): ReactNode {
+export function Doorstep({ found, claim, devices, onJoin }: Props): ReactNode {
   const t = useText()
   const c = useCommon()
   const { me } = useSession()
   const { passcodeNeeded, viewer } = found
   const realNames = me ? 'none' : found.realNames
+  const [known] = useState(recallIdentity)
+  const [needsCode, setNeedsCode] = useState(realNames === 'sms' && !known?.proof)
   const needed = (asked: boolean, message = c('required')) => (asked ? isNotEmpty(message) : undefined)
   const form = useForm({
     mode: 'uncontrolled',
     initialValues: {
       name: me?.displayName ?? (found.name || localStorage.getItem(lastName) || ''),
       passcode: claim.passcode ?? '',
-      realName: '',
-      phone: '',
+      realName: known?.realName ?? '',
+      phone: known?.phone ?? '',
       code: '',
     },
     validate: {
@@ -51,8 +59,9 @@ export function Doorstep({ found, claim, devices, onJoin, onMustRegister }: Prop
       passcode: needed(passcodeNeeded, t('passcodeRequired')),
       realName: needed(realNames !== 'none'),
       phone: needed(realNames !== 'none'),
-      code: needed(realNames === 'sms'),
+      code: needed(needsCode),
     },
+    onValuesChange: ({ phone }) => setNeedsCode(realNames === 'sms' && !(known?.proof && phone === known.phone)),
   })
   const blame = (otherwise: string) => (error: Error) => {
     const { field, detail } = error instanceof ApiError ? error : { field: '', detail: error.message }
@@ -69,12 +78,13 @@ export function Doorstep({ found, claim, devices, onJoin, onMustRegister }: Prop
   })
   const join = useMutation({
     mutationFn: async ({ name, passcode, realName, phone, code }: ReturnType<typeof form.getValues>) => {
-      if (passcodeNeeded && (await previewMeeting({ ...claim, passcode })).registrationNeeded)
-        return onMustRegister(passcode)
-      const body = { phone, code: realNames === 'sms' ? code : undefined }
-      const verified = realNames !== 'none' && (await call(api.POST('/rooms/verify', { body }), inline))
+      if (passcodeNeeded) await previewMeeting({ ...claim, passcode })
+      const body = { phone, code: needsCode ? code : undefined }
+      const verify = async () => ({ ...(await call(api.POST('/rooms/verify', { body }), inline)), at: Date.now() })
+      const identity = realNames !== 'none' && (realNames === 'sms' && !needsCode ? known : await verify())
+      if (identity) sessionStorage.setItem(lastIdentity, JSON.stringify({ ...identity, realName }))
       if (!me) localStorage.setItem(lastName, name)
-      onJoin({ ...claim, name, passcode, ...(verified && { realName, ...verified }) })
+      onJoin({ ...claim, name, passcode, ...(identity && { realName, phone: identity.phone, proof: identity.proof }) })
     },
     onError: blame(passcodeNeeded ? 'passcode' : 'phone'),
   })
@@ -121,7 +131,7 @@ export function Doorstep({ found, claim, devices, onJoin, onMustRegister }: Prop
                   autoComplete="tel"
                   {...form.getInputProps('phone')}
                 />
-                {realNames === 'sms' && codeField}
+                {needsCode && codeField}
                 <Text size="xs" c="dimmed">
                   {t('realNameAbout')}
                 </Text>

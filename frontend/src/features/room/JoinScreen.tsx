@@ -6,26 +6,23 @@ import { ApiError } from '@/api/client'
 import { recall } from '@/call/memory'
 import { useCommon } from '@/i18n/common'
 import { PublicPage } from '@/session/PublicPage'
-import { type Claim, type Preview, previewMeeting } from './preview'
+import { PasscodeFirst } from './PasscodeFirst'
+import { approvalMs, type Claim, type Preview, previewMeeting } from './preview'
 import { NeedsHttps, TurnedAway } from './Refusals'
 import { Registration } from './Registration'
 import { Visit } from './Visit'
-
-/** How often a registrant's page asks whether they have been approved. */
-const approvalMs = 5000
 
 /** /j/{number} and /my/{name}: finds the meeting, and says so if there is no way in. */
 export default function JoinScreen(): ReactNode {
   const c = useCommon()
   const { number = '' } = useParams()
   const [query] = useSearchParams()
-  const [typed, setTyped] = useState('')
   const pass = query.get('pass') ?? undefined
-  const passcode = typed || recall(number)?.entry.passcode || (query.get('pwd') ?? '')
+  const inLink = query.get('pwd') ?? ''
   const [watchOnly, setWatchOnly] = useState(false)
   const { data, error, refetch } = useQuery({
-    queryKey: ['preview', number, pass, typed],
-    queryFn: () => findMeeting({ number, passcode, pass }),
+    queryKey: ['preview', number, pass, inLink],
+    queryFn: () => findMeeting({ number, passcode: recall(number)?.entry.passcode || inLink, pass }),
     refetchInterval: ({ state }) => state.data?.pending !== undefined && approvalMs,
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
@@ -33,9 +30,11 @@ export default function JoinScreen(): ReactNode {
 
   const { preview, claim, pending } = data ?? {}
   const found = preview && claim && !error
+  if (found && preview.viewer && preview.passcodeNeeded && !recall(number))
+    return <PasscodeFirst number={preview.number} />
   if (found && preview.registrationNeeded) return <Registration found={preview} claim={claim} />
   if (found && (isSecureContext || watchOnly || preview.viewer))
-    return <Visit key={number} found={preview} claim={claim} onMustRegister={setTyped} />
+    return <Visit key={number} found={preview} claim={claim} />
   const refusal = error ?? pending
   return (
     <PublicPage>

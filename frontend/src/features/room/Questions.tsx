@@ -6,6 +6,7 @@ import { useFormat } from '@/session/time'
 import { Composer } from './Composer'
 import { useCall, useOwnSeat, useRoom } from './context'
 import { useText } from './text'
+import { useView } from './view'
 
 type Shelf = 'open' | 'answered' | 'dismissed'
 
@@ -57,12 +58,17 @@ function AskBox(): ReactNode {
   const t = useText()
   const call = useCall()
   const allowed = useRoom(({ room }) => room?.controls.anonymousQuestions)
-  const [anonymous, setAnonymous] = useState(false)
+  const anonymous = useView(({ asksAnonymously }) => asksAnonymously)
   return (
     <>
       {/* It stays while ticked, so that nobody is named without noticing. */}
       {(allowed || anonymous) && (
-        <Checkbox size="xs" label={t('askAnonymously')} checked={anonymous} onChange={() => setAnonymous(!anonymous)} />
+        <Checkbox
+          size="xs"
+          label={t('askAnonymously')}
+          checked={anonymous}
+          onChange={() => useView.setState({ asksAnonymously: !anonymous })}
+        />
       )}
       <Composer
         command="putQuestion"
@@ -83,7 +89,8 @@ function Card({ question, viewer }: { question: Question; viewer: boolean }): Re
     <Paper component="article" aria-label={text} withBorder p="sm">
       <Group gap={6} wrap="nowrap">
         <Text size="xs" c="dimmed" truncate mr="auto">
-          {mine ? t('me') : asker || t(viewer ? 'role_viewer' : 'anonymous')} · {format(at, 'time')}
+          {mine ? t(asker ? 'me' : 'meAnonymously') : asker || t(viewer ? 'role_viewer' : 'anonymous')} ·{' '}
+          {format(at, 'time')}
         </Text>
         {(progress === 'answering' || (viewer && progress !== 'open')) && (
           <Badge color={progress === 'answering' ? 'teal' : 'gray'} miw="max-content">
@@ -142,6 +149,7 @@ function Responses({ question: { id, progress } }: { question: Question }): Reac
       {typing && (
         <Composer
           command="respond"
+          box={`answer ${id}`}
           label={t('yourAnswer')}
           autoFocus
           onSend={(text) => call.send('respond', { id, progress: 'answered', text })}

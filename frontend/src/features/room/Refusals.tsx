@@ -52,7 +52,7 @@ export function TurnedAway({ error, onRetry }: { error: Error; onRetry(): void }
   }
   if (reason === 'link_pending')
     return <Notice icon={IconHourglass} title={t('awaitingApproval')} text={error.message} />
-  if (reason.startsWith('link_')) return <Notice icon={IconLinkOff} title={error.message} text={t('askTheHost')} />
+  if (reason.startsWith('link_')) return <Notice icon={IconLinkOff} title={error.message} />
   return (
     <Notice icon={IconCloudOff} title={t('cannotJoin')} text={error.message}>
       <Button onClick={onRetry}>{c('retry')}</Button>

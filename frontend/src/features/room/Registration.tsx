@@ -4,7 +4,7 @@ import { IconCircleCheck, IconHourglass } from '@tabler/icons-react'
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { Link } from 'react-router'
-import { api, call, inline } from '@/api/client'
+import { ApiError, api, call, inline } from '@/api/client'
 import type { Schemas } from '@/api/types'
 import { useCommon } from '@/i18n/common'
 import { useLanguage } from '@/i18n/language'
@@ -16,7 +16,7 @@ import { Form } from '@/ui/Form'
 import { underField } from '@/ui/forms'
 import { Loaded } from '@/ui/Loaded'
 import { Notice } from '@/ui/Notice'
-import type { Claim, Preview } from './preview'
+import { approvalMs, type Claim, type Preview, previewMeeting } from './preview'
 import { useText } from './text'
 
 type Issued = Schemas['IssuedPass']
@@ -58,7 +58,7 @@ export function Registration({ found, claim }: { found: Preview; claim: Claim })
                 </Text>
               )}
               {issued ? (
-                <Registered issued={issued} onAnother={() => remember(null)} />
+                <Registered number={found.number} issued={issued} onAnother={() => remember(null)} />
               ) : closed ? (
                 <Alert color="orange">{closed}</Alert>
               ) : (
@@ -115,10 +115,24 @@ function RegistrationForm({ claim, questions, onIssued }: FormProps): ReactNode 
   )
 }
 
-function Registered({ issued: { pass, mailed }, onAnother }: { issued: Issued; onAnother(): void }): ReactNode {
+function Registered({
+  number,
+  issued: { pass, mailed },
+  onAnother,
+}: {
+  number: string
+  issued: Issued
+  onAnother(): void
+}): ReactNode {
   const t = useText()
-  const approved = pass.status === 'approved'
-  const { pathname, search } = new URL(pass.link)
+  const { pathname, search, searchParams } = new URL(pass.link)
+  const { data, error } = useQuery({
+    queryKey: ['pass', pass.id],
+    queryFn: () => previewMeeting({ number, pass: searchParams.get('pass') ?? '' }),
+    refetchInterval: approvalMs,
+  })
+  const reason = error instanceof ApiError ? error.reason : ''
+  const approved = reason !== 'link_pending' && (data !== undefined || pass.status === 'approved')
   const advice = (
     <>
       {t('keepYourLink')} {mailed && t(approved ? 'linkMailed' : 'linkWillBeMailed', { email: pass.email })}
@@ -130,7 +144,11 @@ function Registered({ issued: { pass, mailed }, onAnother }: { issued: Issued; o
   return (
     <Notice
       icon={approved ? IconCircleCheck : IconHourglass}
-      title={t(approved ? 'registered' : 'awaitingApproval')}
+      title={
+        error && ['link_refused', 'link_revoked'].includes(reason)
+          ? error.message
+          : t(approved ? 'registered' : 'awaitingApproval')
+      }
       text={advice}
     >
       <Button variant="default" onClick={() => copy(pass.link)}>

@@ -2,7 +2,7 @@ import { Button, Loader } from '@mantine/core'
 import { IconArmchair, IconClockHour4, IconDoorExit } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { Link } from 'react-router'
-import type { RoomState } from '@/call/state'
+import { type RoomState, views } from '@/call/state'
 import { useCommon } from '@/i18n/common'
 import { useSession } from '@/session/me'
 import { PublicPage } from '@/session/PublicPage'
@@ -26,6 +26,7 @@ function Waiting({ place }: { place?: string }): ReactNode {
   const t = useText()
   const call = useCall()
   const topic = useRoom(({ room }) => room?.topic)
+  const viewer = views(useOwnSeat())
   useRefusals()
   const leave = (
     <Button variant="default" onClick={() => call.leave()}>
@@ -47,12 +48,17 @@ function Waiting({ place }: { place?: string }): ReactNode {
       text={t('entersByItself', { topic: topic ?? '' })}
     >
       {leave}
-      <Button variant="subtle" onClick={() => claimHost(call)}>
-        {t('claimHost')}
-      </Button>
+      {!viewer && (
+        <Button variant="subtle" onClick={() => claimHost(call)}>
+          {t('claimHost')}
+        </Button>
+      )}
     </Notice>
   )
 }
+
+/** Trying again would not help. */
+const final = ['ended', 'removed', 'revoked']
 
 function Goodbye({ over }: { over: NonNullable<RoomState['over']> }): ReactNode {
   const t = useText()
@@ -61,9 +67,9 @@ function Goodbye({ over }: { over: NonNullable<RoomState['over']> }): ReactNode 
   const recorded = useHasRecorded()
   return (
     <Notice icon={IconDoorExit} title={t(`over_${over.why}`)} text={over.why === 'refused' && over.message}>
-      {over.why !== 'ended' && over.why !== 'removed' && (
+      {!final.includes(over.why === 'refused' ? over.reason : over.why) && (
         <Button variant="default" onClick={() => location.reload()}>
-          {t('rejoin')}
+          {over.why === 'refused' ? c('retry') : t('rejoin')}
         </Button>
       )}
       {recorded && (

@@ -37,6 +37,7 @@ export function Tile({ seat, size }: Props): ReactNode {
   const local = useStore(useCall().devices.store, ({ camera }) => camera.track)
   const remote = useRemote(seat.id, 'camera', seat.camera && !own ? size.height : 0)
   const track = own ? local : seat.camera && !seat.away && remote
+  const uncropped = useRoom(({ room }) => room?.webinar.on) // a stage may have a whiteboard at its edge
   const reaction = useView(({ reactions }) => reactions[seat.id])
   const notes = [own && t('me'), seat.name && roleOf(seat), seat.away && t('away')].filter(Boolean)
   return (
@@ -48,7 +49,7 @@ export function Tile({ seat, size }: Props): ReactNode {
       data-speaking={speaking || undefined}
     >
       <Face seat={seat} size={Math.min(120, size.height / 2.4)} />
-      {track && <Video track={track} own={own} />}
+      {track && <Video track={track} own={own} whole={uncropped && !own} />}
       <div className={classes.signs}>
         {seat.hand > 0 && (
           <ThemeIcon color="orange" size={30} radius="xl" role="img" aria-label={t('handUp')}>
@@ -69,7 +70,7 @@ export function Tile({ seat, size }: Props): ReactNode {
 
 /** A Chinese name is known by its last two characters, others by their initials. */
 export function Face({ seat, size }: { seat: Seat; size: number }): ReactNode {
-  const [name, avatar] = [nameOf(seat), seat.avatar]
+  const [name, avatar] = [seat.name || [...String(seat.alias)].join(' '), seat.avatar]
   const words = name.split(' ').map((word) => [...word])
   const short = /^\p{Script=Han}+$/u.test(name) ? [...name].slice(-2) : words.slice(0, 2).map(([first]) => first)
   return (

@@ -4,6 +4,9 @@ import type { Schemas } from '@/api/types'
 export type Preview = Schemas['Preview']
 export type Claim = Schemas['Claim']
 
+/** How often a registrant's page asks whether they have been approved. */
+export const approvalMs = 5000
+
 export function previewMeeting(claim: Claim): Promise<Preview> {
   return call(api.POST('/rooms/preview', { body: claim }), inline)
 }

@@ -42,6 +42,7 @@ export const { useText, text } = defineText('room', {
   over_left: ['您已离开会议', 'You have left the meeting'],
   over_ended: ['会议已结束', 'The meeting has ended'],
   over_removed: ['您已被主持人移出会议', 'The host has removed you from the meeting'],
+  over_revoked: ['主持人撤销了您的专属链接', 'The host has revoked your personal link'],
   over_replaced: ['您已在另一个窗口中加入会议', 'You are now in the meeting in another window'],
   over_signedOut: ['您的账号已退出登录', 'Your account has been signed out'],
   over_failed: ['媒体服务暂时不可用', 'The media service is not available'],
@@ -144,6 +145,7 @@ export const { useText, text } = defineText('room', {
   message: ['输入消息', 'Message'],
   send: ['发送', 'Send'],
   sendFile: ['发送文件', 'Send a file'],
+  fileNotSent: ['“{{name}}”未发送：{{why}}', '“{{name}}” was not sent: {{why}}'],
   fileTooLarge: ['“{{name}}”超过 50 MB，无法发送', '“{{name}}” is over 50 MB, and was not sent'],
 
   polls: ['投票', 'Polls'],
@@ -229,6 +231,12 @@ export const { useText, text } = defineText('room', {
     'Rehearsal: {{count}} viewers are waiting',
     'Rehearsal: 1 viewer is waiting',
   ],
+  leaveQuestion: [
+    '研讨会将继续，并由一位嘉宾接任主持人。如需指定人选，请先在“成员”中设置；如需结束，请选择“结束会议”。',
+    'The webinar goes on, and a panelist becomes its host. To choose who, appoint them under People first; to stop it, use End for all.',
+  ],
+  askedToTalk: ['主持人允许您发言，所有人都将听到您。', 'The host lets you talk. Everyone will hear you.'],
+  meAnonymously: ['我（匿名）', 'me (anonymous)'],
   goLive: ['正式开始', 'Go live'],
   panelCount: ['台上（{{count}}）', 'Panel ({{count}})'],
   audienceCount: ['观众（{{count}}）', 'Viewers ({{count}})'],

@@ -45,11 +45,13 @@ export interface Action {
   from: 'any' | 'medium' | 'wide' | 'never'
   onClick(): void
   count?: number
+  /** What it counts waits for this person, so the count also shows on More. */
+  awaits?: boolean
   tone?: 'active'
 }
 
 /** What the control bar offers this seat, in order. */
-export function useActions(): { actions: Action[]; end(): void } {
+export function useActions(): { actions: Action[]; end(): void; leave(): void } {
   const t = useText()
   const call = useCall()
   const site = useSite()
@@ -64,7 +66,13 @@ export function useActions(): { actions: Action[]; end(): void } {
     if (await confirmDialog(t('endForAll'), t('endQuestion', { topic: room?.topic ?? '' }), t('endForAll')))
       call.send('end', {})
   }
-  if (!seat || !room) return { actions: [], end }
+  // An audience is not left to whoever happens to be on stage without a question.
+  const leave = async () => {
+    const abandons =
+      seat?.role === 'host' && room?.webinar.on && seats.length > 1 && !seats.some(({ role }) => role === 'coHost')
+    if (!abandons || (await confirmDialog(t('leave'), t('leaveQuestion'), t('leave')))) call.leave()
+  }
+  if (!seat || !room) return { actions: [], end, leave }
 
   // Cancelling the picker also reads as "denied".
   const share = () =>
@@ -100,6 +108,7 @@ export function useActions(): { actions: Action[]; end(): void } {
     onStage && { ...toggles('people', IconUsers, 'medium'), count: seats.length },
     webinar && {
       ...toggles('questions', IconMessageQuestion, onStage ? 'medium' : 'any'),
+      awaits: true,
       count: onStage ? questions.filter(({ progress }) => progress === 'open').length : 0,
     },
     { ...toggles('chat', IconMessage, 'any'), count: unread, tone: active(panel === 'chat' || unread) },
@@ -110,7 +119,11 @@ export function useActions(): { actions: Action[]; end(): void } {
       tone: active(seat.hand),
       onClick: () => call.send('hand', { raised: !seat.hand }),
     },
-    (moderates(seat) || polls.length > 0) && { ...toggles('polls', IconChartBar, 'wide'), count: unanswered },
+    (moderates(seat) || polls.length > 0) && {
+      ...toggles('polls', IconChartBar, 'wide'),
+      count: unanswered,
+      awaits: true,
+    },
     moderates(seat) && !webinar && toggles('breakouts', IconLayoutBoardSplit, 'never'),
     moderates(seat) &&
       cloudAllowed && {
@@ -152,5 +165,5 @@ export function useActions(): { actions: Action[]; end(): void } {
     },
     seat.role !== 'host' && { icon: IconKey, label: t('claimHost'), from: 'never', onClick: () => claimHost(call) },
   ]
-  return { actions: actions.filter((action) => !!action), end }
+  return { actions: actions.filter((action) => !!action), end, leave }
 }

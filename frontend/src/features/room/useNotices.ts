@@ -1,11 +1,11 @@
 import { useEffect } from 'react'
 import type { Call } from '@/call/call'
-import { moderates, ownSeat, type Poll } from '@/call/state'
+import { moderates, ownSeat, views } from '@/call/state'
 import { text as deviceText } from '@/devices/text'
 import type { InputKind } from '@/media/devices'
 import { confirmDialog } from '@/ui/dialogs'
 import { toast } from '@/ui/toast'
-import { useCall } from './context'
+import { useCall, useRoom } from './context'
 import { text } from './text'
 import { useView } from './view'
 
@@ -21,14 +21,14 @@ export function useRefusals(): void {
 export function useNotices(): void {
   const call = useCall()
   useRefusals()
+  usePollsOpen()
+  useEffect(() => useView.setState({ read: call.room.getState().chat.at(-1)?.id ?? 0 }), [call]) // history is not news
   useEffect(
     () =>
       call.listen(({ type, data }) => {
         if (type === 'asked') consider(call, data.source)
         if (type === 'chatLine' && data.broadcast && data.from !== call.room.getState().self)
           useView.setState({ announcement: text('announced', { name: data.fromName, text: data.text }) })
-        if (type === 'poll' && concerns(data) && !moderates(ownSeat(call.room.getState())))
-          useView.setState({ panel: 'polls' })
         if (type === 'reacted') showReaction(data.seat, data.emoji)
       }),
     [call],
@@ -41,7 +41,7 @@ export function useNotices(): void {
     () =>
       call.room.subscribe((now, before) => {
         const [role, was] = [ownSeat(now)?.role, ownSeat(before)?.role]
-        if (role && was && role !== was) toast.info(text('roleChanged', { role: text(`role_${role}`) }))
+        if (role && was && role !== was) toast.latest('role', text('roleChanged', { role: text(`role_${role}`) }))
       }),
     [call],
   )
@@ -59,7 +59,23 @@ export function useNotices(): void {
   )
 }
 
-const concerns = ({ phase, voted }: Poll) => phase === 'shared' || (phase === 'open' && !voted)
+/** Opens the panel for a poll that awaits this seat's vote, also after a late join, and for results as they are shared. */
+function usePollsOpen(): void {
+  const call = useCall()
+  const awaited = useRoom(
+    (state) => !moderates(ownSeat(state)) && state.polls.findLast(({ phase, voted }) => phase === 'open' && !voted)?.id,
+  )
+  useEffect(() => {
+    if (awaited) useView.setState({ panel: 'polls' })
+  }, [awaited])
+  useEffect(
+    () =>
+      call.listen(
+        ({ type, data }) => type === 'poll' && data.phase === 'shared' && useView.setState({ panel: 'polls' }),
+      ),
+    [call],
+  )
+}
 
 let considering = false
 
@@ -67,7 +83,12 @@ async function consider(call: Call, kind: InputKind): Promise<void> {
   if (considering) return
   considering = true
   const action = deviceText(`turn_${kind}_on`)
-  const agreed = await confirmDialog(action, text(`asked_${kind}`), action, false)
+  const agreed = await confirmDialog(
+    action,
+    text(views(ownSeat(call.room.getState())) ? 'askedToTalk' : `asked_${kind}`),
+    action,
+    false,
+  )
   considering = false
   if (agreed && !call.room.getState().over) call.devices.set(kind, true)
 }

@@ -11,13 +11,23 @@ export interface View {
   chatTo: string
   /** The id of the last chat line that was on screen. */
   read: number
+  /** What has been typed and not sent, by box. A panel that closes must not lose it. */
+  drafts: Record<string, string | undefined>
+  asksAnonymously: boolean
   /** The latest broadcast, until it is dismissed. */
   announcement?: string
   /** By seat, for the few seconds that they show. */
   reactions: Record<string, string | undefined>
 }
 
-export const useView = create<View>(() => ({ layout: 'gallery', chatTo: '', read: 0, reactions: {} }))
+export const useView = create<View>(() => ({
+  layout: 'gallery',
+  chatTo: '',
+  read: 0,
+  drafts: {},
+  asksAnonymously: false,
+  reactions: {},
+}))
 
 export function togglePanel(name: Panel): void {
   useView.setState(({ panel }) => ({ panel: panel === name ? undefined : name }))
