@@ -32,6 +32,10 @@ linters:
           deny:
             - { pkg: meetclub/app, desc: "imports point down" }
             - { pkg: meetclub/backend/sfu, desc: "only app chooses the engine" }
+        windowless:
+          files: ["**/app/library/**", "**/app/desktop/gateway/**"]
+          list-mode: lax
+          deny: [{ pkg: github.com/wailsapp, desc: "only app/desktop knows Wails, so that the rest is tested without a window" }]
         api:
           files: ["**/backend/api/**", "!$test"]
           list-mode: lax

@@ -1,6 +1,8 @@
 # The commands are described in docs/development.md.
 
 BINARY   := build/bin/meetclub
+DESKTOP  := build/bin/meetclub-desktop
+TAGS     := desktop,production,webkit2_41,wv2runtime.browser
 CONSOLE  := frontend/dist/index.html
 MODULES  := frontend/node_modules/.package-lock.json
 SCHEMA   := frontend/src/api/schema.d.ts
@@ -8,10 +10,11 @@ LINTER   := build/tools/golangci-lint-v2.15.0
 NPM      := npm --prefix frontend --silent
 # Property tests start from this seed, so a failure repeats. 0 draws a new one.
 SEED     ?= 1
+PREFIX   ?= /usr/local
 
 CONSOLE_SOURCES := $(shell find frontend/src frontend/public) frontend/index.html frontend/vite.config.ts
 
-.PHONY: run build bench test test-go test-console test-browsers test-needs lint format generate clean
+.PHONY: run build desktop desktop-windows install release bench test test-go test-console test-browsers test-needs lint format generate clean
 
 run: build
 	$(BINARY) serve $(ARGS)
@@ -19,10 +22,26 @@ run: build
 build: $(CONSOLE)
 	CGO_ENABLED=0 go build -trimpath -o $(BINARY) .
 
+desktop: $(CONSOLE)
+	@build/scripts/needs desktop
+	go build -trimpath -tags $(TAGS) -o $(DESKTOP) .
+
+desktop-windows: $(CONSOLE)
+	CGO_ENABLED=0 GOOS=windows go build -trimpath -tags $(TAGS) -ldflags '-H windowsgui' -o $(DESKTOP).exe .
+
+install: build
+	mkdir -p "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 $(BINARY) "$(DESTDIR)$(PREFIX)/bin/meetclub"
+
+# A commit with no tag gets a snapshot's version.
+release: $(CONSOLE)
+	@build/scripts/needs release
+	goreleaser release --clean --skip=publish,announce $$(git describe --exact-match --tags >/dev/null 2>&1 || echo --snapshot)
+
 test: test-go test-console test-browsers
 
 test-needs:
-	@build/scripts/test-needs
+	@build/scripts/needs test
 
 test-go: test-needs
 	RAPID_SEED=$(SEED) go test -race ./...
@@ -30,7 +49,7 @@ test-go: test-needs
 test-console: $(MODULES)
 	$(NPM) test
 
-test-browsers: test-needs build
+test-browsers: test-needs build $(if $(filter Linux,$(shell uname)),desktop)
 	$(NPM) run e2e
 
 bench: test-needs build
@@ -38,7 +57,9 @@ bench: test-needs build
 
 lint: $(LINTER) $(MODULES)
 	go mod tidy -diff
-	$(LINTER) run
+	@build/scripts/needs desktop
+	$(LINTER) run --build-tags $(TAGS)
+	go vet .
 	$(NPM) run lint
 	@$(call write_schema,build/bin/schema.d.ts)
 	@cmp -s build/bin/schema.d.ts $(SCHEMA) || { echo "$(SCHEMA) is out of date: run make generate"; exit 1; }

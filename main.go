@@ -1,3 +1,5 @@
+//go:build !desktop && !dev && !bindings
+
 // MeetClub is a video-meeting and webinar system that a company runs itself.
 package main
 

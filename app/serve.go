@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"meetclub/backend/media"
 	"meetclub/backend/server"
@@ -20,13 +21,58 @@ const (
 	defaultReserveMB = 500
 )
 
-func serveCommand() *cobra.Command {
-	config := server.Config{
+// serving is what the flags of serve say.
+type serving struct {
+	server.Config
+	media               string
+	logFormat, logLevel string
+}
+
+func newServing(flags *pflag.FlagSet) *serving {
+	s := &serving{Config: server.Config{
 		Console:       frontend.Console(),
 		OwnerEmail:    os.Getenv("MEETCLUB_OWNER_EMAIL"),
 		OwnerPassword: os.Getenv("MEETCLUB_OWNER_PASSWORD"),
+	}}
+	flags.StringVar(&s.Data, "data", defaultData, "the folder that holds all data")
+	flags.StringVar(&s.HTTP, "http", "127.0.0.1:8080", "address for plain HTTP")
+	flags.StringVar(&s.HTTPS, "https", ":8443", `address for HTTPS, or "off"`)
+	flags.StringVar(&s.media, "media", ":7882", "address for sound and pictures")
+	flags.StringVar(&s.Domain, "domain", "", "the public address, such as https://meet.example.com")
+	flags.StringVar(&s.CertFile, "tls-cert", "", "PEM certificate chain; without it a private CA issues one")
+	flags.StringVar(&s.KeyFile, "tls-key", "", "PEM key of --tls-cert")
+	flags.StringVar(&s.FFmpeg, "ffmpeg", "ffmpeg", "the program that composes recordings")
+	flags.StringVar(&s.Font, "font", "", "a font file for names in recordings; without it a Chinese system font is looked for")
+	flags.Int64Var(&s.ReserveMB, "disk-reserve", defaultReserveMB, "megabytes of the disk that recording leaves free")
+	flags.StringVar(&s.logFormat, "log-format", "text", "text or json")
+	flags.StringVar(&s.logLevel, "log-level", "info", "debug, info, warn or error")
+	return s
+}
+
+func (s *serving) start(logTo io.Writer) (running *server.Server, err error) {
+	if s.Log, err = newLogger(logTo, s.logFormat, s.logLevel); err != nil {
+		return nil, err
 	}
-	var mediaAddress, logFormat, logLevel string
+	s.OpenEngine = func() (media.Engine, error) { return sfu.New(s.media, s.Log) }
+	if running, err = server.Start(s.Config); err == nil {
+		s.Log.Info("serving", "http", s.HTTP, "https", s.HTTPS, "media", s.media, "data", s.Data)
+	}
+	return running, err
+}
+
+// Host runs the server for the desktop app, as serve does with no flags.
+func Host(data string) (*server.Server, error) {
+	flags := new(pflag.FlagSet)
+	s := newServing(flags)
+	err := flagsFromEnvironment(flags)
+	if err != nil {
+		return nil, err
+	}
+	s.Data, s.HTTP = data, "127.0.0.1:0" // only the app's gateway uses it
+	return s.start(os.Stderr)
+}
+
+func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Run the server",
@@ -34,35 +80,18 @@ func serveCommand() *cobra.Command {
 			"In an empty data folder, MEETCLUB_OWNER_EMAIL and MEETCLUB_OWNER_PASSWORD create\n" +
 			"the owner. Without them the server prints a one-time set-up link.",
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if config.Log, err = newLogger(cmd.ErrOrStderr(), logFormat, logLevel); err != nil {
-				return err
-			}
-			config.OpenEngine = func() (media.Engine, error) { return sfu.New(mediaAddress, config.Log) }
-			running, err := server.Start(config)
-			if err != nil {
-				return err
-			}
-			config.Log.Info("serving", "http", config.HTTP, "https", config.HTTPS, "media", mediaAddress, "data", config.Data)
-			welcome(cmd, running)
-			err = running.Wait(cmd.Context())
-			config.Log.Info("shutting down")
-			return errors.Join(err, running.Close())
-		},
 	}
-	flags := cmd.Flags()
-	flags.StringVar(&config.Data, "data", defaultData, "the folder that holds all data")
-	flags.StringVar(&config.HTTP, "http", "127.0.0.1:8080", "address for plain HTTP")
-	flags.StringVar(&config.HTTPS, "https", ":8443", `address for HTTPS, or "off"`)
-	flags.StringVar(&mediaAddress, "media", ":7882", "address for sound and pictures")
-	flags.StringVar(&config.Domain, "domain", "", "the public address, such as https://meet.example.com")
-	flags.StringVar(&config.CertFile, "tls-cert", "", "PEM certificate chain; without it a private CA issues one")
-	flags.StringVar(&config.KeyFile, "tls-key", "", "PEM key of --tls-cert")
-	flags.StringVar(&config.FFmpeg, "ffmpeg", "ffmpeg", "the program that composes recordings")
-	flags.StringVar(&config.Font, "font", "", "a font file for names in recordings; without it a Chinese system font is looked for")
-	flags.Int64Var(&config.ReserveMB, "disk-reserve", defaultReserveMB, "megabytes of the disk that recording leaves free")
-	flags.StringVar(&logFormat, "log-format", "text", "text or json")
-	flags.StringVar(&logLevel, "log-level", "info", "debug, info, warn or error")
+	s := newServing(cmd.Flags())
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		running, err := s.start(cmd.ErrOrStderr())
+		if err != nil {
+			return err
+		}
+		welcome(cmd, running)
+		err = running.Wait(cmd.Context())
+		s.Log.Info("shutting down")
+		return errors.Join(err, running.Close())
+	}
 	return cmd
 }
 
@@ -91,6 +120,9 @@ func welcome(cmd *cobra.Command, running *server.Server) {
 	cmd.Printf("\n%s\n\n  本机 / on this machine:  %s%s\n", heading, running.URL, path)
 	if running.SecureURL != "" {
 		cmd.Printf("  其他设备 / from others:  %s%s\n", running.SecureURL, path)
+	}
+	if running.Fingerprint != "" {
+		cmd.Printf("  证书指纹 / fingerprint:  %s\n", running.Fingerprint)
 	}
 	cmd.Println()
 }

@@ -56,7 +56,7 @@ func New(config Config) *API {
 		Config: config, router: chi.NewRouter(),
 		registrations: limit.New(registrationBurst, registrationInterval), linkGuesses: limit.New(linkGuessBurst, linkGuessInterval),
 	}
-	a.router.Use(a.observe, protect, a.checkXSRF)
+	a.router.Use(a.observe, Protect, a.checkXSRF)
 	a.huma = humachi.New(a.router, humaConfig())
 
 	a.siteRoutes()

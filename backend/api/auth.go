@@ -16,6 +16,8 @@ func (a *API) authRoutes() {
 	handle(a, route{"POST /auth/totp", anyone, "Answer a challenge with the second factor"}, a.answerChallenge)
 	handle(a, route{"POST /auth/sso/begin", anyone, "Begin single sign-on"}, a.beginSSO)
 	handle(a, route{"POST /auth/sso/finish", anyone, "Finish single sign-on"}, a.finishSSO)
+	handle(a, route{"POST /auth/handover/begin", signedIn, "Pass a fresh single sign-on to the desktop app"}, a.beginHandover)
+	handle(a, route{"POST /auth/handover/finish", anyone, "Sign the desktop app in with that code"}, a.finishHandover)
 	handle(a, route{"POST /auth/logout", anySession, "Revoke this token"}, a.logout)
 }
 
@@ -112,6 +114,23 @@ type ssoReturn struct {
 
 func (a *API) finishSSO(c *call, in *body[ssoReturn]) (signedInAs, error) {
 	return outcome(a.Auth.FinishSSO(c.Request, in.Body.Flow, in.Body.State, in.Body.Code))
+}
+
+type handoverRequest struct {
+	Challenge string `json:"challenge" maxLength:"64" doc:"The S256 challenge of RFC 7636."`
+}
+
+func (a *API) beginHandover(c *call, in *body[handoverRequest]) (string, error) {
+	return a.Auth.BeginHandover(c.Request, c.Identity, in.Body.Challenge)
+}
+
+type handoverClaim struct {
+	Code     string `json:"code"`
+	Verifier string `json:"verifier"`
+}
+
+func (a *API) finishHandover(c *call, in *body[handoverClaim]) (signedInAs, error) {
+	return outcome(a.Auth.FinishHandover(c.Request, in.Body.Code, in.Body.Verifier))
 }
 
 func (a *API) logout(c *call, _ *none) (none, error) { return none{}, a.Auth.SignOut(c.Session.ID) }

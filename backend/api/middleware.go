@@ -44,7 +44,8 @@ func (a *API) observe(next http.Handler) http.Handler {
 	})
 }
 
-func protect(next http.Handler) http.Handler {
+// Protect sets the headers that every answer carries.
+func Protect(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", contentPolicy)
 		w.Header().Set("X-Content-Type-Options", "nosniff")

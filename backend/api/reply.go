@@ -83,7 +83,13 @@ func (a *API) logIfOurs(r *http.Request, err error) {
 
 // refuse answers with an error where huma does not.
 func (a *API) refuse(w http.ResponseWriter, r *http.Request, err error) {
-	p := a.problem(r, err)
+	a.logIfOurs(r, err)
+	Refuse(w, r, err)
+}
+
+// Refuse answers with the envelope of an error.
+func Refuse(w http.ResponseWriter, r *http.Request, err error) {
+	p := newProblem(err, language(r))
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(p.GetStatus())
 	_ = json.NewEncoder(w).Encode(p) // the caller has gone

@@ -53,6 +53,8 @@ var routeTable = map[string]struct {
 	"POST /auth/code":                {anyone, noData},
 	"POST /auth/totp":                {anyone, noData},
 	"POST /auth/sso/begin":           {anyone, noData},
+	"POST /auth/handover/begin":      {member, noData},
+	"POST /auth/handover/finish":     {anyone, noData},
 	"POST /auth/sso/finish":          {anyone, noData},
 	"POST //signup/sendsms":          {anyone, noData},
 	"POST //signup/verify_sms":       {anyone, noData},

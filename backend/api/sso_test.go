@@ -151,6 +151,19 @@ func TestSingleSignOnAgainstARealProvider(t *testing.T) {
 		assert.Equal(t, "sso_no_account", finish(visit(t, s, g.hire(name, email, "yes"))).Reason, name)
 	}
 
+	const verifier, challenge = "dBjftJeZ4CVP-mB92K27uhbUJU1p1r_wW1gFWFOEjXk", "E9Melhoa2OwvFrEMTJguCHaoeK1t8URWbuGJSstw-cM" // RFC 7636
+	handOver := func(from *apitest.Client, verifier string) (claim fields) {
+		var code string
+		from.Call("POST /auth/handover/begin", fields{"challenge": challenge}).Into(&code)
+		return fields{"code": code, "verifier": verifier}
+	}
+	browser := s.Guest.As(finish(visit(t, s, bob)))
+	claim := handOver(browser, verifier)
+	assert.Equal(t, "bob", s.Guest.As(s.Guest.Call("POST /auth/handover/finish", claim)).Call("GET /users/me").Text("displayName"))
+	assert.Equal(t, "stale", s.Guest.Call("POST /auth/handover/finish", claim).Reason, "a code works once")
+	assert.Equal(t, "stale", s.Guest.Call("POST /auth/handover/finish", handOver(browser, "another app's")).Reason)
+	assert.Equal(t, "stale", s.Owner.Call("POST /auth/handover/begin", fields{"challenge": challenge}).Reason, "only after single sign-on")
+
 	first, second := visit(t, s, bob), visit(t, s, bob)
 	assert.Equal(t, "sso_failed", finish(with(second, fields{"code": first["code"]})).Reason, "PKCE ties a code to its flow")
 	assert.Equal(t, "stale", finish(second).Reason)

@@ -139,7 +139,7 @@ func (c *Client) SignIn(name string) *Client {
 // As returns a client with the token in a reply.
 func (c *Client) As(reply Reply) *Client {
 	c.T.Helper()
-	return &Client{T: c.T, URL: c.URL, Token: reply.Text("accessToken")}
+	return &Client{T: c.T, URL: c.URL, Header: c.Header, Token: reply.Text("accessToken")}
 }
 
 // Into requires success, and decodes the data.

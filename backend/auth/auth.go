@@ -30,6 +30,7 @@ type Service struct {
 	challenges *vault[challenge]
 	enrolments *vault[string]
 	flows      *vault[flow]
+	handovers  *vault[handover]
 	rations    rations
 
 	ctx        context.Context // of deliveries, which outlive their requests
@@ -61,6 +62,7 @@ func New(db *store.DB, log *slog.Logger) (*Service, error) {
 		db: db, log: log,
 		captchas: newVault[[]byte](2 * time.Minute), codes: newVault[*sentCode](codeLife), proofs: newVault[proof](10 * time.Minute),
 		challenges: newVault[challenge](5 * time.Minute), enrolments: newVault[string](15 * time.Minute), flows: newVault[flow](10 * time.Minute),
+		handovers: newVault[handover](2 * time.Minute),
 		rations: rations{
 			requests: limit.New(1000, 50*time.Millisecond), failures: limit.New(100, 6*time.Second), sends: limit.New(20, time.Minute),
 			resends: limit.New(1, time.Minute), daily: limit.New(10, 24*time.Hour/10),

@@ -8,8 +8,8 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 )
 
-// console serves the built console. Any path that is no file is one of its screens.
-func console(files fs.FS) http.Handler {
+// Console serves the built console. Any path that is no file is one of its screens.
+func Console(files fs.FS) http.Handler {
 	const gzipLevel = 6
 	return middleware.Compress(gzipLevel)(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		name := strings.TrimPrefix(r.URL.Path, "/")

@@ -4,6 +4,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,6 +19,7 @@ import (
 	"meetclub/backend/media"
 	"meetclub/backend/presence"
 	"meetclub/backend/recording"
+	"meetclub/backend/server/certs"
 	"meetclub/backend/store"
 	"meetclub/backend/studio"
 	"meetclub/backend/typed"
@@ -51,9 +53,10 @@ type Config struct {
 
 // Server is a running backend.
 type Server struct {
-	URL        string // for this machine
-	SecureURL  string // for everyone else; "" if there is none
-	SetupToken string // "" once there is an owner
+	URL         string // for this machine
+	SecureURL   string // for everyone else; "" if there is none
+	Fingerprint string // of the private CA; "" if none is in use
+	SetupToken  string // "" once there is an owner
 
 	web     *web
 	closers []func() error // run in reverse
@@ -135,9 +138,12 @@ func (s *Server) assemble(config Config) (err error) {
 	}
 	s.web.serve(api.New(api.Config{
 		DB: db, Auth: signIn, Rooms: rooms, Presence: presence.NewHub(db), MailQueued: mailQueued, Studio: composer, Recorded: recorded,
-		Engine: engine, Log: config.Log, Reach: reach, Console: console(config.Console),
+		Engine: engine, Log: config.Log, Reach: reach, Console: Console(config.Console),
 	}))
 	s.URL, s.SecureURL, s.SetupToken = s.web.localURL(), cmp.Or(reach.Domain, reach.LANURL), signIn.SetupToken()
+	if root, _ := pem.Decode(reach.Root); root != nil {
+		s.Fingerprint = certs.Fingerprint(root.Bytes)
+	}
 	return nil
 }
 

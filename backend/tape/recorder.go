@@ -112,14 +112,13 @@ func (r *Recorder) create(name string) (*os.File, error) {
 	return os.OpenFile(filepath.Join(r.folder, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o600)
 }
 
-func (r *Recorder) check(err error) bool {
+func (r *Recorder) check(err error) {
 	if err != nil {
 		r.failure.Do(func() {
 			r.cancel()
 			r.Failed(err)
 		})
 	}
-	return err == nil
 }
 
 func (r *Recorder) note(e Event) {

@@ -80,7 +80,7 @@ func readTake(folder string) (take Take, err error) {
 	for lines := json.NewDecoder(bufio.NewReader(file)); ; {
 		var e Event
 		if lines.Decode(&e) != nil { // the end, or a last line cut short
-			return take, nil //nolint:nilerr // likewise
+			return take, nil
 		}
 		if e.Track != nil {
 			e.Track.File = filepath.Join(folder, e.Track.File)

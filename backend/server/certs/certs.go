@@ -3,9 +3,11 @@
 package certs
 
 import (
+	"crypto/sha256"
 	"crypto/tls"
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"time"
 )
@@ -15,6 +17,11 @@ type Source interface {
 	Certificate(*tls.ClientHelloInfo) (*tls.Certificate, error)
 	// Root is the certificate that browsers must be told to trust, in PEM, or nil.
 	Root() []byte
+}
+
+// Fingerprint is a certificate's SHA-256 digest as browsers and openssl show it.
+func Fingerprint(der []byte) string {
+	return strings.ReplaceAll(fmt.Sprintf("% X", sha256.Sum256(der)), " ", ":")
 }
 
 type files struct {

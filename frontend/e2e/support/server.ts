@@ -23,7 +23,10 @@ export class Server {
   private flags: string[] = []
   private child?: ChildProcess
 
-  constructor(private readonly data: string) {}
+  constructor(
+    private readonly data: string,
+    public extraFlags: string[] = [],
+  ) {}
 
   async start({ withOwner = true } = {}) {
     if (!this.url) {
@@ -35,7 +38,9 @@ export class Server {
     }
     const credentials = withOwner ? { MEETCLUB_OWNER_EMAIL: owner.email, MEETCLUB_OWNER_PASSWORD: owner.password } : {}
     this.output = ''
-    this.child = spawn(binary, ['serve', ...this.flags], { env: { ...process.env, ...credentials } })
+    this.child = spawn(binary, ['serve', ...this.flags, ...this.extraFlags], {
+      env: { ...process.env, ...credentials },
+    })
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream.on('data', (chunk) => {
         this.output += chunk

@@ -17,6 +17,8 @@ interface Visitor extends BrowserContextOptions {
 
 interface Fixtures {
   withOwner: boolean
+  /** Further flags for the server, with spaces between. */
+  flags: string
   server: Server
   /** Opens a page in a browser profile of its own. An uncaught error on it fails the test. */
   visit(url: string, visitor?: Visitor): Promise<Page>
@@ -28,6 +30,7 @@ const scratch = () => mkdtempSync(join(tmpdir(), 'meetclub-'))
 
 export const test = base.extend<Fixtures, { chromium: Browser }>({
   withOwner: [true, { option: true }],
+  flags: ['', { option: true }],
 
   chromium: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads the pattern
@@ -45,9 +48,9 @@ export const test = base.extend<Fixtures, { chromium: Browser }>({
     { scope: 'worker' },
   ],
 
-  server: async ({ withOwner }, use) => {
+  server: async ({ withOwner, flags }, use) => {
     const folder = scratch()
-    const server = new Server(folder)
+    const server = new Server(folder, flags.match(/\S+/g) ?? [])
     await server.start({ withOwner })
     await use(server)
     expect(await server.stop(), server.output).toBe(0)

@@ -1,6 +1,6 @@
 import createClient from 'openapi-fetch'
 import { common } from '@/i18n/common'
-import { saveFrom } from '@/platform/save'
+import { save } from '@/platform/save'
 import { alertDialog } from '@/ui/dialogs'
 import { toast } from '@/ui/toast'
 import { token } from './token'
@@ -54,7 +54,7 @@ export async function call<Data>(
 export async function download(request: Promise<{ data?: Blob; response: Response }>): Promise<void> {
   const { data = new Blob(), response } = await reported(request)
   const name = response.headers.get('Content-Disposition')?.match(/filename\*?=(?:utf-8'')?"?([^";]+)/)?.[1] ?? ''
-  saveFrom(URL.createObjectURL(data), decodeURIComponent(name))
+  save(data, decodeURIComponent(name))
 }
 
 async function reported<Answer>(request: Promise<Answer>, handled?: Handler): Promise<Answer> {

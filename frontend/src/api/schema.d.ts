@@ -142,6 +142,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/auth/handover/begin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Pass a fresh single sign-on to the desktop app */
+        post: operations["post-auth-handover-begin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/auth/handover/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Sign the desktop app in with that code */
+        post: operations["post-auth-handover-finish"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/auth/login": {
         parameters: {
             query?: never;
@@ -2187,6 +2221,14 @@ export interface components {
             raised: boolean;
             seat?: string;
         };
+        HandoverClaim: {
+            code: string;
+            verifier: string;
+        };
+        HandoverRequest: {
+            /** @description The S256 challenge of RFC 7636. */
+            challenge: string;
+        };
         Hello: {
             token: string;
         };
@@ -3216,6 +3258,12 @@ export interface components {
             data: components["schemas"]["SsoVisit"];
             msg: string;
         };
+        ReplyString: {
+            /** @enum {string} */
+            code: "00000";
+            data: string;
+            msg: string;
+        };
         ReplySynced: {
             /** @enum {string} */
             code: "00000";
@@ -4142,6 +4190,72 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["CodeLoginForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySignedInAs"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-auth-handover-begin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HandoverRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyString"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-auth-handover-finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HandoverClaim"];
             };
         };
         responses: {

@@ -1,7 +1,8 @@
 import { lazy, type ReactNode, Suspense, useEffect } from 'react'
 import { Outlet, useLocation } from 'react-router'
+import { inWindow } from '@/platform/desktop'
 import { useSession } from '@/session/me'
-import { useProductTitle } from '@/session/site'
+import { useBrand } from '@/session/site'
 import { Dialogs } from '@/ui/dialogs'
 import { remember } from './guards'
 import { RouteProgress } from './RouteProgress'
@@ -10,10 +11,11 @@ import { useText } from './text'
 
 const Ringer = lazy(() => import('@/features/contacts/Ringer'))
 const Reminders = lazy(() => import('@/features/meetings/Reminders'))
+const Window = lazy(() => import('@/features/desktop/Window'))
 
 export function Root(): ReactNode {
   const t = useText()
-  const product = useProductTitle()
+  const product = useBrand().title
   const userId = useSession(({ me }) => (me?.mustChangePassword ? undefined : me?.userId))
   const { pathname, search } = useLocation()
   const screen = screens.find(({ path }) => path === pathname)
@@ -27,6 +29,7 @@ export function Root(): ReactNode {
       <RouteProgress />
       <Outlet />
       <Dialogs />
+      <Suspense>{inWindow && <Window />}</Suspense>
       {userId && (
         <Suspense key={userId}>
           <Ringer />

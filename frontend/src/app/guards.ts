@@ -1,6 +1,9 @@
 import { type LoaderFunction, type LoaderFunctionArgs, replace } from 'react-router'
 import { token } from '@/api/token'
+import { desktop, inWindow } from '@/platform/desktop'
 import { currentUser, type Me } from '@/session/me'
+import { queryClient } from '@/session/queries'
+import { siteQuery } from '@/session/site'
 import { mayOpen, type Screen } from './screens'
 
 let previous: string | undefined
@@ -8,6 +11,17 @@ let previous: string | undefined
 /** Notes the screen that is showing, for an unknown path to return to. */
 export function remember(path: string): void {
   previous = path
+}
+
+/** Runs before any guard, so that an unreachable server does not cost anyone their token. */
+export async function reachServer({ request }: { request: Request }): Promise<void> {
+  if (inWindow && !desktop?.mode) throw replace('/connect')
+  try {
+    await queryClient.ensureQueryData(siteQuery)
+  } catch (error) {
+    const { pathname, search } = new URL(request.url)
+    throw desktop ? replace(`/offline#${pathname}${search}`) : error
+  }
 }
 
 async function signedIn(request: Request): Promise<Me> {

@@ -7,10 +7,12 @@ import { createRoot } from 'react-dom/client'
 import { createBrowserRouter } from 'react-router'
 import { RouterProvider } from 'react-router/dom'
 import { chooseLanguage, speak } from '@/i18n/language'
+import { desktop } from '@/platform/desktop'
 import { queryClient } from '@/session/queries'
 import { Appearance } from '@/ui/Appearance'
 import { type Preferences, usePreferences } from '@/ui/preferences'
 import { toast } from '@/ui/toast'
+import { arrive } from './arrive'
 import { routes } from './routes'
 
 const follow = ({ language }: Preferences) => speak(chooseLanguage(language, navigator.languages))
@@ -18,12 +20,14 @@ follow(usePreferences.getState())
 usePreferences.subscribe(follow)
 toast.showPending()
 
-createRoot(document.getElementById('root') as HTMLElement).render(
-  <StrictMode>
-    <QueryClientProvider client={queryClient}>
-      <Appearance>
-        <RouterProvider router={createBrowserRouter(routes)} />
-      </Appearance>
-    </QueryClientProvider>
-  </StrictMode>,
-)
+if (desktop && location.pathname === '/enter') arrive()
+else
+  createRoot(document.getElementById('root') as HTMLElement).render(
+    <StrictMode>
+      <QueryClientProvider client={queryClient}>
+        <Appearance>
+          <RouterProvider router={createBrowserRouter(routes)} />
+        </Appearance>
+      </QueryClientProvider>
+    </StrictMode>,
+  )

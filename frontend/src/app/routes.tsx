@@ -1,9 +1,8 @@
 import type { ComponentType } from 'react'
 import type { RouteObject } from 'react-router'
-import { queryClient } from '@/session/queries'
-import { siteQuery } from '@/session/site'
+import { desktop, inWindow, meetsInBrowser } from '@/platform/desktop'
 import { Broken, NotFound, Unauthorised } from './ErrorScreens'
-import { firstPasswordOnly, forward, guard, home, optionalUser, signedOutOnly, unmatched } from './guards'
+import { firstPasswordOnly, forward, guard, home, optionalUser, reachServer, signedOutOnly, unmatched } from './guards'
 import { Root } from './Root'
 import { screens } from './screens'
 
@@ -11,44 +10,55 @@ function lazy(load: () => Promise<{ default: ComponentType }>): RouteObject['laz
   return async () => ({ Component: (await load()).default })
 }
 
-const join = { loader: optionalUser, lazy: lazy(() => import('@/features/room/JoinScreen')) }
+const join = {
+  loader: optionalUser,
+  lazy: lazy(() => (meetsInBrowser ? import('@/features/room/InBrowser') : import('@/features/room/JoinScreen'))),
+}
+
+/** The screens that the desktop app can show without a server. */
+const offline: RouteObject[] = [
+  { path: '/launch', lazy: lazy(() => import('@/features/desktop/LaunchScreen')) },
+  {
+    path: '/recordings/local',
+    loader: desktop ? undefined : optionalUser,
+    lazy: lazy(() => import('@/features/recordings/GuestScreen')),
+  },
+  ...(desktop ? [{ path: '/offline', lazy: lazy(() => import('@/features/desktop/OfflineScreen')) }] : []),
+  ...(inWindow ? [{ path: '/connect', lazy: lazy(() => import('@/features/desktop/ConnectScreen')) }] : []),
+]
+
+const online: RouteObject[] = [
+  { path: '/login', loader: signedOutOnly, lazy: lazy(() => import('@/features/auth/LoginScreen')) },
+  { path: '/login/sso', lazy: lazy(() => import('@/features/auth/SsoScreen')) },
+  { path: '/login/desktop', loader: optionalUser, lazy: lazy(() => import('@/features/auth/HandoverScreen')) },
+  { path: '/register', lazy: lazy(() => import('@/features/auth/SignupScreen')) },
+  { path: '/forgot-password', lazy: lazy(() => import('@/features/auth/SignupScreen')) },
+  {
+    path: '/first-password',
+    loader: firstPasswordOnly,
+    lazy: lazy(() => import('@/features/auth/FirstPasswordScreen')),
+  },
+  { path: '/setup', lazy: lazy(() => import('@/features/auth/SetupScreen')) },
+  { path: '/j/:number', ...join },
+  { path: '/s/:number', ...join },
+  { path: '/my/:number', ...join },
+  { path: '/watch/:token', loader: optionalUser, lazy: lazy(() => import('@/features/recordings/WatchScreen')) },
+  { path: '/401', Component: Unauthorised },
+  { path: '/404', Component: NotFound },
+  { path: '/redirect/*', loader: forward, element: null },
+  { path: '/', loader: home, element: null },
+  {
+    lazy: lazy(() => import('./shell/Shell')),
+    children: screens.map((screen) => ({ path: screen.path, loader: guard(screen), lazy: lazy(screen.load) })),
+  },
+  { path: '*', loader: unmatched, element: null },
+]
 
 export const routes: RouteObject[] = [
   {
     Component: Root,
     ErrorBoundary: Broken,
     HydrateFallback: () => null,
-    // Before any guard, so that an unreachable server does not cost anyone their token.
-    middleware: [async () => void (await queryClient.ensureQueryData(siteQuery))],
-    children: [
-      { path: '/login', loader: signedOutOnly, lazy: lazy(() => import('@/features/auth/LoginScreen')) },
-      { path: '/login/sso', lazy: lazy(() => import('@/features/auth/SsoScreen')) },
-      { path: '/register', lazy: lazy(() => import('@/features/auth/SignupScreen')) },
-      { path: '/forgot-password', lazy: lazy(() => import('@/features/auth/SignupScreen')) },
-      {
-        path: '/first-password',
-        loader: firstPasswordOnly,
-        lazy: lazy(() => import('@/features/auth/FirstPasswordScreen')),
-      },
-      { path: '/setup', lazy: lazy(() => import('@/features/auth/SetupScreen')) },
-      { path: '/j/:number', ...join },
-      { path: '/s/:number', ...join },
-      { path: '/my/:number', ...join },
-      { path: '/watch/:token', loader: optionalUser, lazy: lazy(() => import('@/features/recordings/WatchScreen')) },
-      {
-        path: '/recordings/local',
-        loader: optionalUser,
-        lazy: lazy(() => import('@/features/recordings/GuestScreen')),
-      },
-      { path: '/401', Component: Unauthorised },
-      { path: '/404', Component: NotFound },
-      { path: '/redirect/*', loader: forward, element: null },
-      { path: '/', loader: home, element: null },
-      {
-        lazy: lazy(() => import('./shell/Shell')),
-        children: screens.map((screen) => ({ path: screen.path, loader: guard(screen), lazy: lazy(screen.load) })),
-      },
-      { path: '*', loader: unmatched, element: null },
-    ],
+    children: [...offline, { middleware: [reachServer], children: online }],
   },
 ]

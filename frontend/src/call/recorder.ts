@@ -85,7 +85,8 @@ interface Options {
 
 /** Records the call into the library. It resolves once the file is finished, and rejects if storage fails. */
 export async function record(call: Call, { owner, overlay, until }: Options): Promise<void> {
-  const spool = await library.begin({ owner, topic: call.room.getState().room?.topic ?? '' })
+  const { topic = '', number = '' } = call.room.getState().room ?? {}
+  const spool = await library.begin({ owner, topic, number })
   const [painter, sound] = [new Painter(call, { size, framesPerSecond: 20, cells: stageOf(call), overlay }), mix(call)]
   let written = Promise.resolve()
   try {

@@ -3,12 +3,14 @@ import Ticker from './ticker.worker?worker'
 /** Like `setInterval`, but a background tab does not slow it. Returns how to stop it. */
 export function every(intervalMs: number, tick: () => void): () => void {
   const worker = new Ticker()
-  let last = 0
+  let restUntil = 0
   worker.onmessage = () => {
-    // Ticks that piled up behind a slow one are dropped.
-    if (performance.now() - last < intervalMs / 4) return
+    const began = performance.now()
+    if (began < restUntil) return
     tick()
-    last = performance.now()
+    // On a slow computer the page keeps half its time, and ticks that piled up are dropped.
+    const ended = performance.now()
+    restUntil = ended + (ended - began)
   }
   worker.postMessage(intervalMs)
   return () => {

@@ -88,10 +88,10 @@ export const browserLibrary: Library = {
   },
 
   async list(owner) {
-    if (!this.available) return []
+    if (!this.available) return { recordings: [] }
     const found = []
     for (const id of (await namesIn(await root())).reverse()) found.push(...(await look(id, owner).catch(() => []))) // one with no note yet
-    return found
+    return { recordings: found }
   },
 
   address: async (id) => URL.createObjectURL(await read(await folderOf(id), videoName)),

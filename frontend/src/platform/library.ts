@@ -2,6 +2,7 @@
 
 export interface About {
   topic: string
+  number: string
   /** The user who records, or 0 for a guest. People share computers. */
   owner: number
 }
@@ -18,6 +19,12 @@ export interface LocalRecording {
   size: number
 }
 
+export interface Shelf {
+  /** Where they are, if that is a folder that people can open. */
+  folder?: string
+  recordings: LocalRecording[]
+}
+
 /** Takes one recording's WebM as it comes. Calls are made one after another. */
 export interface Spool {
   append(chunk: Blob): Promise<void>
@@ -29,9 +36,14 @@ export interface Library {
   available: boolean
   begin(about: About): Promise<Spool>
   /** The newest first. It finishes whatever was cut short. */
-  list(owner: number): Promise<LocalRecording[]>
+  list(owner: number): Promise<Shelf>
   /** An address for a `<video>`, to be given to `URL.revokeObjectURL` afterwards. */
   address(id: string): Promise<string>
   rename(id: string, topic: string): Promise<void>
   remove(id: string): Promise<void>
+  folder?: {
+    /** Shows a recording in the file manager, or else the folder. */
+    reveal(id?: string): Promise<void>
+    choose(): Promise<void>
+  }
 }

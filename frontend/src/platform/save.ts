@@ -1,5 +1,18 @@
-/** Saves what an address answers with. A server's own name for it wins. */
-export function saveFrom(href: string, name = ''): void {
+import { common } from '@/i18n/common'
+import { toast } from '@/ui/toast'
+import { inWindow, local } from './desktop'
+
+/** Saves a file, or what a path of the server answers with. The server's own name for it wins. */
+export function save(what: Blob | string, name = ''): void {
+  if (inWindow) {
+    const query = new URLSearchParams({ name, from: what instanceof Blob ? '' : what })
+    local<boolean>(`save?${query}`, what instanceof Blob ? what : {}).then(
+      (saved) => saved && toast.success(common('saved')),
+      (error: Error) => toast.error(error.message),
+    )
+    return
+  }
+  const href = what instanceof Blob ? URL.createObjectURL(what) : what
   Object.assign(document.createElement('a'), { href, download: name }).click()
   setTimeout(URL.revokeObjectURL, 60_000, href)
 }

@@ -1,13 +1,12 @@
 import { Group, Text } from '@mantine/core'
 import type { ReactNode } from 'react'
-import { useProductTitle, useSite } from './site'
+import { useBrand } from './site'
 
 export function Brand({ compact = false }: { compact?: boolean }): ReactNode {
-  const title = useProductTitle()
-  const { logo } = useSite()
+  const { title, logo } = useBrand()
   return (
     <Group gap={10} wrap="nowrap" miw={0}>
-      <img src={logo || '/logo.svg'} alt={compact ? title : ''} width={30} height={30} />
+      <img src={logo} alt={compact ? title : ''} width={30} height={30} />
       {!compact && (
         <Text fw={600} truncate>
           {title}

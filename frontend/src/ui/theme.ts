@@ -29,7 +29,7 @@ const night: Shades = ['#cdbfa8', '#b5a892', '#9a8f7c', '#7d7465', '#2b2722', '#
 const scales: Record<Preferences['size'], number> = { small: 0.9, default: 1, large: 1.125 }
 
 const fonts =
-  'system-ui, -apple-system, "Segoe UI", Roboto, "PingFang SC", "Hiragino Sans GB", "Microsoft YaHei", "Noto Sans CJK SC", "Source Han Sans SC", sans-serif'
+  'system-ui, -apple-system, "Segoe UI", Roboto, "Noto Sans", Arial, "PingFang SC", "Hiragino Sans GB", "Microsoft YaHei", "Noto Sans CJK SC", "Source Han Sans SC", sans-serif'
 
 /** Dialogs start at 2000. What opens from inside one must lie above it. */
 export const layers = { dialog: 2000, popover: 2100, toast: 2200, watermark: 2300 }

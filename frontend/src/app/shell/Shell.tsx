@@ -6,7 +6,7 @@ import { mayOpen, screens } from '@/app/screens'
 import { useCommon } from '@/i18n/common'
 import { Brand } from '@/session/Brand'
 import { useSession } from '@/session/me'
-import { useProductTitle, useSite } from '@/session/site'
+import { useBrand, useSite } from '@/session/site'
 import { prefer, usePreferences } from '@/ui/preferences'
 import { Watermark } from '@/ui/Watermark'
 import { Header } from './Header'
@@ -18,7 +18,7 @@ import { Sidebar } from './Sidebar'
 export default function Shell(): ReactNode {
   const c = useCommon()
   const { me } = useSession()
-  const title = useProductTitle()
+  const title = useBrand().title
   const { watermark, watermarkText } = useSite()
   const { pathname } = useLocation()
   const { device, deviceChoice, layout, sidebarStatus, sidebarLogo, fixedHeader, tagsView } = usePreferences()

@@ -1,12 +1,13 @@
 import { Alert, Anchor, Button, Divider, Group } from '@mantine/core'
 import { IconKey, IconSquareRoundedPlus } from '@tabler/icons-react'
 import { type ReactNode, useState } from 'react'
-import { Link, useLocation, useNavigate } from 'react-router'
+import { Link, Navigate, useLocation, useNavigate } from 'react-router'
 import { api, call, inline } from '@/api/client'
 import { useCommon } from '@/i18n/common'
+import { desktop, inWindow } from '@/platform/desktop'
+import { Card } from '@/session/Card'
 import { useSite } from '@/session/site'
 import { askForMeeting } from '@/ui/meetingNumber'
-import { Card } from './Card'
 import { CodeForm, type Recipient } from './CodeForm'
 import { useEnter } from './enter'
 import { PasswordForm } from './PasswordForm'
@@ -26,8 +27,9 @@ export default function LoginScreen(): ReactNode {
     if (path) navigate(path)
   }
   const withCode = async (recipient: Recipient, code: string) =>
-    enter(await call(api.POST('/auth/code', { body: { email: '', ...recipient, code } }), inline))
+    enter(await call(api.POST('/auth/code', { body: { email: '', ...recipient, code, remember: inWindow } }), inline))
 
+  if (site.setupNeeded && desktop?.setup) return <Navigate to={`/setup#${desktop.setup}`} replace />
   if (challenge) return <SecondFactor challenge={challenge} enter={enter} />
   return (
     <Card title={t('signIn')} subtitle={t('tagline')}>
@@ -37,7 +39,7 @@ export default function LoginScreen(): ReactNode {
         // On the domain, since that is where the provider sends people back to.
         <Button
           component="a"
-          href={`${site.domain}/login/sso${search}`}
+          href={inWindow ? `/login/desktop${search}` : `${site.domain}/login/sso${search}`}
           variant="default"
           leftSection={<IconKey size={18} />}
         >
@@ -62,6 +64,11 @@ export default function LoginScreen(): ReactNode {
       <Button variant="default" leftSection={<IconSquareRoundedPlus size={18} />} onClick={join}>
         {c('joinMeeting')}
       </Button>
+      {inWindow && (
+        <Anchor component={Link} to="/connect" size="xs" ta="center" truncate>
+          {t('serverIs', { server: desktop?.server ?? '' })}
+        </Anchor>
+      )}
     </Card>
   )
 }

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react'
 import { Link } from 'react-router'
 import { api, asForm, call, inline } from '@/api/client'
 import { useCommon } from '@/i18n/common'
+import { inWindow } from '@/platform/desktop'
 import { useSite } from '@/session/site'
 import { useCaptcha } from '@/session/useCaptcha'
 import { Form } from '@/ui/Form'
@@ -21,7 +22,7 @@ export function PasswordForm({ enter }: { enter: Enter }): ReactNode {
   const site = useSite()
   const captcha = useCaptcha()
   const form = useForm({
-    initialValues: { email: '', password: '', remember: false },
+    initialValues: { email: '', password: '', remember: inWindow },
     validate: { email: isNotEmpty(t('nameRequired')), password: (value) => (value ? null : t('passwordRequired')) },
   })
   const login = useMutation({

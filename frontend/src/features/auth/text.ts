@@ -20,6 +20,13 @@ export const { useText, text } = defineText('auth', {
     '请输入验证器应用中的 6 位数字，或一个恢复码。',
     'Enter the six digits from your authenticator app, or a recovery code.',
   ],
+  serverIs: ['服务器：{{server}}', 'Server: {{server}}'],
+  noDomain: ['初始化失败，请设置域名', 'Initialization failed, please set domain'],
+  finishInBrowser: ['请在刚打开的浏览器中完成登录。', 'Finish signing in in the browser that has opened.'],
+  signInApp: ['登录桌面客户端', 'Sign in to the desktop app'],
+  signInAppAbout: ['仅当您刚在客户端中发起登录时才继续。', 'Go on only if you have just asked to sign in there.'],
+  handedOver: ['请回到客户端，此页面可以关闭。', 'Go back to the app; this page can be closed.'],
+  openApp: ['打开客户端', 'Open the app'],
   backToSignIn: ['返回登录', 'Back to sign-in'],
 
   codeSent: ['验证码已发送，5 分钟内有效。', 'A code is on its way. It is good for 5 minutes.'],

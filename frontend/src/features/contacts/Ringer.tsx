@@ -6,9 +6,10 @@ import { api, call } from '@/api/client'
 import type { Schemas } from '@/api/types'
 import type { Start } from '@/call/start'
 import { stayOnline, usePresence } from '@/people/presence'
+import { notify } from '@/platform/desktop'
 import { Dialog } from '@/ui/Dialog'
 import { UserAvatar } from '@/ui/UserAvatar'
-import { useText } from './text'
+import { text, useText } from './text'
 
 /** Keeps the user online on every screen, and shows a call when one rings. */
 export default function Ringer(): ReactNode {
@@ -42,6 +43,7 @@ function Incoming({ ring: { id, from, avatar, topic, path } }: { ring: Schemas['
   const t = useText()
   const navigate = useNavigate()
   useEffect(chime, [])
+  useEffect(() => notify(text('isCalling', { name: from }), topic), [from, topic])
   const answer = (accept: boolean) =>
     call(api.POST('/rings/{id}/answer', { params: { path: { id } }, body: { accept } })).then(
       () => accept && navigate(path, { state: { camera: false } satisfies Start }),

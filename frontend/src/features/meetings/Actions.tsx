@@ -7,6 +7,7 @@ import { api, call } from '@/api/client'
 import { holdScreen, type Start } from '@/call/start'
 import { useCommon } from '@/i18n/common'
 import { canShareScreen, captureScreen } from '@/media/screen'
+import { meetsInBrowser } from '@/platform/desktop'
 import { useMe } from '@/session/me'
 import { useZone } from '@/session/time'
 import { askForMeeting } from '@/ui/meetingNumber'
@@ -25,7 +26,7 @@ export function Actions(): ReactNode {
   const start = useMutation({
     mutationFn: async (how: 'plain' | 'video' | 'personal' | 'sharing') => {
       // First, while the click still counts: a browser shows its picker for nothing else.
-      if (how === 'sharing') holdScreen(await captureScreen())
+      if (how === 'sharing' && !meetsInBrowser) holdScreen(await captureScreen())
       const body = { topic: t('quickTopic', { name: me.displayName }), timezone }
       const { number } = await (how === 'personal' ? readPersonalRoom() : call(api.POST('/meetings', { body })))
       await navigate(`/j/${number}`, { state: { camera: how === 'video' } satisfies Start })
@@ -36,7 +37,7 @@ export function Actions(): ReactNode {
     const path = await askForMeeting()
     if (path) navigate(path)
   }
-  const share = () => (canShareScreen() ? start.mutate('sharing') : toast.info(t('cannotShare')))
+  const share = () => (canShareScreen() || meetsInBrowser ? start.mutate('sharing') : toast.info(t('cannotShare')))
   return (
     <SimpleGrid cols={2} spacing="sm">
       <Action icon={IconBolt} label={t('start')} primary busy={start.isPending} onClick={() => start.mutate('plain')} />

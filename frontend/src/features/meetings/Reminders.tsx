@@ -5,6 +5,7 @@ import { useEffect } from 'react'
 import { useNavigate } from 'react-router'
 import { api, call } from '@/api/client'
 import { common } from '@/i18n/common'
+import { notify } from '@/platform/desktop'
 import { useFormat } from '@/session/time'
 import { pathOf } from './queries'
 import { text } from './text'
@@ -35,13 +36,15 @@ export default function Reminders(): null {
       )
         continue
       sessionStorage.setItem(id, 'yes')
+      const startsAt = text('startsAt', { time: format(entry.date.start, 'time') })
+      notify(entry.topic, startsAt)
       const join = () => {
         notifications.hide(id)
         navigate(pathOf(entry))
       }
       const message = (
         <Group justify="space-between" wrap="nowrap">
-          <Text size="sm">{text('startsAt', { time: format(entry.date.start, 'time') })}</Text>
+          <Text size="sm">{startsAt}</Text>
           <Button size="xs" onClick={join}>
             {text('goThere')}
           </Button>

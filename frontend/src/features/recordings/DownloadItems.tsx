@@ -1,7 +1,7 @@
 import { Menu } from '@mantine/core'
 import type { ReactNode } from 'react'
 import type { Schemas } from '@/api/types'
-import { saveFrom } from '@/platform/save'
+import { save } from '@/platform/save'
 import { useText } from './text'
 
 /** Asks the server for an address, which it notes in the audit log. */
@@ -12,7 +12,7 @@ export function DownloadItems({ recording, open }: { recording: { hasChat: boole
   return (['video', 'audio', 'chat'] as const)
     .filter((part) => part !== 'chat' || recording.hasChat)
     .map((download) => (
-      <Menu.Item key={download} onClick={async () => saveFrom((await open({ download })).url)}>
+      <Menu.Item key={download} onClick={async () => save((await open({ download })).url)}>
         {t(`download_${download}`)}
       </Menu.Item>
     ))

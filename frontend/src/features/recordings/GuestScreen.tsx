@@ -1,17 +1,25 @@
-import { Box } from '@mantine/core'
+import { Box, Button } from '@mantine/core'
 import type { ReactNode } from 'react'
+import { Link } from 'react-router'
+import { useCommon } from '@/i18n/common'
 import { PublicPage } from '@/session/PublicPage'
 import { Page } from '@/ui/Page'
 import { LocalList } from './LocalList'
 import { useText } from './text'
 
-/** Local recordings, for someone who has no account. */
+/** Local recordings, for someone who has no account, or no server just now. */
 export default function GuestScreen(): ReactNode {
   const t = useText()
+  const c = useCommon()
+  const home = (
+    <Button component={Link} to="/" variant="default">
+      {c('home')}
+    </Button>
+  )
   return (
     <PublicPage>
       <Box w="100%" mb="auto">
-        <Page title={t('localRecordings')} narrow>
+        <Page title={t('localRecordings')} actions={home} narrow>
           <LocalList />
         </Page>
       </Box>

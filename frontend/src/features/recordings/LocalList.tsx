@@ -1,10 +1,10 @@
-import { Badge, Box, Button, Group, Menu, Text } from '@mantine/core'
+import { Anchor, Badge, Box, Button, Group, Menu, Text } from '@mantine/core'
 import { IconDeviceDesktop } from '@tabler/icons-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import { useCommon } from '@/i18n/common'
 import { library } from '@/platform'
 import type { LocalRecording } from '@/platform/library'
-import { saveFrom } from '@/platform/save'
+import { save } from '@/platform/save'
 import { useChange } from '@/session/change'
 import { useSession } from '@/session/me'
 import { openDialog } from '@/ui/dialogs'
@@ -17,15 +17,26 @@ import { askForName, confirmDeletion } from './questions'
 import { filling, RecordingRow } from './RecordingRow'
 import { useText } from './text'
 
+function told(work: Promise<void> | undefined): Promise<void> {
+  return Promise.resolve(work).catch((error: Error) => {
+    toast.error(error.message)
+    throw error
+  })
+}
+
+const reveal = (id?: string) => told(library.folder?.reveal(id)).catch(() => {})
+
 export function LocalList(): ReactNode {
   const t = useText()
   const owner = useSession(({ me }) => me?.userId ?? 0)
+  const [folder, setFolder] = useState<string>()
+  const choose = useChange(() => told(library.folder?.choose()), { said: '' })
   const list = useList(
     ['localRecordings', owner],
     async ({ keywords, pageNum, pageSize }) => {
-      const all = (await library.list(owner)).filter(({ topic }) =>
-        topic.toLowerCase().includes(keywords.toLowerCase()),
-      )
+      const shelf = await library.list(owner)
+      setFolder(shelf.folder)
+      const all = shelf.recordings.filter(({ topic }) => topic.toLowerCase().includes(keywords.toLowerCase()))
       return { list: all.slice((pageNum - 1) * pageSize, pageNum * pageSize), total: all.length }
     },
     2000,
@@ -34,9 +45,20 @@ export function LocalList(): ReactNode {
     <>
       <Group gap="xs" justify="space-between">
         <SearchBox list={list} label={t('search')} />
-        <Text size="sm" c="dimmed">
-          {t('inThisBrowser')}
-        </Text>
+        {library.folder ? (
+          <Group gap="xs" wrap="nowrap" miw={0}>
+            <Anchor component="button" size="sm" truncate="end" title={folder} onClick={() => reveal()}>
+              {folder ?? t('reveal')}
+            </Anchor>
+            <Button size="xs" variant="default" flex="none" loading={choose.isPending} onClick={() => choose.mutate()}>
+              {t('changeFolder')}
+            </Button>
+          </Group>
+        ) : (
+          <Text size="sm" c="dimmed">
+            {t('inThisBrowser')}
+          </Text>
+        )}
       </Group>
       <Paged
         list={list}
@@ -78,14 +100,9 @@ function LocalRow({ recording }: { recording: LocalRecording }): ReactNode {
   const c = useCommon()
   const { id, topic, state, recovered, seconds, startedAt } = recording
   const url = useAddress(recording)
-  const told = (work: Promise<void>) =>
-    work.catch((error: Error) => {
-      toast.error(error.message)
-      throw error
-    })
   const rename = useChange((name: string) => told(library.rename(id, name)))
   const remove = useChange(() => told(library.remove(id)), { said: c('deleted') })
-  const save = async () => saveFrom(await library.address(id), `${topic} ${startedAt.slice(0, 10)}.webm`)
+  const saveAs = async () => save(await library.address(id), `${topic} ${startedAt.slice(0, 10)}.webm`)
   const note = state === 'ready' ? recovered && t('recovered') : t(`status_${state}`)
   return (
     <RecordingRow
@@ -95,8 +112,8 @@ function LocalRow({ recording }: { recording: LocalRecording }): ReactNode {
       onPlay={url ? () => openDialog(topic, () => <Player url={url} />, '64rem') : undefined}
     >
       {url && (
-        <Button size="xs" variant="default" flex="none" onClick={save}>
-          {t('saveFile')}
+        <Button size="xs" variant="default" flex="none" onClick={library.folder ? () => reveal(id) : saveAs}>
+          {t(library.folder ? 'reveal' : 'saveFile')}
         </Button>
       )}
       {state !== 'recording' && (

@@ -45,6 +45,8 @@ export const { useText, text } = defineText('recordings', {
   download_video: ['下载视频', 'Download the video'],
   download_audio: ['下载音频', 'Download the sound'],
   download_chat: ['下载聊天记录', 'Download the chat'],
+  reveal: ['在文件夹中显示', 'Show in folder'],
+  changeFolder: ['更改文件夹', 'Change folder'],
   saveFile: ['另存为', 'Save as'],
   rename: ['重命名', 'Rename'],
   name: ['名称', 'Name'],

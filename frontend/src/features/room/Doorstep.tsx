@@ -1,12 +1,14 @@
-import { Button, Flex, Paper, Text, TextInput, Title } from '@mantine/core'
+import { Anchor, Button, Flex, Paper, Text, TextInput, Title } from '@mantine/core'
 import { isNotEmpty, useForm } from '@mantine/form'
 import { useMutation } from '@tanstack/react-query'
 import { type ReactNode, type SyntheticEvent, useState } from 'react'
+import { Link } from 'react-router'
 import { ApiError, api, call, inline } from '@/api/client'
 import type { Entry } from '@/call/memory'
 import { DevicePreview } from '@/devices/DevicePreview'
 import { useCommon } from '@/i18n/common'
 import type { Devices } from '@/media/devices'
+import { desktop } from '@/platform/desktop'
 import { useSession } from '@/session/me'
 import { PublicPage } from '@/session/PublicPage'
 import { useCodeField } from '@/session/useCodeField'
@@ -145,6 +147,17 @@ export function Doorstep({ found, claim, devices, onJoin }: Props): ReactNode {
             <Button type="submit" size="md" loading={join.isPending}>
               {t('join')}
             </Button>
+            {!desktop && (
+              <Anchor
+                component={Link}
+                to={`/launch?${new URLSearchParams({ url: location.href })}`}
+                size="sm"
+                ta="center"
+                visibleFrom="md"
+              >
+                {t('useApp')}
+              </Anchor>
+            )}
           </Form>
         </Flex>
       </Paper>

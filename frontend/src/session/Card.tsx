@@ -1,6 +1,6 @@
 import { Paper, Stack, Text, Title } from '@mantine/core'
 import type { ReactNode } from 'react'
-import { PublicPage } from '@/session/PublicPage'
+import { PublicPage } from './PublicPage'
 
 interface Props {
   title: string

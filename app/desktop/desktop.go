@@ -1,0 +1,184 @@
+//go:build desktop || dev || bindings
+
+// Package desktop is the Wails window around the [gateway]: its menus, dialogs,
+// notifications and links.
+package desktop
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"html"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/adrg/xdg"
+	"github.com/wailsapp/wails/v2"
+	"github.com/wailsapp/wails/v2/pkg/options"
+	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
+	"github.com/wailsapp/wails/v2/pkg/options/linux"
+	"github.com/wailsapp/wails/v2/pkg/options/mac"
+	"github.com/wailsapp/wails/v2/pkg/options/windows"
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"meetclub/app"
+	"meetclub/app/desktop/gateway"
+	"meetclub/build"
+	"meetclub/frontend"
+)
+
+const (
+	defaultWidth, defaultHeight = 1200, 800
+	minWidth, minHeight         = 720, 540
+)
+
+// A window is the running app.
+type window struct {
+	ctx      context.Context // Wails' handle, once started is closed
+	started  chan struct{}
+	home     string
+	settings *gateway.Store
+
+	mu      sync.Mutex
+	gateway *gateway.Gateway // nil until the first page is asked for
+	first   string           // the path that it opens at
+}
+
+// Run shows the window until it is closed. A second launch hands its link to the first, and exits.
+func Run(args []string) error {
+	config, err := os.UserConfigDir()
+	if err != nil {
+		return err
+	}
+	w := &window{started: make(chan struct{}), home: filepath.Join(config, "MeetClub"), first: gateway.PathOf(args...)}
+	if w.settings, err = gateway.Load(w.home); err != nil {
+		slog.Warn("starting with the default settings", "error", err)
+	}
+	size, state := w.settings.Get().Window, options.Normal
+	if size.Maximised {
+		state = options.Maximised
+	}
+	return wails.Run(&options.App{
+		Title: w.say(product), Width: cmp.Or(size.Width, defaultWidth), Height: cmp.Or(size.Height, defaultHeight),
+		MinWidth: minWidth, MinHeight: minHeight, WindowStartState: state, BackgroundColour: options.NewRGB(246, 246, 249),
+		AssetServer:              &assetserver.Options{Handler: http.HandlerFunc(w.firstPage)},
+		Menu:                     w.menu(w.settings.Get().Language),
+		EnableDefaultContextMenu: true,
+		OnStartup:                w.start, OnBeforeClose: w.beforeClose, OnShutdown: w.stop,
+		SingleInstanceLock: &options.SingleInstanceLock{
+			UniqueId:               "com.meetclub.desktop",
+			OnSecondInstanceLaunch: func(second options.SecondInstanceData) { w.show(gateway.PathOf(second.Args...)) },
+		},
+		// Giving Linux any options loses Wails' default, which avoids blank windows with some drivers.
+		Linux:   &linux.Options{Icon: build.Icon, ProgramName: "meetclub-desktop", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
+		Windows: &windows.Options{WebviewUserDataPath: filepath.Join(w.home, "webview")},
+		Mac:     &mac.Options{OnUrlOpen: func(link string) { go w.show(gateway.PathOf(link)) }},
+	})
+}
+
+func (w *window) start(ctx context.Context) {
+	w.ctx = ctx
+	close(w.started)
+	if err := runtime.InitializeNotifications(ctx); err != nil {
+		slog.Warn("there will be no notifications", "error", err)
+	}
+	runtime.OnNotificationResponse(ctx, func(runtime.NotificationResult) { w.show("") })
+}
+
+// firstPage is all that Wails' asset server serves, since it can carry neither
+// a socket nor a video. Only now is it certain that no other instance runs, so
+// only now are the port and the database opened.
+func (w *window) firstPage(response http.ResponseWriter, r *http.Request) {
+	if r.URL.Path != "/" {
+		http.NotFound(response, r)
+		return
+	}
+	<-w.started
+	response.Header().Set("Content-Type", "text/html; charset=utf-8")
+	const page = "<!doctype html><html><head></head><body>%s</body></html>"
+	if entrance, err := w.open(); err != nil {
+		fmt.Fprintf(response, page, html.EscapeString(err.Error()))
+	} else {
+		fmt.Fprintf(response, page, "<script>location.replace("+literal(entrance)+")</script>")
+	}
+}
+
+func (w *window) open() (entrance string, err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.gateway == nil {
+		w.gateway, err = gateway.Start(gateway.Config{
+			Home: w.home, Recordings: filepath.Join(xdg.UserDirs.Documents, "MeetClub"),
+			Console: w.console(), Host: app.Host, Shell: w, Log: slog.Default(),
+		}, w.settings)
+		if err != nil {
+			return "", err
+		}
+	}
+	return w.gateway.Entrance(cmp.Or(w.first, "/")), nil
+}
+
+func (w *window) console() fs.FS {
+	if runtime.Environment(w.ctx).BuildType == "dev" {
+		return os.DirFS("frontend/dist") // wails dev keeps it built
+	}
+	return frontend.Console()
+}
+
+func (w *window) opened() *gateway.Gateway {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.gateway
+}
+
+// show raises the window, and has the console go to path if there is one.
+func (w *window) show(path string) {
+	<-w.started
+	runtime.WindowUnminimise(w.ctx)
+	runtime.WindowShow(w.ctx)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.gateway == nil {
+		w.first = cmp.Or(path, w.first)
+	} else if path != "" {
+		runtime.WindowExecJS(w.ctx, "dispatchEvent(new CustomEvent('meetclub:open', {detail: "+literal(path)+"}))")
+	}
+}
+
+func literal(text string) string {
+	quoted, _ := json.Marshal(text) // a string always encodes
+	return string(quoted)
+}
+
+func (w *window) beforeClose(ctx context.Context) (stay bool) {
+	switch g := w.opened(); {
+	case g == nil:
+	case g.Recording() && !w.confirm(quitRecording), g.Hosting() && !w.confirm(quitHosting):
+		return true
+	}
+	width, height := runtime.WindowGetSize(ctx)
+	maximised := runtime.WindowIsMaximised(ctx) || runtime.WindowIsFullscreen(ctx)
+	err := w.settings.Change(func(s *gateway.Settings) {
+		if s.Window.Maximised = maximised; !maximised && width >= minWidth {
+			s.Window.Width, s.Window.Height = width, height
+		}
+	})
+	if err != nil {
+		slog.Warn("the window's size was not saved", "error", err)
+	}
+	return false
+}
+
+func (w *window) stop(ctx context.Context) {
+	runtime.CleanupNotifications(ctx)
+	if g := w.opened(); g != nil {
+		if err := g.Close(); err != nil {
+			slog.Error("closing", "error", err)
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package gateway
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/json"
+	"encoding/pem"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+
+	"meetclub/backend/fault"
+	"meetclub/backend/server/certs"
+	"meetclub/backend/typed"
+)
+
+var (
+	errNotOurs     = fault.Define(fault.Invalid, "not_meetclub", "此地址不是会议俱乐部服务器", "That address is no MeetClub server")
+	errCertificate = fault.Define(fault.Invalid, "bad_certificate", "服务器的证书不可用：{error}", "The server's certificate cannot be used: {error}")
+	errWindowOnly  = fault.Define(fault.Forbidden, "window_only", "请在客户端窗口中更改", "Change this in the app's own window")
+)
+
+type connection struct {
+	Address string
+	Trust   string // the fingerprint that the user accepted
+}
+
+type connected struct {
+	// Fingerprint is set when the server's certificate is private. Nothing has changed then.
+	Fingerprint string `json:"fingerprint"`
+}
+
+// connect checks a server before it becomes the choice.
+func (g *Gateway) connect(c call, in connection) (connected, error) {
+	origin, err := typed.Origin(in.Address)
+	if err == nil && origin == "" {
+		err = fault.ErrRequired
+	}
+	if err != nil {
+		return connected{}, fault.At("address", err)
+	}
+	var trusted []byte
+	u := remote(origin, nil)
+	err = u.check(c.Context())
+	if refusal, private := errors.AsType[*tls.CertificateVerificationError](err); private {
+		anchor, bad := findAnchor(c.Context(), origin, refusal.UnverifiedCertificates)
+		if bad != nil {
+			return connected{}, fault.At("address", errCertificate.With("error", bad))
+		}
+		if fingerprint := certs.Fingerprint(anchor.Raw); fingerprint != in.Trust {
+			return connected{fingerprint}, nil
+		}
+		u, trusted = remote(origin, anchor), anchor.Raw
+		err = u.check(c.Context())
+	}
+	if err != nil && !errors.Is(err, errNotOurs) {
+		err = u.unreachable(err)
+	}
+	if err != nil {
+		return connected{}, fault.At("address", err)
+	}
+	return connected{}, g.choose(c, func(*upstream) *upstream { return u }, func(s *Settings) { s.Server, s.Trusted = origin, trusted })
+}
+
+func (g *Gateway) host(c call, _ none) (none, error) {
+	return none{}, g.choose(c, func(old *upstream) *upstream {
+		if old != nil && old.hosted != nil {
+			return old
+		}
+		return g.hostHere()
+	}, func(*Settings) {})
+}
+
+// choose replaces the upstream, unless the next one does not work.
+func (g *Gateway) choose(c call, next func(old *upstream) *upstream, note func(*Settings)) error {
+	if _, inWindow := g.door.recognise(c.Request); !inWindow {
+		return errWindowOnly
+	}
+	g.switching.Lock()
+	defer g.switching.Unlock()
+	old := g.current()
+	u := next(old)
+	if u == old || u.failure != nil {
+		return u.failure
+	}
+	g.door.shutOutBrowsers()
+	g.mu.Lock()
+	g.upstream = u
+	g.mu.Unlock()
+	return errors.Join(old.close(), g.Settings.Change(func(s *Settings) {
+		s.Mode = u.mode
+		note(s)
+	}))
+}
+
+func (u *upstream) get(ctx context.Context, path string) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, u.origin+path, nil)
+	if err != nil {
+		return nil, err
+	}
+	return u.transport.RoundTrip(request)
+}
+
+func (u *upstream) read(ctx context.Context, path string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
+	defer cancel()
+	response, err := u.get(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	return io.ReadAll(io.LimitReader(response.Body, maxBody))
+}
+
+func (u *upstream) check(ctx context.Context) error {
+	content, err := u.read(ctx, "/rest/v1/site")
+	if err != nil {
+		return err
+	}
+	var reply struct{ Data struct{ SetupNeeded *bool } }
+	if json.Unmarshal(content, &reply) != nil || reply.Data.SetupNeeded == nil {
+		return errNotOurs
+	}
+	return nil
+}
+
+// findAnchor picks the certificate for the user to judge: the server's private
+// authority if it has one, since that outlives renewals, or else the top of its chain.
+func findAnchor(ctx context.Context, origin string, chain []*x509.Certificate) (*x509.Certificate, error) {
+	anchor, unchecked := chain[len(chain)-1], remote(origin, nil)
+	unchecked.transport.TLSClientConfig.InsecureSkipVerify = true // it sends nothing, and the user judges what comes back
+	defer unchecked.transport.CloseIdleConnections()
+	content, err := unchecked.read(ctx, "/ca.crt")
+	if err != nil {
+		return nil, err
+	}
+	if block, _ := pem.Decode(content); block != nil {
+		if root, err := x509.ParseCertificate(block.Bytes); err == nil && anchor.CheckSignatureFrom(root) == nil {
+			anchor = root
+		}
+	}
+	// No fingerprint makes up for a wrong name or an expired certificate.
+	pinned := remote(origin, anchor)
+	defer pinned.transport.CloseIdleConnections()
+	_, err = pinned.read(ctx, "/healthz")
+	return anchor, err
+}

@@ -1,0 +1,54 @@
+package gateway
+
+import (
+	"bytes"
+	"encoding/json"
+	"html"
+	"io/fs"
+	"net/http"
+	"strings"
+
+	"meetclub/backend/server"
+)
+
+// state is what a page knows of the app. A page that has not entered is told nothing.
+type state struct {
+	InWindow    bool   `json:"inWindow"`
+	Mode        string `json:"mode"`
+	Server      string `json:"server"`      // the address that colleagues use
+	Fingerprint string `json:"fingerprint"` // of a hosted server's certificate
+	Setup       string `json:"setup"`       // a hosted server's set-up secret, while it has no owner
+}
+
+func (g *Gateway) stateFor(r *http.Request) state {
+	entered, inWindow := g.door.recognise(r)
+	current := g.current()
+	if !entered || current == nil {
+		return state{InWindow: inWindow}
+	}
+	s := state{InWindow: inWindow, Mode: current.mode, Server: current.origin}
+	if hosted := current.hosted; hosted != nil {
+		s.Server, s.Fingerprint, s.Setup = hosted.SecureURL, hosted.Fingerprint, hosted.SetupToken
+	}
+	return s
+}
+
+// console serves our own copy, never a server's, and marks its page as the desktop app's.
+func (g *Gateway) console() http.Handler {
+	files := server.Console(g.Console)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, err := fs.Stat(g.Console, r.URL.Path[1:]); err == nil || strings.HasPrefix(r.URL.Path, "/assets/") {
+			files.ServeHTTP(w, r)
+			return
+		}
+		page, err := fs.ReadFile(g.Console, "index.html")
+		if err != nil {
+			refuse(w, r, err)
+			return
+		}
+		known, _ := json.Marshal(g.stateFor(r)) // strings and a flag
+		mark := `<meta name="meetclub-desktop" content="` + html.EscapeString(string(known)) + `"></head>`
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		_, _ = w.Write(bytes.Replace(page, []byte("</head>"), []byte(mark), 1))
+	})
+}

@@ -1,0 +1,132 @@
+// Package gateway is the loopback web server that the desktop app's window
+// shows. It serves the embedded console, passes the API through to a server,
+// and offers under /local what only a program can do. It imports no Wails.
+package gateway
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"meetclub/app/library"
+	"meetclub/backend/api"
+	"meetclub/backend/fault"
+	"meetclub/backend/server"
+)
+
+// Shell is the desktop around the gateway. A dialog that is cancelled returns "".
+type Shell interface {
+	OpenBrowser(url string) error
+	Reveal(path string) error
+	ChooseFolder(current string) (string, error)
+	SaveAs(name string) (path string, err error)
+	Notify(title, body string) error
+	Speak(fault.Language)
+}
+
+// Config is what a gateway is started with.
+type Config struct {
+	Home       string // holds the settings, and the data of a hosted server
+	Recordings string // until the user chooses another folder
+	Console    fs.FS
+	Host       func(data string) (*server.Server, error) // runs the backend in this process
+	Shell      Shell
+	Log        *slog.Logger
+}
+
+// Gateway is a running gateway.
+type Gateway struct {
+	Config
+	Settings *Store
+
+	address string // as the Host header must give it
+	door    *door
+	web     *http.Server
+	serving sync.WaitGroup
+
+	switching sync.Mutex // held while the choice of server changes
+	mu        sync.Mutex
+	upstream  *upstream // nil before the first choice
+	library   *library.Library
+	lastChunk time.Time
+}
+
+// Start opens the port and, if that was the choice, the hosted server.
+func Start(config Config, settings *Store) (*Gateway, error) {
+	listener, err := listen(settings)
+	if err != nil {
+		return nil, err
+	}
+	g := &Gateway{Config: config, Settings: settings, address: listener.Addr().String(), door: newDoor()}
+	chosen := settings.Get()
+	g.useFolder(chosen.Folder)
+	g.upstream = g.resume(chosen)
+	g.web = &http.Server{Handler: api.Protect(g.guard(g.routes())), ReadHeaderTimeout: 10 * time.Second}
+	g.serving.Go(func() { _ = g.web.Serve(listener) })              // it ends with Close
+	g.serving.Go(func() { _, _ = g.recordings().List(time.Now()) }) // recovers; the Local tab reports a failure
+	return g, nil
+}
+
+// listen keeps to the last port if it can, because the window's storage, and so the sign-in, belongs to it.
+func listen(settings *Store) (net.Listener, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(settings.Get().Port))
+	if err == nil {
+		return listener, nil
+	}
+	if listener, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
+		return nil, fmt.Errorf("opening the gateway: %w", err)
+	}
+	return listener, settings.Change(func(s *Settings) { s.Port = listener.Addr().(*net.TCPAddr).Port })
+}
+
+func (g *Gateway) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/", g.console())
+	mux.Handle("POST /local/enter", handle(g.enter))
+	for _, path := range []string{"/rest/", "/signup/", "/media", "/media/", "/pictures/"} {
+		mux.Handle(path, g.entered(http.HandlerFunc(g.pass)))
+	}
+	for pattern, handler := range map[string]http.Handler{
+		"POST /local/connect":  handle(g.connect),
+		"POST /local/host":     handle(g.host),
+		"POST /local/browse":   handle(g.browse),
+		"POST /local/open":     handle(g.open),
+		"POST /local/notify":   handle(g.notify),
+		"POST /local/language": handle(g.speak),
+		"POST /local/save":     stream(g.save),
+
+		"GET /local/recordings":         stream(g.listRecordings),
+		"GET /local/recordings/file":    http.HandlerFunc(g.playRecording),
+		"POST /local/recordings/begin":  handle(g.beginRecording),
+		"POST /local/recordings/append": stream(g.appendRecording),
+		"POST /local/recordings/finish": handle(g.finishRecording),
+		"POST /local/recordings/rename": handle(g.renameRecording),
+		"POST /local/recordings/remove": handle(g.removeRecording),
+		"POST /local/recordings/reveal": handle(g.revealRecording),
+		"POST /local/recordings/folder": handle(g.chooseFolder),
+	} {
+		mux.Handle(pattern, g.entered(handler))
+	}
+	return mux
+}
+
+// Hosting reports whether colleagues may depend on this process.
+func (g *Gateway) Hosting() bool {
+	current := g.current()
+	return current != nil && current.hosted != nil
+}
+
+// Close stops the gateway and a hosted server. A running recording is recovered at the next start.
+func (g *Gateway) Close() error {
+	err := g.web.Close()
+	g.serving.Wait()
+	g.switching.Lock()
+	defer g.switching.Unlock()
+	return errors.Join(err, g.current().close())
+}

@@ -1,0 +1,57 @@
+package gateway
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+
+	"meetclub/backend/api"
+	"meetclub/backend/fault"
+)
+
+const maxBody = 64 << 10
+
+var (
+	errBody    = fault.Define(fault.Invalid, "bad_body", "请求内容不正确", "The request is not the JSON that this route takes")
+	errDesktop = fault.Define(fault.Invalid, "desktop", "系统未能完成此操作：{error}", "The system could not do this: {error}")
+)
+
+type none struct{}
+
+// A call is a request, with the response for its headers.
+type call struct {
+	*http.Request
+	response http.ResponseWriter
+}
+
+// stream answers in the API's envelope, and leaves the body to the handler.
+func stream[O any](handler func(call) (O, error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		out, err := handler(call{r, w})
+		if err != nil {
+			refuse(w, r, err)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(map[string]any{"code": "00000", "data": out}) // the caller has gone
+	})
+}
+
+// handle is stream for a JSON body.
+func handle[I, O any](handler func(call, I) (O, error)) http.Handler {
+	return stream(func(c call) (out O, err error) {
+		var in I
+		if json.NewDecoder(io.LimitReader(c.Body, maxBody)).Decode(&in) != nil {
+			return out, errBody
+		}
+		return handler(c, in)
+	})
+}
+
+// refuse shows every cause: the only reader is the computer's own user.
+func refuse(w http.ResponseWriter, r *http.Request, err error) {
+	if fault.From(err).Code == fault.Internal {
+		err = errDesktop.With("error", err)
+	}
+	api.Refuse(w, r, err)
+}

@@ -1,0 +1,80 @@
+package gateway
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"meetclub/backend/fault"
+)
+
+// defaultPort is unassigned, and below the range that systems hand out.
+const defaultPort = 27883
+
+// The ways to use the app.
+const (
+	modeConnect = "connect"
+	modeHost    = "host"
+)
+
+// Settings are what the app remembers.
+type Settings struct {
+	Mode     string         `json:"mode"`
+	Server   string         `json:"server"`
+	Trusted  []byte         `json:"trusted,omitempty"` // a certificate that the user accepted for Server, in DER
+	Folder   string         `json:"recordingsFolder"`
+	Language fault.Language `json:"language"`
+	Port     int            `json:"port"`
+	Window   struct {
+		Width     int  `json:"width"`
+		Height    int  `json:"height"`
+		Maximised bool `json:"maximised"`
+	} `json:"window"`
+}
+
+// Store keeps the settings in a file.
+type Store struct {
+	path string
+
+	mu      sync.Mutex
+	current Settings
+}
+
+// Load reads the settings in home. With an error it still returns the defaults.
+func Load(home string) (*Store, error) {
+	s := &Store{path: filepath.Join(home, "desktop.json"), current: Settings{Port: defaultPort}}
+	content, err := os.ReadFile(s.path)
+	if err == nil {
+		err = json.Unmarshal(content, &s.current)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return s, fmt.Errorf("%s: %w", s.path, err)
+	}
+	return s, nil
+}
+
+// Get returns a copy.
+func (s *Store) Get() Settings {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.current
+}
+
+// Change edits the settings and saves them.
+func (s *Store) Change(edit func(*Settings)) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	edit(&s.current)
+	content, err := json.MarshalIndent(s.current, "", "  ")
+	if err = errors.Join(err, os.MkdirAll(filepath.Dir(s.path), 0o700)); err != nil {
+		return err
+	}
+	if err := os.WriteFile(s.path+".new", content, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(s.path+".new", s.path)
+}

@@ -1,0 +1,95 @@
+package gateway
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"mime"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"meetclub/backend/fault"
+	"meetclub/backend/typed"
+)
+
+// browse opens a screen in the system's browser, signed in as the window is.
+func (g *Gateway) browse(_ call, in arrival) (none, error) {
+	in.InWindow = false
+	return none{}, g.Shell.OpenBrowser(g.entrance(in))
+}
+
+// open takes a link out of a chat or a screen. Any other scheme could start a program.
+func (g *Gateway) open(_ call, in struct{ URL string }) (none, error) {
+	link, err := typed.URL(in.URL, "https", "http")
+	if err != nil {
+		return none{}, err
+	}
+	return none{}, g.Shell.OpenBrowser(link.String())
+}
+
+func (g *Gateway) notify(_ call, in struct{ Title, Body string }) (none, error) {
+	return none{}, g.Shell.Notify(typed.Line(in.Title), typed.Line(in.Body))
+}
+
+func (g *Gateway) speak(_ call, in struct{ Language string }) (none, error) {
+	language := fault.Negotiate(in.Language)
+	if language == g.Settings.Get().Language {
+		return none{}, nil
+	}
+	g.Shell.Speak(language)
+	return none{}, g.Settings.Change(func(s *Settings) { s.Language = language })
+}
+
+// save asks where, and writes the request's body there, or what the server
+// has at the path "from". It answers whether the user went through with it.
+func (g *Gateway) save(c call) (bool, error) {
+	name, content := c.URL.Query().Get("name"), c.Body
+	if from := c.URL.Query().Get("from"); from != "" {
+		response, err := g.fetch(c, from)
+		if err != nil {
+			return false, err
+		}
+		defer response.Body.Close()
+		_, disposition, _ := mime.ParseMediaType(response.Header.Get("Content-Disposition"))
+		name, content = cmp.Or(disposition["filename"], name), response.Body
+	}
+	path, err := g.Shell.SaveAs(typed.FileName(name))
+	if path == "" || err != nil {
+		return false, err
+	}
+	return true, replace(path, content)
+}
+
+func (g *Gateway) fetch(c call, path string) (*http.Response, error) {
+	u, err := g.usable()
+	if err != nil {
+		return nil, err
+	}
+	if !strings.HasPrefix(path, "/rest/") {
+		return nil, errBody
+	}
+	response, err := u.get(c.Context(), path)
+	if err == nil && response.StatusCode != http.StatusOK {
+		err = errors.Join(errors.New(response.Status), response.Body.Close())
+	}
+	if err != nil {
+		return nil, u.unreachable(err)
+	}
+	return response, nil
+}
+
+// replace leaves what was at path alone unless all of content arrives.
+func replace(path string, content io.Reader) error {
+	draft, err := os.CreateTemp(filepath.Dir(path), ".meetclub-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	_, err = io.Copy(draft, content)
+	if err = errors.Join(err, draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), path)
+}

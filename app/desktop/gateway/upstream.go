@@ -1,0 +1,149 @@
+package gateway
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"log/slog"
+	"mime"
+	"net"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"meetclub/backend/auth"
+	"meetclub/backend/fault"
+	"meetclub/backend/server"
+)
+
+var (
+	errUnreachable = fault.Define(fault.Upstream, "unreachable", "无法连接 {server}：{error}", "{server} cannot be reached: {error}")
+	errCannotHost  = fault.Define(fault.Upstream, "cannot_host", "无法在本机启动服务：{error}", "This computer cannot host: {error}")
+)
+
+// An upstream is the server that the API goes to.
+type upstream struct {
+	mode      string
+	origin    string
+	transport *http.Transport
+	hosted    *server.Server
+	failure   error // why hosting did not start
+}
+
+// remote trusts the system's authorities, or else only the given certificate.
+func remote(origin string, trusted *x509.Certificate) *upstream {
+	config := &tls.Config{MinVersion: tls.VersionTLS12}
+	if trusted != nil {
+		config.RootCAs = x509.NewCertPool()
+		config.RootCAs.AddCert(trusted)
+	}
+	return &upstream{mode: modeConnect, origin: origin, transport: &http.Transport{
+		Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Timeout: 8 * time.Second}).DialContext,
+		TLSClientConfig: config, TLSHandshakeTimeout: 8 * time.Second, IdleConnTimeout: time.Minute, MaxIdleConnsPerHost: 6,
+	}}
+}
+
+func (g *Gateway) hostHere() *upstream {
+	hosted, err := g.Host(filepath.Join(g.Home, "data"))
+	if err != nil {
+		return &upstream{mode: modeHost, failure: errCannotHost.With("error", err)}
+	}
+	u := remote(hosted.URL, nil)
+	u.mode, u.hosted = modeHost, hosted
+	return u
+}
+
+// resume takes up the choice that was saved.
+func (g *Gateway) resume(chosen Settings) *upstream {
+	switch chosen.Mode {
+	case modeHost:
+		return g.hostHere()
+	case modeConnect:
+		trusted, _ := x509.ParseCertificate(chosen.Trusted) // nil if there is none
+		return remote(chosen.Server, trusted)
+	}
+	return nil
+}
+
+func (u *upstream) close() error {
+	if u == nil || u.failure != nil {
+		return nil
+	}
+	u.transport.CloseIdleConnections()
+	if u.hosted == nil {
+		return nil
+	}
+	return u.hosted.Close()
+}
+
+func (g *Gateway) current() *upstream {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.upstream
+}
+
+// usable is the current upstream, or why there is none.
+func (g *Gateway) usable() (*upstream, error) {
+	u := g.current()
+	if u == nil {
+		return nil, auth.ErrNoDomain
+	}
+	return u, u.failure
+}
+
+func (u *upstream) unreachable(err error) error {
+	if inner, ok := errors.AsType[*url.Error](err); ok {
+		err = inner.Err
+	}
+	return errUnreachable.With("server", u.origin).With("error", err)
+}
+
+// pass proxies a request or a socket.
+func (g *Gateway) pass(w http.ResponseWriter, r *http.Request) {
+	u, err := g.usable()
+	if err != nil {
+		refuse(w, r, err)
+		return
+	}
+	proxy := httputil.ReverseProxy{
+		Transport: u.transport, ModifyResponse: disarm, ErrorLog: slog.NewLogLogger(g.Log.Handler(), slog.LevelDebug),
+		Rewrite: func(p *httputil.ProxyRequest) {
+			p.Out.URL.Scheme, p.Out.URL.Host, _ = strings.Cut(u.origin, "://")
+			p.Out.Host = ""
+			for _, ours := range []string{"Cookie", "Origin", "Referer"} {
+				p.Out.Header.Del(ours)
+			}
+		},
+		ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) { refuse(w, r, u.unreachable(err)) },
+	}
+	proxy.ServeHTTP(w, r)
+}
+
+var (
+	harmlessTypes   = []string{"application/json", "image/png", "image/jpeg", "video/mp4", "audio/mp4"}
+	harmlessHeaders = []string{
+		"Accept-Ranges", "Content-Disposition", "Content-Encoding", "Content-Length", "Content-Range", "Content-Type", "Last-Modified", "Retry-After",
+		"Connection", "Upgrade", "Sec-Websocket-Accept", "Sec-Websocket-Extensions", "Sec-Websocket-Protocol",
+	}
+)
+
+// disarm keeps whatever a server answers from running as a page or a script.
+// This origin has the camera, and the recordings folder.
+func disarm(response *http.Response) error {
+	for name := range response.Header {
+		if !slices.Contains(harmlessHeaders, name) {
+			response.Header.Del(name)
+		}
+	}
+	if kind, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type")); slices.Contains(harmlessTypes, kind) {
+		response.Header.Set("Content-Type", kind)
+	} else {
+		response.Header.Set("Content-Type", "application/octet-stream")
+	}
+	response.Header.Set("Content-Security-Policy", "sandbox; default-src 'none'")
+	return nil
+}

@@ -1,0 +1,16 @@
+//go:build (desktop || dev || bindings) && !linux
+
+package desktop
+
+import (
+	"context"
+
+	"github.com/wailsapp/wails/v2/pkg/menu"
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+)
+
+// relabel puts another language's words on the menus.
+func relabel(ctx context.Context, bar *menu.Menu) {
+	runtime.MenuSetApplicationMenu(ctx, bar)
+	runtime.MenuUpdateApplicationMenu(ctx)
+}

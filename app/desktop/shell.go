@@ -1,0 +1,92 @@
+//go:build desktop || dev || bindings
+
+package desktop
+
+import (
+	"crypto/rand"
+	"html"
+	"os"
+	"os/exec"
+	"path/filepath"
+	goruntime "runtime"
+	"time"
+
+	"github.com/adrg/xdg"
+	"github.com/pkg/browser"
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"meetclub/backend/fault"
+)
+
+// launch reports an early failure. A program that it starts may run for hours.
+func launch(run func() error) error {
+	ended := make(chan error, 1)
+	go func() { ended <- run() }()
+	select {
+	case err := <-ended:
+		return err
+	case <-time.After(2 * time.Second):
+		return nil
+	}
+}
+
+// OpenBrowser avoids Wails' own call, which refuses ordinary characters such as ( and ~, and reports nothing.
+func (*window) OpenBrowser(url string) error {
+	return launch(func() error { return browser.OpenURL(url) })
+}
+
+func (*window) Reveal(path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	return launch(func() error {
+		switch {
+		case info.IsDir():
+			return browser.OpenFile(path)
+		case goruntime.GOOS == "darwin":
+			return exec.Command("open", "-R", path).Run()
+		case goruntime.GOOS == "windows":
+			_ = exec.Command("explorer", "/select,", path).Run() // its status is 1 even when it works
+			return nil
+		}
+		return browser.OpenFile(filepath.Dir(path))
+	})
+}
+
+// existing keeps a dialog from refusing a folder that is not there.
+func existing(folder string) string {
+	if _, err := os.Stat(folder); err != nil {
+		return ""
+	}
+	return folder
+}
+
+func (w *window) ChooseFolder(current string) (string, error) {
+	return runtime.OpenDirectoryDialog(w.ctx, runtime.OpenDialogOptions{
+		Title: w.say(fault.Say("选择录制文件夹", "Choose the recordings folder")), DefaultDirectory: existing(current), CanCreateDirectories: true,
+	})
+}
+
+func (w *window) SaveAs(name string) (string, error) {
+	return runtime.SaveFileDialog(w.ctx, runtime.SaveDialogOptions{
+		Title: w.say(fault.Say("另存为", "Save as")), DefaultDirectory: existing(xdg.UserDirs.Download), DefaultFilename: name, CanCreateDirectories: true,
+	})
+}
+
+func (w *window) Notify(title, body string) error {
+	switch goruntime.GOOS {
+	case "linux": // its body is markup
+		body = html.EscapeString(body)
+	case "darwin": // it asks the user once
+		if allowed, err := runtime.RequestNotificationAuthorization(w.ctx); !allowed {
+			return err
+		}
+	}
+	return runtime.SendNotification(w.ctx, runtime.NotificationOptions{ID: rand.Text(), Title: title, Body: body})
+}
+
+func (w *window) Speak(language fault.Language) {
+	runtime.WindowSetTitle(w.ctx, product.In(language))
+	relabel(w.ctx, w.menu(language))
+}

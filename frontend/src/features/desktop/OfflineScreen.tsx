@@ -1,0 +1,58 @@
+import { Button, Group, Loader } from '@mantine/core'
+import { IconCloudOff, IconLock } from '@tabler/icons-react'
+import { useQuery } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { Link, Navigate, useLocation } from 'react-router'
+import { api, call, inline } from '@/api/client'
+import { desktop } from '@/platform/desktop'
+import { PublicPage } from '@/session/PublicPage'
+import { Notice } from '@/ui/Notice'
+import { useText } from './text'
+
+/** Waits for the server, and then goes on to the screen that was asked for. */
+export default function OfflineScreen(): ReactNode {
+  const t = useText()
+  const { hash } = useLocation()
+  const { data } = useQuery({
+    queryKey: ['reachable'],
+    queryFn: () =>
+      call(api.GET('/site'), inline).then(
+        () => ({ cause: '' }),
+        (error: Error) => ({ cause: error.message }),
+      ),
+    refetchInterval: 3000,
+    refetchIntervalInBackground: true,
+    gcTime: 0,
+  })
+  if (data?.cause === '') return <Navigate to={`/redirect${hash.slice(1)}`} replace />
+  return (
+    <PublicPage>
+      {desktop?.mode ? (
+        <Notice
+          icon={IconCloudOff}
+          title={t('offline')}
+          text={
+            <>
+              {data?.cause}
+              <Group justify="center" gap="xs" mt="sm" role="status">
+                <Loader size="xs" />
+                {t('retrying')}
+              </Group>
+            </>
+          }
+        >
+          <Button component={Link} to="/recordings/local">
+            {t('localRecordings')}
+          </Button>
+          {desktop.inWindow && (
+            <Button component={Link} to="/connect" variant="default">
+              {t('changeConnection')}
+            </Button>
+          )}
+        </Notice>
+      ) : (
+        <Notice icon={IconLock} title={t('expired')} text={t('expiredAbout')} />
+      )}
+    </PublicPage>
+  )
+}

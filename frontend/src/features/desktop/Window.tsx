@@ -1,0 +1,37 @@
+import { useEffect } from 'react'
+import { useNavigate } from 'react-router'
+import { useLanguage } from '@/i18n/language'
+import { local, meetsInBrowser, openOutside } from '@/platform/desktop'
+import { save } from '@/platform/save'
+import { confirmDialog } from '@/ui/dialogs'
+import { toast } from '@/ui/toast'
+import { text } from './text'
+
+/** A webview can neither download nor open a tab, and must never show another site. */
+function followLink(event: MouseEvent): void {
+  const link = event.target instanceof Element && event.target.closest<HTMLAnchorElement>('a[href]')
+  if (!link || (link.origin === location.origin && !link.hasAttribute('download'))) return
+  event.preventDefault()
+  if (link.origin === location.origin) save(link.pathname + link.search, link.download)
+  else openOutside(link.href).catch((error: Error) => toast.error(error.message))
+}
+
+/** Ties the console to the app's window: its language, its menus, and links in and out. */
+export default function Window(): null {
+  const navigate = useNavigate()
+  const language = useLanguage()
+  useEffect(() => void local('language', { language }).catch(() => {}), [language]) // the menus keep theirs
+  useEffect(() => {
+    const open = async (event: Event) => {
+      const meeting = !meetsInBrowser && /^\/(j|s|my)\//.test(location.pathname)
+      if (!meeting || (await confirmDialog(text('leaveTitle'), text('leaveAbout'), text('leaveTitle'))))
+        navigate((event as CustomEvent<string>).detail)
+    }
+    const listening = new AbortController()
+    addEventListener('meetclub:open', open, listening)
+    addEventListener('click', followLink, listening)
+    addEventListener('auxclick', (event) => event.button === 1 && followLink(event), listening)
+    return () => listening.abort()
+  }, [navigate])
+  return null
+}
