@@ -2,6 +2,7 @@ package app
 
 import (
 	"bytes"
+	"net"
 	"os"
 	"strings"
 	"testing"
@@ -25,16 +26,47 @@ func TestServeNamesWhatIsWrong(t *testing.T) {
 	t.Setenv("MEETCLUB_DATA", t.TempDir())
 
 	for want, flags := range map[string][]string{
-		busy:            {"--data", busy},
-		"--domain":      {"--domain", "https://meet.example.com/path"},
-		"--http":        {"--http", "127.0.0.1:99999"},
-		"media address": {"--media", "127.0.0.1"},
-		"missing.pem":   {"--https", "127.0.0.1:0", "--tls-cert", "missing.pem"},
-		"--log-level":   {"--log-level", "loud"},
+		busy:                  {"--data", busy},
+		"--domain":            {"--domain", "https://meet.example.com/path"},
+		"--http":              {"--http", "127.0.0.1:99999"},
+		"--acme needs":        {"--https", "127.0.0.1:0", "--acme"},
+		"--trusted-proxies":   {"--trusted-proxies", "nginx"},
+		"--turn-secret":       {"--turn-urls", "turn:127.0.0.1"},
+		"listening for media": {"--media", "127.0.0.1"},
+		"missing.pem":         {"--https", "127.0.0.1:0", "--tls-cert", "missing.pem"},
+		"--log-level":         {"--log-level", "loud"},
 	} {
 		var stdout, stderr bytes.Buffer
 		assert.Equal(t, 1, Run(append([]string{"serve"}, flags...), &stdout, &stderr))
 		assert.Contains(t, stderr.String(), want)
+	}
+}
+
+func TestDoctorNamesWhatNeedsMending(t *testing.T) {
+	t.Setenv("LC_ALL", "C")
+	t.Setenv("MEETCLUB_HTTP", "127.0.0.1:0")
+	t.Setenv("MEETCLUB_HTTPS", "127.0.0.1:0")
+	t.Setenv("MEETCLUB_MEDIA", "127.0.0.1:0")
+	t.Setenv("MEETCLUB_DATA", t.TempDir())
+	taken, err := net.ListenPacket("udp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer taken.Close()
+	own := apitest.NewTLS(t).File
+
+	for want, flags := range map[string][]string{
+		"ok    The certificate is valid until":    {"--tls-cert", own, "--tls-key", own, "--domain", "127.0.0.1"},
+		"ok    Media is offered at [192.0.2.1":    {"--media-public", "192.0.2.1"},
+		"WARN  Media is offered only at [127":     {},
+		"WARN  There is no TURN relay":            {"--https", "off"},
+		"ffmpeg":                                  {"--ffmpeg", "missing"},
+		"FAIL  The certificate cannot be used":    {"--tls-cert", own, "--tls-key", own, "--domain", "meet.example.com"},
+		"FAIL  UDP " + taken.LocalAddr().String(): {"--media", taken.LocalAddr().String()},
+		"FAIL  The disk has only":                 {"--disk-reserve", "999999999"},
+	} {
+		var output bytes.Buffer
+		status := Run(append([]string{"doctor"}, flags...), &output, &output)
+		assert.Contains(t, output.String(), want)
+		assert.Equal(t, strings.HasPrefix(want, "FAIL"), status == 1, want)
 	}
 }
 

@@ -5,14 +5,15 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net"
 	"os"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"golang.org/x/crypto/acme"
 
 	"meetclub/backend/media"
 	"meetclub/backend/server"
-	"meetclub/backend/sfu"
 	"meetclub/frontend"
 )
 
@@ -24,7 +25,7 @@ const (
 // serving is what the flags of serve say.
 type serving struct {
 	server.Config
-	media               string
+	engine              engineFlags
 	logFormat, logLevel string
 }
 
@@ -37,10 +38,16 @@ func newServing(flags *pflag.FlagSet) *serving {
 	flags.StringVar(&s.Data, "data", defaultData, "the folder that holds all data")
 	flags.StringVar(&s.HTTP, "http", "127.0.0.1:8080", "address for plain HTTP")
 	flags.StringVar(&s.HTTPS, "https", ":8443", `address for HTTPS, or "off"`)
-	flags.StringVar(&s.media, "media", ":7882", "address for sound and pictures")
+	s.engine.define(flags)
+	flags.StringVar(&s.TURN, "turn", "", `an address of its own for the TURN relay, or "off"; by default it shares the HTTPS port`)
+	flags.StringSliceVar(&s.TrustedProxies, "trusted-proxies", nil, "addresses or networks of reverse proxies, whose X-Forwarded-For is believed")
 	flags.StringVar(&s.Domain, "domain", "", "the public address, such as https://meet.example.com")
 	flags.StringVar(&s.CertFile, "tls-cert", "", "PEM certificate chain; without it a private CA issues one")
 	flags.StringVar(&s.KeyFile, "tls-key", "", "PEM key of --tls-cert")
+	flags.BoolVar(&s.ACME.On, "acme", false, "get the certificate for --domain by ACME, accepting the authority's terms")
+	flags.StringVar(&s.ACME.Directory, "acme-directory", acme.LetsEncryptURL, "the authority")
+	flags.StringVar(&s.ACME.Email, "acme-email", "", "where the authority may write")
+	flags.StringVar(&s.ACME.RootFile, "acme-root", "", "PEM root of a private authority's own HTTPS")
 	flags.StringVar(&s.FFmpeg, "ffmpeg", "ffmpeg", "the program that composes recordings")
 	flags.StringVar(&s.Font, "font", "", "a font file for names in recordings; without it a Chinese system font is looked for")
 	flags.Int64Var(&s.ReserveMB, "disk-reserve", defaultReserveMB, "megabytes of the disk that recording leaves free")
@@ -53,9 +60,9 @@ func (s *serving) start(logTo io.Writer) (running *server.Server, err error) {
 	if s.Log, err = newLogger(logTo, s.logFormat, s.logLevel); err != nil {
 		return nil, err
 	}
-	s.OpenEngine = func() (media.Engine, error) { return sfu.New(s.media, s.Log) }
+	s.OpenEngine = func(turn net.Listener) (media.Engine, error) { return s.engine.open(turn, s.Domain, s.Log) }
 	if running, err = server.Start(s.Config); err == nil {
-		s.Log.Info("serving", "http", s.HTTP, "https", s.HTTPS, "media", s.media, "data", s.Data)
+		s.Log.Info("serving", "http", s.HTTP, "https", s.HTTPS, "media", s.engine.address, "data", s.Data)
 	}
 	return running, err
 }

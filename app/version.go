@@ -1,9 +1,10 @@
 package app
 
 import (
+	"cmp"
+	"fmt"
 	"runtime"
 	"runtime/debug"
-	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -11,12 +12,16 @@ import (
 // version is set by the linker in a release.
 var version string
 
-// Version names this build: the release, or else what Go knows of the commit.
+// Version names this build: the release, or else the commit.
 func Version() string {
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		return strings.TrimPrefix(info.Main.Version, "v")
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return fmt.Sprintf("dev.%.7s", setting.Value)
+			}
+		}
 	}
-	return version
+	return cmp.Or(version, "dev")
 }
 
 func versionCommand() *cobra.Command {

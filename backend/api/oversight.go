@@ -15,6 +15,8 @@ import (
 
 func (a *API) oversightRoutes() {
 	handle(a, route{"GET /dashboard", admins, "Count users and seats, and list the live rooms"}, a.readDashboard)
+	handle(a, route{"GET /dashboard/rooms/{number}", admins, "List a live room's people, with their loss, delay and path"}, a.listConnections)
+	handle(a, route{"DELETE /dashboard/rooms/{number}", admins, "End a live room for everyone"}, a.shutRoom)
 	handle(a, route{"GET /audit/page", admins, "Search the audit log"}, a.listAudit)
 	download(a, route{"GET /audit/_export", admins, "Download the audit log as a workbook"}, sheet.ContentType, a.exportAudit)
 }
@@ -35,6 +37,24 @@ func (a *API) readDashboard(c *call, _ *none) (dashboard, error) {
 		groups, groupsErr := account.Groups.Count(tx)
 		usage := seats.Usage(account.WholeAccount)
 		return dashboard{usage.Users, usage.Disabled, groups, counts, listed(a.Rooms.List()), a.warnings(c)}, cmp.Or(seatsErr, groupsErr)
+	})
+}
+
+type byNumber struct {
+	Number string `path:"number"`
+}
+
+func (a *API) listConnections(_ *call, in *byNumber) ([]live.Connection, error) {
+	return a.Rooms.Connections(in.Number)
+}
+
+func (a *API) shutRoom(c *call, in *byNumber) (none, error) {
+	topic, err := a.Rooms.Shut(in.Number)
+	if err != nil {
+		return none{}, err
+	}
+	return none{}, a.DB.Update(func(tx *store.Tx) error {
+		return c.actor().Did(tx, audit.EndedMeeting, in.Number, fault.Verbatim(topic))
 	})
 }
 

@@ -14,9 +14,9 @@ import (
 
 	"meetclub/backend/apitest"
 	"meetclub/backend/live"
+	"meetclub/backend/robot"
 	"meetclub/backend/server"
 	"meetclub/backend/sfu"
-	"meetclub/backend/sfu/sfutest"
 )
 
 func awaitStatus(c *apitest.Client, status string) (row fields) {
@@ -37,15 +37,15 @@ func watch(t *testing.T, reply apitest.Reply) apitest.Film {
 	return apitest.Watch(t, path)
 }
 
-func play(t *testing.T, c *sfutest.Client, source sfu.Source, clip sfutest.Clip) *sfutest.Layer {
+func play(t *testing.T, c *robot.Client, source sfu.Source, clip robot.Clip) *robot.Layer {
 	layer, err := c.PublishClip(source, clip)
 	require.NoError(t, err)
 	return layer
 }
 
 // playOn lets a layer of sound send so much more, since a recording takes its time.
-func playOn(t *testing.T, sound *sfutest.Layer, d time.Duration) {
-	until := sound.Sent.Load() + int64(d/sfutest.FrameInterval)
+func playOn(t *testing.T, sound *robot.Layer, d time.Duration) {
+	until := sound.Sent.Load() + int64(d/robot.FrameInterval)
 	apitest.Until(t, "the sound plays on", func() bool { return sound.Sent.Load() >= until })
 }
 

@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"net/http"
+	"strings"
 	"time"
 
 	"meetclub/backend/account"
@@ -22,16 +23,30 @@ func (a *API) roomRoutes() {
 	handle(a, route{"POST /rooms/preview", anyone, "Check a meeting number and its passcode"}, a.previewRoom)
 	handle(a, route{"POST /rooms/code", anyone, "Send a code to the phone of a guest who must prove it"}, a.sendGuestCode)
 	handle(a, route{"POST /rooms/verify", anyone, "Check a guest's phone number, and its code if one was sent"}, a.verifyGuest)
+	handle(a, route{"POST /rooms/check", anyone, "Get tickets to try the network with"}, a.checkNetwork)
 	handle(a, route{"POST /rooms/{number}/files", anyone, "Post a file of at most 50 MB to the chat"}, a.attachFile, takesBytes)
 	stream(a, route{"GET /rooms/{number}/files/{id}", anyone, "Download a file of the chat"}, a.findAttachment)
 	download(a, route{"GET /rooms/{number}/polls", anyone, "Download the polls of a room that you are hosting"}, sheet.ContentType, a.exportPolls)
 
 	sockets := a.router.With(a.sameOrigin)
 	sockets.Get(RoomSocket, a.serveRoom)
-	sockets.Mount(media.Path, a.Engine)
+	sockets.Mount(media.Path, http.HandlerFunc(a.serveMedia))
 	a.describeSocket(RoomSocket, "Room", live.FromClient.Incoming, live.FromServer.Incoming)
 	fromClient, fromServer := a.Engine.Messages()
 	a.describeSocket(media.Path, "Media", fromClient, fromServer)
+}
+
+// serveMedia shows the engine the public host, which a proxy may have rewritten.
+func (a *API) serveMedia(w http.ResponseWriter, r *http.Request) {
+	if _, host, ok := strings.Cut(a.domain(), "://"); ok && r.TLS == nil {
+		r.Host = host
+	}
+	a.Engine.ServeHTTP(w, r)
+}
+
+func (a *API) checkNetwork(c *call, _ *none) ([]media.Ticket, error) {
+	const paths = 3 // UDP, TCP and a relay
+	return a.Rooms.Check(c, c.Address, paths)
 }
 
 func (a *API) visitor(r *http.Request, user *account.User) live.Visitor {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"meetclub/backend/picture"
 	"meetclub/backend/settings"
@@ -14,10 +15,11 @@ import (
 
 // Reach is how people get to this server.
 type Reach struct {
-	Domain    string // from the flag, or ""
-	HTTPSPort string // "" when HTTPS is off
-	LANURL    string // the HTTPS address on the local network, or ""
-	Root      []byte // the private CA's certificate in PEM, if one is in use
+	Domain    string           // from the flag, or ""
+	HTTPSPort string           // "" when HTTPS is off
+	LANURL    string           // the HTTPS address on the local network, or ""
+	Root      []byte           // the private CA's certificate in PEM, if one is in use
+	Expiry    func() time.Time // of the certificate; nil when HTTPS is off
 }
 
 const rootPath = "/ca.crt"

@@ -11,7 +11,7 @@ import (
 	"github.com/pion/webrtc/v4/pkg/media/oggreader"
 	"github.com/stretchr/testify/require"
 
-	"meetclub/backend/sfu/sfutest"
+	"meetclub/backend/robot"
 )
 
 func ffmpeg(t T, args ...string) []byte {
@@ -25,7 +25,7 @@ func ffmpeg(t T, args ...string) []byte {
 }
 
 // Picture encodes some seconds of one of ffmpeg's sources, such as "color=red:640x360".
-func Picture(t T, source string, seconds int) (clip sfutest.Clip) {
+func Picture(t T, source string, seconds int) (clip robot.Clip) {
 	encoded := ffmpeg(t, "-f", "lavfi", "-i", source, "-r", "30", "-t", fmt.Sprint(seconds), "-pix_fmt", "yuv420p",
 		"-c:v", "libvpx", "-deadline", "realtime", "-cpu-used", "8", "-b:v", "500k", "-g", "9999", "-f", "ivf")
 	frames, _, err := ivfreader.NewWith(bytes.NewReader(encoded))
@@ -37,7 +37,7 @@ func Picture(t T, source string, seconds int) (clip sfutest.Clip) {
 }
 
 // Tone encodes a sine wave that loops.
-func Tone(t T, hertz int) (clip sfutest.Clip) {
+func Tone(t T, hertz int) (clip robot.Clip) {
 	encoded := ffmpeg(t, "-f", "lavfi", "-i", fmt.Sprint("sine=r=48000:d=5:f=", hertz), "-c:a", "libopus", "-b:a", "32k", "-page_duration", "20000", "-f", "ogg")
 	pages, _, err := oggreader.NewWith(bytes.NewReader(encoded))
 	require.NoError(t, err)

@@ -10,7 +10,7 @@ import (
 
 	"meetclub/backend/api"
 	"meetclub/backend/live"
-	"meetclub/backend/sfu/sfutest"
+	"meetclub/backend/robot"
 	"meetclub/backend/socket"
 )
 
@@ -26,8 +26,9 @@ func Until(t T, what string, holds func() bool) {
 // Person is a client on the room socket.
 type Person struct {
 	*socket.Conn
-	client *Client
-	done   chan struct{}
+	Options robot.Options // for [Person.Media]
+	client  *Client
+	done    chan struct{}
 
 	mu    sync.Mutex
 	heard []socket.Message
@@ -90,15 +91,20 @@ func (p *Person) Heard() []socket.Message {
 }
 
 // Media waits for a ticket and connects to the engine with it.
-func (p *Person) Media() *sfutest.Client {
+func (p *Person) Media() *robot.Client {
 	p.client.T.Helper()
-	return p.client.Media(Next[live.Admitted](p))
+	return p.client.dial(Next[live.Admitted](p), p.Options)
 }
 
 // Media connects to the engine with a ticket.
-func (c *Client) Media(admitted live.Admitted) *sfutest.Client {
+func (c *Client) Media(admitted live.Admitted) *robot.Client {
 	c.T.Helper()
-	client, err := sfutest.Dial(context.Background(), c.URL, admitted.Ticket)
+	return c.dial(admitted, robot.Options{})
+}
+
+func (c *Client) dial(admitted live.Admitted, options robot.Options) *robot.Client {
+	c.T.Helper()
+	client, err := robot.Dial(context.Background(), c.URL, admitted.Ticket, options)
 	require.NoError(c.T, err)
 	c.T.Cleanup(client.Close)
 	return client

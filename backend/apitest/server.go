@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"log/slog"
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"meetclub/backend/media"
 	"meetclub/backend/server"
 	"meetclub/backend/sfu"
+	"meetclub/backend/sfu/relay"
 )
 
 // The owner of every test server, and the password of every account on it.
@@ -38,9 +40,11 @@ func Start(t *testing.T, adjust ...func(*server.Config)) *Server {
 	log := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 	s := &Server{t: t, Config: server.Config{
 		Data: t.TempDir(), HTTP: "127.0.0.1:0", HTTPS: server.Off, OwnerEmail: OwnerEmail, OwnerPassword: Password,
-		Console:    fstest.MapFS{"index.html": {Data: []byte("<html>console")}, "assets/app-1.js": {Data: []byte("app")}},
-		OpenEngine: func() (media.Engine, error) { return sfu.New("127.0.0.1:0", log) },
-		Log:        log,
+		Console: fstest.MapFS{"index.html": {Data: []byte("<html>console")}, "assets/app-1.js": {Data: []byte("app")}},
+		OpenEngine: func(turn net.Listener) (media.Engine, error) {
+			return sfu.New(sfu.Config{Address: "127.0.0.1:0", Relay: relay.Config{Listener: turn}, Log: log})
+		},
+		Log: log,
 	}}
 	for _, change := range adjust {
 		change(&s.Config)

@@ -50,6 +50,7 @@ var (
 	DeletedGroup    = define("change.groupDeleted", "删除企业", "Deleted an enterprise")
 	ChangedPolicy   = define("change.policy", "修改会议策略", "Changed meeting policy")
 	ChangedSettings = define("change.settings", "修改系统设置", "Changed settings")
+	EndedMeeting    = define("change.meetingEnded", "结束会议", "Ended a meeting")
 
 	SharedRecording  = define("change.recordingShared", "修改录制的分享", "Changed who sees a recording")
 	DeletedRecording = define("change.recordingDeleted", "删除录制", "Deleted a recording")

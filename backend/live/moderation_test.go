@@ -18,7 +18,7 @@ import (
 // commandsAbout is every command, aimed at a participant, under the lowest rank that may send it.
 func commandsAbout(other SeatID, number int) [][]command {
 	return [][]command{
-		anywhere: {Leave{}, SetDevices{}, ClaimHost{"wrong"}},
+		anywhere: {Leave{}, SetDevices{}, ClaimHost{"wrong"}, Report{LossPercent: 12}},
 		audience: {Say{Text: "hello"}, React{"👍"}, Vote{number, []int{0}}, PutQuestion{Text: "Why?"}, Upvote{number, true}},
 		inside:   {Share{true}, Visit{mainRoom}, Respond{number, webinar.Dismissed, "So."}, RecordLocally{true}},
 		moderator: {

@@ -14,7 +14,7 @@ const maxMessage = 64 << 10
 // The two directions of the room socket.
 var (
 	FromClient = socket.Protocol{MaxBytes: maxMessage, Incoming: socket.Catalogue{
-		Join{}, Leave{}, SetDevices{}, Share{}, Rename{}, Hand{}, Say{}, React{}, ClaimHost{},
+		Join{}, Leave{}, SetDevices{}, Share{}, Rename{}, Hand{}, Say{}, React{}, ClaimHost{}, Report{},
 		Admit{}, SendBack{}, Remove{}, Stop{}, Ask{}, Control{}, SetRole{}, End{},
 		DraftPoll{}, RunPoll{}, DeletePoll{}, Vote{},
 		PlanBreakouts{}, Assign{}, OpenBreakouts{}, Visit{}, Broadcast{}, Recall{},
@@ -65,6 +65,8 @@ type Seat struct {
 	Camera     bool   `json:"camera"`
 	Sharing    bool   `json:"sharing"`
 	Hand       int    `json:"hand" doc:"0 when down. A hand that went up earlier has a lower number."`
+
+	Quality Quality `json:"quality,omitempty" enum:"fair,poor" doc:"Left out while their connection is good."`
 
 	Breakout Breakout `json:"breakout" doc:"Where they are; 0 is the main room."`
 	Assigned Breakout `json:"assigned" doc:"Where they belong while breakouts are open."`

@@ -86,7 +86,7 @@ func (r *room) handle(e event) {
 	}
 	seats := len(r.state.Seats)
 	effects := r.state.apply(e.input, time.Now())
-	if e.input == (tick{}) && len(effects) == 0 && len(r.state.Seats) == seats {
+	if routine(e.input) && len(effects) == 0 && len(r.state.Seats) == seats {
 		return
 	}
 	r.unsaved = true
@@ -103,6 +103,14 @@ func (r *room) handle(e event) {
 		}
 	}
 	r.publish()
+}
+
+// routine inputs come all the time, and change nothing that is saved unless somebody is told.
+func routine(in input) bool {
+	o, _ := in.(order)
+	_, reports := o.command.(Report)
+	_, ticks := in.(tick)
+	return reports || ticks
 }
 
 func (r *room) save() {

@@ -39,11 +39,13 @@ type Config struct {
 // Rooms is every running room.
 type Rooms struct {
 	Config
-	guesses *limit.Keyed
-	links   atomic.Uint64
-	ctx     context.Context
-	stop    context.CancelFunc
-	running sync.WaitGroup
+	guesses  *limit.Keyed
+	checkers *limit.Keyed
+	checks   atomic.Int32
+	links    atomic.Uint64
+	ctx      context.Context
+	stop     context.CancelFunc
+	running  sync.WaitGroup
 
 	mu   sync.Mutex
 	open map[store.ID]*room // by meeting
@@ -52,7 +54,7 @@ type Rooms struct {
 // New reopens the rooms that were running when the server last stopped. Close it even after an error.
 func New(config Config) (*Rooms, error) {
 	config.Grace = cmp.Or(config.Grace, defaultGrace)
-	r := &Rooms{Config: config, guesses: limit.New(guessBurst, guessInterval), open: map[store.ID]*room{}}
+	r := &Rooms{Config: config, guesses: limit.New(guessBurst, guessInterval), checkers: limit.New(checkBurst, checkInterval), open: map[store.ID]*room{}}
 	r.ctx, r.stop = context.WithCancel(context.Background())
 	return r, r.reopen(time.Now())
 }

@@ -73,6 +73,7 @@ type seat struct {
 	Invited       bool `json:"invited"`       // to speak, although unmuting is forbidden
 	CameraStopped bool `json:"cameraStopped"` // by a host, until asked
 
+	report   Report
 	remarks  ration
 	wroteAt  time.Time // for the slow mode
 	link     linkID

@@ -19,7 +19,7 @@ import (
 
 func TestARunningTapeIsStoppedByTheDiskAndANewOneByTheQuota(t *testing.T) {
 	db, dbErr := store.Open(t.TempDir(), nil)
-	engine, engineErr := sfu.New("127.0.0.1:0", slog.Default())
+	engine, engineErr := sfu.New(sfu.Config{Address: "127.0.0.1:0", Log: slog.Default()})
 	require.NoError(t, errors.Join(dbErr, engineErr))
 	defer db.Close()
 	defer engine.Close()

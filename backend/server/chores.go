@@ -2,17 +2,22 @@ package server
 
 import (
 	"context"
+	"crypto/tls"
 	"log/slog"
 	"sync"
 	"time"
 
 	"meetclub/backend/audit"
+	"meetclub/backend/server/certs"
 	"meetclub/backend/settings"
 	"meetclub/backend/store"
 )
 
 // choreInterval is the finest that anything periodic is scheduled to.
 const choreInterval = time.Minute
+
+// acmeInterval keeps failures within the five an hour that Let's Encrypt allows.
+const acmeInterval = 15 * time.Minute
 
 // A chore does whatever of its work is due.
 type chore func(ctx context.Context, now time.Time) error
@@ -66,5 +71,22 @@ func pruneAudit(db *store.DB) chore {
 			}
 			return audit.Prune(tx, now.AddDate(0, 0, -system.General.AuditDays))
 		})
+	}
+}
+
+// fetchCertificate spares the first visitor the wait, and puts a failure in the log.
+func fetchCertificate(source certs.Source) chore {
+	return func(ctx context.Context, _ time.Time) error {
+		fetched := make(chan error, 1)
+		go func() { // autocert takes no context, and gives up after five minutes
+			_, err := source.Certificate(&tls.ClientHelloInfo{})
+			fetched <- err
+		}()
+		select {
+		case err := <-fetched:
+			return err
+		case <-ctx.Done():
+			return nil
+		}
 	}
 }

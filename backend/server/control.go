@@ -52,6 +52,12 @@ func serveControl(data string, db *store.DB) (stop func() error, err error) {
 	}, nil
 }
 
+// Running reports whether a server has the data folder.
+func Running(data string) bool {
+	conn, err := net.Dial("unix", controlSocket(data))
+	return err == nil && conn.Close() == nil
+}
+
 // Rescue is [auth.Rescue] on a data folder, whether or not a server is running on it.
 func Rescue(data, address string) (rescued auth.Rescued, err error) {
 	if _, err := os.Stat(filepath.Join(data, store.FileName)); err != nil {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"net"
 	"path/filepath"
 	"slices"
 	"time"
@@ -28,7 +29,7 @@ import (
 // migrations upgrade the database; see [store.Open]. Append only.
 var migrations []store.Migration
 
-// Off turns the HTTPS listener off.
+// Off turns the HTTPS listener off, or TURN.
 const Off = "off"
 
 // Config is everything that a server is started with.
@@ -36,7 +37,10 @@ type Config struct {
 	Data              string // the one folder that holds all state
 	HTTP, HTTPS       string // addresses to listen on
 	Domain            string // the public address, if there is one
-	CertFile, KeyFile string // without them a private CA issues the certificate
+	TURN              string // an address of its own; "" shares the HTTPS port
+	TrustedProxies    []string
+	CertFile, KeyFile string // without them or ACME, a private CA issues the certificate
+	ACME              certs.ACME
 
 	FFmpeg, Font string // see [studio.Config]
 	ReserveMB    int64  // of the disk, which recording leaves free
@@ -45,8 +49,8 @@ type Config struct {
 
 	Console fs.FS
 	// OpenEngine is called once the data folder is ours, so that a second
-	// process complains of the folder and not of a port.
-	OpenEngine func() (media.Engine, error)
+	// process complains of the folder and not of a port. turn may be nil.
+	OpenEngine func(turn net.Listener) (media.Engine, error)
 	SeatGrace  time.Duration // see [live.Config]
 	Log        *slog.Logger
 }
@@ -112,7 +116,17 @@ func (s *Server) assemble(config Config) (err error) {
 	recorded := s.every(config.Log, "composing", choreInterval, composer.Work)
 	s.every(config.Log, "retention of recordings", time.Hour, composer.Expire)
 
-	engine, err := config.OpenEngine()
+	s.web = newWeb(config.Log)
+	s.onClose(func() error {
+		err := s.web.drain() // for a start that fails; otherwise it has been done
+		s.web.closeSockets()
+		return err
+	})
+	reach, err := s.web.listen(config)
+	if err != nil {
+		return err
+	}
+	engine, err := config.OpenEngine(s.web.turn)
 	if err != nil {
 		return err
 	}
@@ -122,7 +136,6 @@ func (s *Server) assemble(config Config) (err error) {
 		DB: db, Engine: engine, Files: filepath.Join(config.Data, "chat"), Recordings: disk, Recorded: recorded,
 		Log: config.Log, Grace: config.SeatGrace,
 	})
-	s.web = newWeb(config.Log)
 	s.onClose(func() error {
 		err := s.web.drain()
 		rooms.Close() // before its sockets, or the rooms would take everyone for dropped
@@ -132,14 +145,13 @@ func (s *Server) assemble(config Config) (err error) {
 	if reopening != nil {
 		return reopening
 	}
-	reach, err := s.web.listen(config)
-	if err != nil {
-		return err
-	}
 	s.web.serve(api.New(api.Config{
 		DB: db, Auth: signIn, Rooms: rooms, Presence: presence.NewHub(db), MailQueued: mailQueued, Studio: composer, Recorded: recorded,
 		Engine: engine, Log: config.Log, Reach: reach, Console: Console(config.Console),
 	}))
+	if config.ACME.On && s.web.certs != nil {
+		s.every(config.Log, "ACME", acmeInterval, fetchCertificate(s.web.certs))
+	}
 	s.URL, s.SecureURL, s.SetupToken = s.web.localURL(), cmp.Or(reach.Domain, reach.LANURL), signIn.SetupToken()
 	if root, _ := pem.Decode(reach.Root); root != nil {
 		s.Fingerprint = certs.Fingerprint(root.Bytes)

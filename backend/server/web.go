@@ -14,8 +14,11 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/crypto/acme"
+
 	"meetclub/backend/api"
 	"meetclub/backend/server/certs"
+	"meetclub/backend/server/share"
 )
 
 // drainTimeout is how long running requests get at shutdown.
@@ -25,6 +28,10 @@ const drainTimeout = 10 * time.Second
 type web struct {
 	server    *http.Server
 	listeners []net.Listener // plain HTTP first
+	ports     []*share.Port
+	turn      net.Listener // nil if there is none
+	certs     certs.Source // likewise
+	proxies   proxies
 	failed    chan error
 	cancel    context.CancelFunc
 	running   sync.WaitGroup // net/http forgets a request once it becomes a socket
@@ -37,36 +44,44 @@ func newWeb(log *slog.Logger) *web {
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    32 << 10,
-		// Mostly browsers that do not trust the private CA yet.
-		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelDebug),
+		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelDebug),
 	}}
 }
 
-func (w *web) listen(config Config) (api.Reach, error) {
-	reach := api.Reach{Domain: config.Domain}
+func (w *web) listen(config Config) (reach api.Reach, err error) {
+	reach.Domain = config.Domain
+	if w.proxies, err = parseProxies(config.TrustedProxies); err != nil {
+		return reach, err
+	}
 	plain, err := net.Listen("tcp", config.HTTP)
 	if err != nil {
 		return reach, fmt.Errorf("--http: %w", err)
 	}
 	w.listeners = append(w.listeners, plain)
+	if config.TURN != "" && config.TURN != Off {
+		own, err := w.openPort(config, config.TURN)
+		if err != nil {
+			return reach, fmt.Errorf("--turn: %w", err)
+		}
+		w.turn, _ = own.TURN, own.Web.Close()
+	}
 	if config.HTTPS == Off {
 		return reach, nil
 	}
 
-	source, err := certificates(config)
-	if err != nil {
-		return reach, err
-	}
-	secure, err := tls.Listen("tcp", config.HTTPS, &tls.Config{
-		GetCertificate: source.Certificate, MinVersion: tls.VersionTLS12, NextProtos: []string{"h2", "http/1.1"},
-	})
+	secure, err := w.openPort(config, config.HTTPS)
 	if err != nil {
 		return reach, fmt.Errorf("--https: %w", err)
 	}
-	w.listeners = append(w.listeners, secure)
+	w.listeners = append(w.listeners, secure.Web)
+	if config.TURN == "" {
+		w.turn = secure.TURN
+	} else {
+		_ = secure.TURN.Close() // never fails
+	}
 
-	address := secure.Addr().(*net.TCPAddr)
-	reach.Root, reach.HTTPSPort = source.Root(), strconv.Itoa(address.Port)
+	address := secure.Web.Addr().(*net.TCPAddr)
+	reach.Root, reach.HTTPSPort, reach.Expiry = w.certs.Root(), strconv.Itoa(address.Port), w.certs.Expiry
 	host := address.IP
 	if lan := certs.LANAddresses(); host.IsUnspecified() && len(lan) > 0 {
 		host = lan[0]
@@ -77,6 +92,23 @@ func (w *web) listen(config Config) (api.Reach, error) {
 	return reach, nil
 }
 
+func (w *web) openPort(config Config, address string) (_ *share.Port, err error) {
+	if w.certs == nil {
+		if w.certs, err = certificates(config); err != nil {
+			return nil, err
+		}
+	}
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	port := share.Open(listener, &tls.Config{
+		GetCertificate: w.certs.Certificate, MinVersion: tls.VersionTLS12, NextProtos: []string{"h2", "http/1.1", "stun.turn", acme.ALPNProto},
+	})
+	w.ports = append(w.ports, port)
+	return port, nil
+}
+
 func certificates(config Config) (certs.Source, error) {
 	if config.CertFile+config.KeyFile != "" {
 		return certs.FromFiles(config.CertFile, config.KeyFile)
@@ -85,6 +117,9 @@ func certificates(config Config) (certs.Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	if config.ACME.On {
+		return certs.Automatic(config.ACME, filepath.Join(config.Data, "tls", "acme"), domain.Hostname())
+	}
 	return certs.Private(filepath.Join(config.Data, "tls"), certs.ThisMachine(domain.Hostname()), config.Log)
 }
 
@@ -92,6 +127,7 @@ func (w *web) serve(handler http.Handler) {
 	w.server.Handler = http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
 		w.running.Add(1)
 		defer w.running.Done()
+		r.RemoteAddr = w.proxies.clientOf(r)
 		handler.ServeHTTP(rw, r)
 	})
 	for _, listener := range w.listeners {
@@ -128,4 +164,7 @@ func (w *web) drain() error {
 func (w *web) closeSockets() {
 	w.cancel()
 	w.running.Wait()
+	for _, port := range w.ports {
+		_ = port.Close() // nothing is left to lose
+	}
 }

@@ -2,15 +2,19 @@ package sfu
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/pion/rtcp"
 	"github.com/pion/webrtc/v4"
 
 	"meetclub/backend/media"
+	"meetclub/backend/sfu/bandwidth"
+	"meetclub/backend/sfu/layer"
 )
 
 const (
@@ -18,6 +22,8 @@ const (
 	allSound = 1
 	// maxHeight is the most that VP8 can code.
 	maxHeight = 1 << 14
+	// anyLayer is the share of a video that its link does not limit.
+	anyLayer = layer.Count - 1
 )
 
 // An owner is whose picture and sound a lane carries. The zero value is nobody.
@@ -31,6 +37,8 @@ type owner struct {
 type lane struct {
 	owner        owner
 	audio, video *downTrack
+	picture      *feed
+	share        int                      // see [bandwidth.Allocate]
 	transceivers []*webrtc.RTPTransceiver // audio, video
 }
 
@@ -39,7 +47,9 @@ type downlink struct {
 	session   *session
 	pc        *webrtc.PeerConnection
 	connected atomic.Bool
-	readers   sync.WaitGroup
+	tracks    sync.Map // SSRC → *downTrack
+	gauge     gauge
+	reshare   *time.Timer // runs only once the link has shown a limit
 
 	lanes []*lane
 	sizes map[owner]int
@@ -47,9 +57,14 @@ type downlink struct {
 
 	offered  int  // how many lanes the last offer had
 	awaiting bool // that offer has no answer yet
+	restart  bool // the next offer restarts ICE
 }
 
-func newDownlink(s *session) *downlink { return &downlink{session: s} }
+func newDownlink(s *session) *downlink {
+	d := &downlink{session: s, gauge: gauge{estimator: bandwidth.New(time.Now())}, reshare: time.NewTimer(math.MaxInt64)}
+	d.reshare.Stop()
+	return d
+}
 
 // open reports whether a packet written now would reach the client.
 func (d *downlink) open() bool { return d.connected.Load() && !d.session.gone.Load() }
@@ -84,10 +99,10 @@ func (d *downlink) carry(feeds []*feed) error {
 		}
 	}
 	for _, l := range d.lanes {
-		l.audio.carry(pairs[l.owner].audio, allSound)
-		l.video.carry(pairs[l.owner].video, d.sizes[l.owner])
+		l.audio.carry(pairs[l.owner].audio, allSound, anyLayer)
+		l.picture = pairs[l.owner].video
 	}
-	return d.negotiate()
+	return d.allocate(time.Now())
 }
 
 func (d *downlink) assign(who owner) error {
@@ -100,9 +115,13 @@ func (d *downlink) assign(who owner) error {
 	return d.addLane(who)
 }
 
-func (d *downlink) addLane(who owner) (err error) {
+func (d *downlink) addLane(who owner) error {
 	if d.pc == nil {
-		if d.pc, err = connect(d.session.peer.room.engine.network.down, d.session.cut); err != nil {
+		api, err := d.session.network().down(feedback{d})
+		if err != nil {
+			return err
+		}
+		if d.pc, err = d.session.connect(api); err != nil {
 			return err
 		}
 		d.pc.OnConnectionStateChange(func(state webrtc.PeerConnectionState) {
@@ -112,15 +131,15 @@ func (d *downlink) addLane(who owner) (err error) {
 		})
 	}
 	name := "lane" + strconv.Itoa(len(d.lanes))
-	l := &lane{owner: who, audio: newDownTrack(d, name, webrtc.RTPCodecTypeAudio), video: newDownTrack(d, name, webrtc.RTPCodecTypeVideo)}
+	l := &lane{owner: who, share: anyLayer, audio: newDownTrack(d, name, webrtc.RTPCodecTypeAudio), video: newDownTrack(d, name, webrtc.RTPCodecTypeVideo)}
 	for _, track := range []*downTrack{l.audio, l.video} {
+		track.gauge = &d.gauge
 		transceiver, err := d.pc.AddTransceiverFromTrack(track, webrtc.RTPTransceiverInit{Direction: webrtc.RTPTransceiverDirectionSendonly})
 		if err != nil {
 			return err
 		}
 		l.transceivers = append(l.transceivers, transceiver)
-		sender := transceiver.Sender()
-		d.readers.Go(func() { track.readFeedback(sender, d.session.peer.room.engine.network) })
+		d.tracks.Store(uint32(transceiver.Sender().GetParameters().Encodings[0].SSRC), track)
 	}
 	d.lanes = append(d.lanes, l)
 	return nil
@@ -128,23 +147,23 @@ func (d *downlink) addLane(who owner) (err error) {
 
 // negotiate offers any new lanes, one offer at a time, and says who is on which.
 func (d *downlink) negotiate() error {
-	if !d.awaiting && d.offered < len(d.lanes) {
-		offer, err := d.pc.CreateOffer(nil)
+	if !d.awaiting && (d.offered < len(d.lanes) || d.restart) {
+		offer, err := d.pc.CreateOffer(&webrtc.OfferOptions{ICERestart: d.restart})
 		if err != nil {
 			return err
 		}
-		description, err := describe(d.pc, offer)
+		description, err := d.session.network().describe(d.pc, offer)
 		if err != nil {
 			return err
 		}
-		d.offered, d.awaiting = len(d.lanes), true
+		d.offered, d.awaiting, d.restart = len(d.lanes), true, false
 		d.session.conn.Send(DownOffer{description})
 	}
 
 	lanes := []Lane{}
 	for _, l := range d.lanes[:d.offered] {
 		if l.owner != (owner{}) {
-			lanes = append(lanes, Lane{l.owner.peer, l.owner.picture, l.transceivers[0].Mid(), l.transceivers[1].Mid()})
+			lanes = append(lanes, Lane{l.owner.peer, l.owner.picture, l.transceivers[0].Mid(), l.transceivers[1].Mid(), l.share == bandwidth.Paused})
 		}
 	}
 	if !slices.Equal(lanes, d.told) {
@@ -165,24 +184,27 @@ func (d *downlink) answered(description string) error {
 	return d.negotiate()
 }
 
-func (d *downlink) view(wants []Want) {
+func (d *downlink) restartICE() error {
+	d.restart = d.pc != nil
+	return d.negotiate()
+}
+
+func (d *downlink) view(wants []Want) error {
 	d.sizes = map[owner]int{}
 	for _, want := range wants {
 		who := owner{want.Peer, want.Source}
 		d.sizes[who] = max(d.sizes[who], min(want.Height, maxHeight))
 	}
-	for _, l := range d.lanes {
-		l.video.carry(l.video.feed.Load(), d.sizes[l.owner])
-	}
+	return d.allocate(time.Now())
 }
 
 func (d *downlink) close() {
 	for _, l := range d.lanes {
-		l.audio.carry(nil, 0)
-		l.video.carry(nil, 0)
+		l.audio.carry(nil, 0, anyLayer)
+		l.video.carry(nil, 0, anyLayer)
 	}
 	if d.pc != nil {
 		_ = d.pc.GracefulClose() // the client is gone either way
 	}
-	d.readers.Wait()
+	d.reshare.Stop()
 }

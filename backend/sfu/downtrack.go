@@ -2,7 +2,8 @@ package sfu
 
 import (
 	"encoding/binary"
-	"slices"
+	"errors"
+	"math"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/pion/rtcp"
 	"github.com/pion/rtp"
+	"github.com/pion/sdp/v3"
 	"github.com/pion/webrtc/v4"
 
 	"meetclub/backend/sfu/packet"
@@ -41,11 +43,14 @@ type downTrack struct {
 	kind  webrtc.RTPCodecType
 	codec webrtc.RTPCodecParameters
 	feed  atomic.Pointer[feed]
+	gauge *gauge // nil for a tap
 
 	mu         sync.Mutex
 	writer     rtpWriter // nil until negotiated
 	media      rtp.Header
 	repair     rtp.Header // of the RTX stream (RFC 4588); its SSRC is 0 if there is none
+	numbered   bool       // its packets carry number, for the viewer's feedback
+	number     [2]byte
 	payload    []byte
 	splicer    *rewrite.Splicer
 	following  *upLayer
@@ -83,6 +88,12 @@ func (t *downTrack) Bind(ctx webrtc.TrackLocalContext) (chosen webrtc.RTPCodecPa
 	if t.writer == nil {
 		return chosen, webrtc.ErrUnsupportedCodec
 	}
+	for _, extension := range ctx.HeaderExtensions() {
+		// Without RTX a repair must repeat every byte, and a number may not be repeated.
+		if id := uint8(extension.ID); extension.URI == sdp.TransportCCURI && t.repair.SSRC != 0 {
+			t.numbered = errors.Join(t.media.SetExtension(id, t.number[:]), t.repair.SetExtension(id, t.number[:])) == nil
+		}
+	}
 	return chosen, nil
 }
 
@@ -93,13 +104,13 @@ func (t *downTrack) Unbind(webrtc.TrackLocalContext) error {
 	return nil
 }
 
-// carry moves the track to another feed, or to none, at the wanted size.
-func (t *downTrack) carry(f *feed, size int) {
+// carry moves the track to another feed, or to none, at the wanted size and up to the layer share.
+func (t *downTrack) carry(f *feed, size, share int) {
 	if old := t.feed.Swap(f); old != nil && old != f {
 		old.unwatch(t)
 	}
 	if f != nil {
-		f.watch(t, size)
+		f.watch(t, size, share)
 	}
 }
 
@@ -119,6 +130,13 @@ func (t *downTrack) pause() {
 	t.splicer.Pause()
 }
 
+func (t *downTrack) abandon() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.following = nil
+	t.splicer.Abandon()
+}
+
 // forward sends what in holds, if that is the followed layer. The track stays
 // on its layer until the target layer offers an entry.
 func (t *downTrack) forward(in *upLayer, isTarget bool, now time.Time) {
@@ -133,6 +151,7 @@ func (t *downTrack) forward(in *upLayer, isTarget bool, now time.Time) {
 			t.splicer.Switch(in.stream, p, now)
 		}
 		if as, ok := t.splicer.Forward(in.stream, p, now); ok {
+			t.count(p.Bytes(), now)
 			t.write(&t.media, uint16(as.Seq), p, as, t.payload[:0])
 			t.packets++
 			t.octets += uint32(len(t.payload))
@@ -149,12 +168,38 @@ func (t *downTrack) resend(seq uint16) {
 		return
 	}
 	t.repairs--
+	t.count(p.Bytes(), time.Now())
 	if t.repair.SSRC == 0 {
 		// Safe only because every byte is the same again: others would reuse a GCM nonce.
 		t.write(&t.media, seq, p, as, t.payload[:0])
 		return
 	}
 	t.write(&t.repair, t.repair.SequenceNumber+1, p, as, binary.BigEndian.AppendUint16(t.payload[:0], seq))
+}
+
+// count tells the gauge of the packet that is written next.
+func (t *downTrack) count(bytes int, now time.Time) {
+	if t.numbered {
+		binary.BigEndian.PutUint16(t.number[:], t.gauge.sent(bytes, now))
+	} else if t.gauge != nil {
+		t.gauge.sentBeside(bytes)
+	}
+}
+
+// sendTrial sends the gauge's train of padding, if one is due. It reports whether this track can.
+func (t *downTrack) sendTrial(now time.Time) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.numbered || t.packets == 0 || !t.ready() {
+		return false
+	}
+	for _, number := range t.gauge.trial(now) {
+		binary.BigEndian.PutUint16(t.number[:], number)
+		t.repair.SequenceNumber++
+		t.repair.Timestamp, t.repair.Marker, t.repair.Padding, t.repair.PaddingSize = t.media.Timestamp, false, true, math.MaxUint8
+		_, _ = t.writer.WriteRTP(&t.repair, nil) // a failed write is a lost packet
+	}
+	return true
 }
 
 func (t *downTrack) write(header *rtp.Header, seq uint16, p *packet.Packet, as packet.Counters, prefix []byte) {
@@ -180,38 +225,4 @@ func (t *downTrack) report(now time.Time) {
 		SSRC: t.media.SSRC, NTPTime: c.ntp, RTPTime: c.ticks + uint32(t.splicer.Offset().Time),
 		PacketCount: t.packets, OctetCount: t.octets,
 	})
-}
-
-// readFeedback serves the viewer's requests until the connection closes.
-func (t *downTrack) readFeedback(sender *webrtc.RTPSender, via *network) {
-	ssrc := uint32(sender.GetParameters().Encodings[0].SSRC)
-	buffer := make([]byte, mtu)
-	for {
-		n, _, err := sender.Read(buffer)
-		if err != nil {
-			return
-		}
-		packets, _ := rtcp.Unmarshal(buffer[:n]) // what does not parse asks for nothing
-		for _, p := range packets {
-			if slices.Contains(p.DestinationSSRC(), ssrc) {
-				t.serve(p, via)
-			}
-		}
-	}
-}
-
-func (t *downTrack) serve(request rtcp.Packet, via *network) {
-	switch request := request.(type) {
-	case *rtcp.TransportLayerNack:
-		for _, pair := range request.Nacks {
-			for seq := range pair.Range {
-				t.resend(seq)
-			}
-		}
-		via.flush()
-	case *rtcp.PictureLossIndication, *rtcp.FullIntraRequest:
-		if f := t.feed.Load(); f != nil {
-			f.refresh(t)
-		}
-	}
 }

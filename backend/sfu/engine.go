@@ -1,8 +1,8 @@
 // Package sfu is the embedded media engine: a selective forwarding unit on one
-// UDP port. "Up" is from a client to the server, and "down" the way back.
+// port. "Up" is from a client to the server, and "down" the way back.
 //
-// Locks are taken in the order Engine, room, feed, downTrack. Packets pass
-// only the last two, so one busy sender never holds up another.
+// Locks are taken in the order Engine, room, feed, downTrack, gauge. Packets pass
+// only the last three, so one busy sender never holds up another.
 package sfu
 
 import (
@@ -11,9 +11,12 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"net/netip"
+	"net/url"
 	"sync"
 
 	"meetclub/backend/media"
+	"meetclub/backend/sfu/relay"
 	"meetclub/backend/socket"
 )
 
@@ -24,14 +27,23 @@ type Engine struct {
 	tickets sync.Map // token → *peer
 }
 
-// New listens for media on address. A loopback address offers loopback
-// candidates only; an empty host offers every other interface.
-func New(address string, log *slog.Logger) (*Engine, error) {
-	network, err := listen(address)
+// Config is how the engine is reached.
+type Config struct {
+	// Address is listened on, over UDP and TCP. A loopback address offers loopback
+	// candidates only; an empty host offers every other interface.
+	Address string
+	Public  []netip.Addr // from which a NAT forwards that port
+	Relay   relay.Config
+	Log     *slog.Logger
+}
+
+// New listens for media.
+func New(config Config) (*Engine, error) {
+	network, err := listen(config)
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{network: network, log: log}, nil
+	return &Engine{network: network, log: config.Log}, nil
 }
 
 // Close implements [media.Engine].
@@ -70,7 +82,7 @@ func (e *Engine) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
-	if err := newSession(p, conn).run(hello.Token); errors.Is(err, errNegotiation) {
+	if err := newSession(p, conn, (&url.URL{Host: r.Host}).Hostname()).run(hello.Token); errors.Is(err, errNegotiation) {
 		p.room.log.Warn("media session failed", "peer", p.id, "error", err)
 	}
 }

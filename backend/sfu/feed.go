@@ -27,6 +27,7 @@ type upLayer struct {
 	stream *packet.Stream
 
 	status    layer.Status
+	rate      layer.Rate
 	keyframes layer.Keyframes
 	clock     clock
 
@@ -38,6 +39,7 @@ type upLayer struct {
 type viewer struct {
 	track  *downTrack
 	size   int      // wanted, in pixels; 0 pauses
+	share  int      // the highest layer that its link has room for
 	target *upLayer // where it switches to at the next entry; nil pauses
 }
 
@@ -46,16 +48,21 @@ type feed struct {
 	peer   *peer
 	source Source
 	sender rtcpWriter
+	tell   func(Layers)
 
 	mu      sync.Mutex
 	open    bool // permitted and not muted
-	layers  [len(rids)]*upLayer
+	layers  [layer.Count]*upLayer
+	demand  layer.Demand
+	active  [layer.Count]bool // what the sender was last told
 	viewers []*viewer
 	meter   speaker.Meter
 }
 
-func newFeed(p *peer, source Source, sender rtcpWriter) *feed {
-	return &feed{peer: p, source: source, sender: sender}
+func newFeed(p *peer, source Source, sender rtcpWriter, tell func(Layers)) *feed {
+	f := &feed{peer: p, source: source, sender: sender, tell: tell, demand: layer.NewDemand(time.Now())}
+	f.active = f.demand.Active(time.Now())
+	return f
 }
 
 func (f *feed) addLayer(index int, ssrc uint32) *upLayer {
@@ -80,6 +87,7 @@ func (f *feed) forward(in *upLayer, p *packet.Packet, now time.Time) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	in.held = append(in.held, p)
+	in.rate.Add(p.Bytes(), now)
 	switch {
 	case p.Marker || !f.source.isVideo() || len(in.held) == maxHeldPackets:
 		in.overdue.Stop()
@@ -94,12 +102,12 @@ func (f *feed) release(in *upLayer, now time.Time) {
 	if len(in.held) == 0 {
 		return
 	}
-	first, entry := in.status.HeardAt.IsZero(), slices.IndexFunc(in.held, func(p *packet.Packet) bool { return p.Entry })
+	resumed, entry := now.Sub(in.status.HeardAt) > time.Second, slices.IndexFunc(in.held, func(p *packet.Packet) bool { return p.Entry })
 	in.status.HeardAt = now
 	if entry >= 0 {
 		in.status.Size = in.held[entry].Size
 	}
-	if first {
+	if resumed {
 		f.chooseAll()
 	}
 	if entry >= 0 {
@@ -114,18 +122,41 @@ func (f *feed) release(in *upLayer, now time.Time) {
 	f.peer.room.engine.network.flush()
 }
 
-// watch attaches track, or changes the size that it wants.
-func (f *feed) watch(track *downTrack, size int) {
+// watch attaches track, or changes what it gets.
+func (f *feed) watch(track *downTrack, size, share int) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	v := f.viewer(track)
-	if v == nil {
+	switch {
+	case v == nil:
 		v = &viewer{track: track}
 		f.viewers = append(f.viewers, v)
+	case v.size == size && v.share == share:
+		return
+	case v.target != nil && slices.Index(f.layers[:], v.target) > share:
+		track.abandon() // the link is overflowing, and cannot wait for a keyframe
 	}
-	v.size = size
-	f.choose(v)
-	f.askForKeyframes(time.Now())
+	v.size, v.share = size, share
+	now := time.Now()
+	f.choose(v, f.statuses())
+	f.askForLayers(now, v)
+	f.askForKeyframes(now)
+}
+
+// rates lists what each layer costs, up to the one that fills size. A feed that is closed has none.
+func (f *feed) rates(size int) (rates []int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	statuses := f.statuses()
+	for _, in := range f.layers[:layer.Ideal(statuses[:], size)+1] {
+		if rates = append(rates, 0); in != nil {
+			rates[len(rates)-1] = in.rate.Value()
+		}
+	}
+	if !f.open {
+		return nil
+	}
+	return rates
 }
 
 func (f *feed) unwatch(track *downTrack) {
@@ -169,23 +200,28 @@ func (f *feed) tick(now time.Time) {
 		}
 		v.track.report(now)
 	}
+	f.askForLayers(now, f.viewers...)
 	f.askForKeyframes(now)
 }
 
-func (f *feed) chooseAll() {
-	for _, v := range f.viewers {
-		f.choose(v)
-	}
-}
-
-func (f *feed) choose(v *viewer) {
-	var statuses [len(rids)]layer.Status
+func (f *feed) statuses() (statuses [layer.Count]layer.Status) {
 	for i, in := range f.layers {
 		if in != nil {
 			statuses[i] = in.status
 		}
 	}
-	choice := layer.Choose(statuses[:], v.size)
+	return statuses
+}
+
+func (f *feed) chooseAll() {
+	statuses := f.statuses()
+	for _, v := range f.viewers {
+		f.choose(v, statuses)
+	}
+}
+
+func (f *feed) choose(v *viewer, statuses [layer.Count]layer.Status) {
+	choice := layer.Choose(statuses[:v.share+1], v.size)
 	if !f.open || choice == layer.None {
 		v.target = nil
 		v.track.pause()
@@ -196,6 +232,31 @@ func (f *feed) choose(v *viewer) {
 		if v.track.awaits(v.target) {
 			v.target.keyframes.Want()
 		}
+	}
+}
+
+// askForLayers has the sender encode what viewers need, and stop the rest.
+func (f *feed) askForLayers(now time.Time, viewers ...*viewer) {
+	if !f.source.isVideo() {
+		return
+	}
+	statuses := f.statuses()
+	for _, v := range viewers {
+		size := v.size
+		if f.source == Screen && size > 0 { // its layers have one size, so no tile says which is enough
+			size = maxHeight
+		}
+		f.demand.Want(statuses[:v.share+1], size, now)
+	}
+	if active := f.demand.Active(now); active != f.active {
+		f.active = active
+		layers := Layers{Source: f.source, Active: []string{}}
+		for i, rid := range rids {
+			if active[i] {
+				layers.Active = append(layers.Active, rid)
+			}
+		}
+		f.tell(layers)
 	}
 }
 

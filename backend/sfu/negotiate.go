@@ -1,7 +1,9 @@
 package sfu
 
 import (
+	"fmt"
 	"net"
+	"net/netip"
 	"slices"
 	"strings"
 
@@ -9,15 +11,18 @@ import (
 	"github.com/pion/webrtc/v4"
 )
 
-// connect opens a peer connection that calls failed when its path is gone for good.
-func connect(api *webrtc.API, failed func()) (*webrtc.PeerConnection, error) {
+// connect opens a peer connection. If its path falls silent ICE restarts, and if that finds none the session ends.
+func (s *session) connect(api *webrtc.API) (*webrtc.PeerConnection, error) {
 	pc, err := api.NewPeerConnection(webrtc.Configuration{BundlePolicy: webrtc.BundlePolicyMaxBundle})
 	if err != nil {
 		return nil, err
 	}
 	pc.OnICEConnectionStateChange(func(state webrtc.ICEConnectionState) {
-		if state == webrtc.ICEConnectionStateFailed {
-			failed()
+		switch state {
+		case webrtc.ICEConnectionStateDisconnected: // the browser may have moved to another path, which pion does not follow
+			nudge(s.silent)
+		case webrtc.ICEConnectionStateFailed:
+			s.cut()
 		}
 	})
 	return pc, nil
@@ -25,13 +30,26 @@ func connect(api *webrtc.API, failed func()) (*webrtc.PeerConnection, error) {
 
 // describe applies a local description and returns it with our candidates.
 // They are known at once, so nothing needs to trickle.
-func describe(pc *webrtc.PeerConnection, description webrtc.SessionDescription) (string, error) {
+func (n *network) describe(pc *webrtc.PeerConnection, description webrtc.SessionDescription) (string, error) {
 	gathered := webrtc.GatheringCompletePromise(pc)
 	if err := pc.SetLocalDescription(description); err != nil {
 		return "", err
 	}
 	<-gathered
-	return pc.LocalDescription().SDP, nil
+	return withPublic(pc.LocalDescription().SDP, n.public, n.port), nil
+}
+
+// withPublic also offers the addresses from which a NAT forwards to us. They
+// need no socket: a check that is sent there arrives on one that we have.
+func withPublic(description string, public []netip.Addr, port int) string {
+	// A little below our own, so that a client on the LAN stays on it (RFC 8445, section 5.1.2).
+	const udpPriority, tcpPriority = 120<<24 | 1<<16 | 255, 80<<24 | 1<<16 | 255
+	var lines strings.Builder
+	for i, ip := range public {
+		fmt.Fprintf(&lines, "a=candidate:%d 1 udp %d %s %d typ host\r\n", 2*i+1, udpPriority, ip, port)
+		fmt.Fprintf(&lines, "a=candidate:%d 1 tcp %d %s %d typ host tcptype passive\r\n", 2*i+2, tcpPriority, ip, port)
+	}
+	return strings.Replace(description, "a=candidate:", lines.String()+"a=candidate:", 1)
 }
 
 // accept applies a client's description without its candidates. The server

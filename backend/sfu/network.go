@@ -3,113 +3,143 @@ package sfu
 import (
 	"errors"
 	"fmt"
+	"io"
 	"net"
+	"net/netip"
+	"slices"
+	"syscall"
 	"time"
 
 	"github.com/pion/dtls/v3"
 	"github.com/pion/ice/v4"
-	"github.com/pion/interceptor"
-	"github.com/pion/interceptor/pkg/nack"
-	"github.com/pion/interceptor/pkg/report"
 	"github.com/pion/logging"
-	"github.com/pion/sdp/v3"
 	"github.com/pion/webrtc/v4"
 
 	"meetclub/backend/sfu/batch"
+	"meetclub/backend/sfu/relay"
 )
 
 const (
-	// socketBuffer holds the keyframes of many senders at once. The kernel may grant less.
-	socketBuffer = 4 << 20
+	// SocketBuffer holds the keyframes of many senders at once. The kernel may grant less.
+	SocketBuffer = 4 << 20
+	// tcpBuffer is what waits for one slow client on TCP. The rest is dropped, so that it holds nobody up.
+	tcpBuffer = 256 << 10
 	// replayWindow lets in a retransmission that is a round trip late; pion's 64 would not.
 	replayWindow = 1024
-
-	audioClockRate = 48_000
-	videoClockRate = 90_000
 )
 
-var (
-	opus = webrtc.RTPCodecParameters{PayloadType: 111, RTPCodecCapability: webrtc.RTPCodecCapability{
-		MimeType: webrtc.MimeTypeOpus, ClockRate: audioClockRate, Channels: 2,
-		SDPFmtpLine: "minptime=10;useinbandfec=1;usedtx=1",
-	}}
-	vp8 = webrtc.RTPCodecParameters{PayloadType: 96, RTPCodecCapability: webrtc.RTPCodecCapability{
-		MimeType: webrtc.MimeTypeVP8, ClockRate: videoClockRate,
-		RTCPFeedback: []webrtc.RTCPFeedback{{Type: "nack"}, {Type: "nack", Parameter: "pli"}, {Type: "ccm", Parameter: "fir"}},
-	}}
-	vp8RTX = webrtc.RTPCodecParameters{PayloadType: 97, RTPCodecCapability: webrtc.RTPCodecCapability{
-		MimeType: webrtc.MimeTypeRTX, ClockRate: videoClockRate, SDPFmtpLine: "apt=96",
-	}}
-)
-
-// network is the media port, and pion set up for each direction on it.
+// network is the media port, and pion set up for it.
 type network struct {
-	ports    []*batch.Port
-	mux      ice.UDPMux
-	up, down *webrtc.API
+	port     int
+	public   []netip.Addr
 	loopback bool
+	ports    []*batch.Port
+	relay    *relay.Relay
+	settings webrtc.SettingEngine
+	up       *webrtc.API
+	closers  []io.Closer
 }
 
-func listen(address string) (*network, error) {
-	local, err := net.ResolveUDPAddr("udp", address)
-	if err != nil {
-		return nil, fmt.Errorf("media address %q: %w", address, err)
+func listen(config Config) (*network, error) {
+	n := &network{}
+	if err := n.open(config); err != nil {
+		return nil, errors.Join(fmt.Errorf("listening for media on %s: %w", config.Address, err), n.close())
 	}
+	return n, nil
+}
+
+func (n *network) open(config Config) error {
 	quiet := &logging.DefaultLoggerFactory{DefaultLogLevel: logging.LogLevelDisabled}
-	ports, err := listenUDP(local)
-	var muxes []ice.UDPMux
-	for _, port := range ports {
-		muxes = append(muxes, ice.NewUDPMuxDefault(ice.UDPMuxParams{UDPConn: port, Logger: quiet.NewLogger("ice")}))
-	}
-	mux := ice.NewMultiUDPMuxDefault(muxes...)
+	tcp, err := n.bind(config.Address)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("listening for media on %s: %w", address, err), mux.Close())
+		return err
 	}
-
-	settings := webrtc.SettingEngine{LoggerFactory: quiet}
-	settings.SetICEUDPMux(mux)
-	settings.SetNetworkTypes([]webrtc.NetworkType{webrtc.NetworkTypeUDP4, webrtc.NetworkTypeUDP6})
-	settings.SetIncludeLoopbackCandidate(true)
-	settings.SetICEMulticastDNSMode(ice.MulticastDNSModeDisabled)
-	settings.SetPrflxAcceptanceMinWait(0) // every client's address is learnt that way
-	settings.SetICETimeouts(5*time.Second, 10*time.Second, 2*time.Second)
-	settings.SetSRTPReplayProtectionWindow(replayWindow)
-	settings.SetSRTPProtectionProfiles(dtls.SRTP_AEAD_AES_128_GCM, dtls.SRTP_AES128_CM_HMAC_SHA1_80)
-
-	up, upErr := upAPI(settings)
-	down, downErr := downAPI(settings)
-	if err := errors.Join(upErr, downErr); err != nil {
-		return nil, errors.Join(err, mux.Close())
+	var muxes []ice.UDPMux
+	var own []netip.Addr
+	for _, port := range n.ports {
+		muxes = append(muxes, ice.NewUDPMuxDefault(ice.UDPMuxParams{UDPConn: port, Logger: quiet.NewLogger("ice")}))
+		own = append(own, port.LocalAddr().(*net.UDPAddr).AddrPort().Addr().Unmap())
 	}
-	return &network{ports: ports, mux: mux, up: up, down: down, loopback: local.IP.IsLoopback()}, nil
+	udpMux := ice.NewMultiUDPMuxDefault(muxes...)
+	tcpMux := ice.NewTCPMuxDefault(ice.TCPMuxParams{
+		Listener: tcp, Logger: quiet.NewLogger("ice"), ReadBufferSize: 8, WriteBufferSize: tcpBuffer, FirstStunBindTimeout: 10 * time.Second,
+	})
+	n.closers, n.loopback = []io.Closer{udpMux, tcpMux}, own[0].IsLoopback()
+	n.public = slices.DeleteFunc(slices.Clone(config.Public), func(ip netip.Addr) bool { return slices.Contains(own, ip) })
+	if n.relay, err = relay.Start(config.Relay, netip.AddrPortFrom(own[0], uint16(n.port))); err != nil {
+		return err
+	}
+	n.closers = append(n.closers, n.relay)
+
+	s := &n.settings
+	s.LoggerFactory = quiet
+	s.SetICEUDPMux(udpMux)
+	s.SetICETCPMux(tcpMux)
+	s.DisableActiveTCP(true)
+	s.SetNetworkTypes([]webrtc.NetworkType{webrtc.NetworkTypeUDP4, webrtc.NetworkTypeUDP6, webrtc.NetworkTypeTCP4, webrtc.NetworkTypeTCP6})
+	s.SetIPFilter(func(ip net.IP) bool {
+		return slices.ContainsFunc(own, func(ours netip.Addr) bool { return ip.Equal(ours.AsSlice()) })
+	})
+	s.SetIncludeLoopbackCandidate(true)
+	s.SetICEMulticastDNSMode(ice.MulticastDNSModeDisabled)
+	s.SetPrflxAcceptanceMinWait(0) // every client's address is learnt that way
+	s.SetICETimeouts(4*time.Second, 11*time.Second, 2*time.Second)
+	s.SetSRTPReplayProtectionWindow(replayWindow)
+	s.SetSRTPProtectionProfiles(dtls.SRTP_AEAD_AES_128_GCM, dtls.SRTP_AES128_CM_HMAC_SHA1_80)
+	n.up, err = upAPI(*s)
+	return err
 }
 
-// listenUDP opens a socket for each address, so that a reply leaves from the address that was called.
-func listenUDP(local *net.UDPAddr) (ports []*batch.Port, err error) {
-	ips, err := ownAddresses(local.IP)
+// bind opens one port for both protocols. UDP gets a socket for each address,
+// so that a reply leaves from the address that was called.
+func (n *network) bind(address string) (net.Listener, error) {
+	wanted, err := net.ResolveTCPAddr("tcp", address)
 	if err != nil {
 		return nil, err
 	}
-	for _, ip := range ips {
-		conn, err := net.ListenUDP("udp", &net.UDPAddr{IP: ip, Port: local.Port})
-		if err != nil {
-			return ports, err
+	tcp, err := net.ListenTCP("tcp", wanted)
+	if err != nil {
+		return nil, err
+	}
+	n.port = tcp.Addr().(*net.TCPAddr).Port
+	for _, ip := range Addresses(wanted.IP) {
+		if err = n.bindUDP(&net.UDPAddr{IP: ip, Port: n.port}); errors.Is(err, syscall.EADDRNOTAVAIL) && len(n.ports) > 0 {
+			err = nil // an IPv6 address that is still being checked for duplicates
 		}
-		_, _ = conn.SetReadBuffer(socketBuffer), conn.SetWriteBuffer(socketBuffer) // a smaller one works too
-		port, err := batch.Wrap(conn)
-		if ports = append(ports, port); err != nil {
-			return ports, err
+		if err != nil {
+			break
 		}
 	}
-	return ports, nil
+	if err == nil {
+		return tcp, nil
+	}
+	_ = tcp.Close()
+	for _, port := range n.ports {
+		_ = port.Close()
+	}
+	if n.ports = nil; wanted.Port == 0 && errors.Is(err, syscall.EADDRINUSE) {
+		return n.bind(address)
+	}
+	return nil, err
 }
 
-// ownAddresses is the one wanted, or else all that others could call.
-func ownAddresses(wanted net.IP) (ips []net.IP, err error) {
-	if wanted != nil && !wanted.IsUnspecified() {
-		return []net.IP{wanted}, nil
+func (n *network) bindUDP(address *net.UDPAddr) error {
+	conn, err := net.ListenUDP("udp", address)
+	if err != nil {
+		return err
 	}
-	interfaces, err := net.Interfaces()
+	_, _ = conn.SetReadBuffer(SocketBuffer), conn.SetWriteBuffer(SocketBuffer) // a smaller one works too
+	port, err := batch.Wrap(conn)
+	n.ports = append(n.ports, port)
+	return err
+}
+
+// Addresses is the one wanted, or else all that others could call, IPv4 first.
+func Addresses(wanted net.IP) (ips []net.IP) {
+	if wanted != nil && !wanted.IsUnspecified() {
+		return []net.IP{wanted}
+	}
+	interfaces, _ := net.Interfaces() // without them, only loopback works
 	for _, card := range interfaces {
 		addresses, _ := card.Addrs() // a card that has gone has none
 		for _, address := range addresses {
@@ -119,9 +149,17 @@ func ownAddresses(wanted net.IP) (ips []net.IP, err error) {
 		}
 	}
 	if len(ips) == 0 { // the machine is offline
-		ips = []net.IP{net.IPv4(127, 0, 0, 1)}
+		return []net.IP{net.IPv4(127, 0, 0, 1)}
 	}
-	return ips, err
+	slices.SortStableFunc(ips, func(a, b net.IP) int { return len(b.To4()) - len(a.To4()) })
+	return ips
+}
+
+// paths is for a client that reached us by host.
+func (n *network) paths(host string) Paths {
+	p := Paths{Port: n.port}
+	p.Relays, p.Username, p.Credential = n.relay.Offer(host)
+	return p
 }
 
 // flush sends the RTP that has been written. Whoever writes some calls it.
@@ -131,35 +169,9 @@ func (n *network) flush() {
 	}
 }
 
-// upAPI gives senders the feedback that they steer by. It offers no RTX:
-// pion's NACK generator does not see what arrives that way, and asks again.
-func upAPI(settings webrtc.SettingEngine) (*webrtc.API, error) {
-	codecs, interceptors := &webrtc.MediaEngine{}, &interceptor.Registry{}
-	nacks, nacksErr := nack.NewGeneratorInterceptor(
-		nack.GeneratorInterval(30*time.Millisecond), nack.GeneratorMaxNacksPerPacket(10),
-		nack.WithGeneratorLoggerFactory(settings.LoggerFactory))
-	reports, reportsErr := report.NewReceiverInterceptor(report.WithReceiverLoggerFactory(settings.LoggerFactory))
-	interceptors.Add(nacks)
-	interceptors.Add(reports)
-	err := errors.Join(nacksErr, reportsErr,
-		codecs.RegisterCodec(opus, webrtc.RTPCodecTypeAudio),
-		codecs.RegisterCodec(vp8, webrtc.RTPCodecTypeVideo),
-		codecs.RegisterHeaderExtension(webrtc.RTPHeaderExtensionCapability{URI: sdp.AudioLevelURI}, webrtc.RTPCodecTypeAudio),
-		webrtc.ConfigureSimulcastExtensionHeaders(codecs),
-		webrtc.ConfigureTWCCSender(codecs, interceptors),
-	)
-	return webrtc.NewAPI(webrtc.WithSettingEngine(settings), webrtc.WithMediaEngine(codecs), webrtc.WithInterceptorRegistry(interceptors)), err
+func (n *network) close() (err error) {
+	for _, closer := range slices.Backward(n.closers) {
+		err = errors.Join(err, closer.Close())
+	}
+	return err
 }
-
-// downAPI has no interceptors: pion's would keep 1,024 packets for each viewer.
-func downAPI(settings webrtc.SettingEngine) (*webrtc.API, error) {
-	codecs := &webrtc.MediaEngine{}
-	err := errors.Join(
-		codecs.RegisterCodec(opus, webrtc.RTPCodecTypeAudio),
-		codecs.RegisterCodec(vp8, webrtc.RTPCodecTypeVideo),
-		codecs.RegisterCodec(vp8RTX, webrtc.RTPCodecTypeVideo),
-	)
-	return webrtc.NewAPI(webrtc.WithSettingEngine(settings), webrtc.WithMediaEngine(codecs), webrtc.WithInterceptorRegistry(&interceptor.Registry{})), err
-}
-
-func (n *network) close() error { return n.mux.Close() }

@@ -102,6 +102,25 @@ type Lane struct {
 	Source   Source       `json:"source" enum:"camera,screen"`
 	AudioMid string       `json:"audioMid"`
 	VideoMid string       `json:"videoMid"`
+	Paused   bool         `json:"paused" doc:"The client's link has no room for the picture."`
+}
+
+// Layers tells a sender which layers of a video anybody needs.
+type Layers struct {
+	Source Source   `json:"source" enum:"camera,screen"`
+	Active []string `json:"active" doc:"By rid. A track that has none is q."`
+}
+
+// Restart asks the server to restart ICE, after the client's network has changed.
+type Restart struct{}
+
+// Paths is the first message to a client: the ways by which media can reach the
+// server. When it comes again, each side makes an offer that restarts ICE.
+type Paths struct {
+	Port       int      `json:"port" doc:"For UDP, and for TCP."`
+	Relays     []string `json:"relays" doc:"TURN URLs."`
+	Username   string   `json:"username"`
+	Credential string   `json:"credential" doc:"Good for ten minutes."`
 }
 
 // Speakers lists who is speaking, the loudest first.
@@ -118,6 +137,9 @@ func (CallMe) Type() string     { return "callMe" }
 func (Mute) Type() string       { return "mute" }
 func (View) Type() string       { return "view" }
 func (Lanes) Type() string      { return "lanes" }
+func (Layers) Type() string     { return "layers" }
+func (Restart) Type() string    { return "restart" }
+func (Paths) Type() string      { return "paths" }
 func (Speakers) Type() string   { return "speakers" }
 
 // maxMessage fits a description with 500 lanes.
@@ -125,6 +147,6 @@ const maxMessage = 1 << 20
 
 // The two directions of the signalling socket.
 var (
-	FromClient = socket.Protocol{MaxBytes: maxMessage, Incoming: socket.Catalogue{Hello{}, UpOffer{}, DownAnswer{}, CallMe{}, Mute{}, View{}}}
-	FromServer = socket.Protocol{MaxBytes: maxMessage, Incoming: socket.Catalogue{UpAnswer{}, DownOffer{}, Lanes{}, Speakers{}}}
+	FromClient = socket.Protocol{MaxBytes: maxMessage, Incoming: socket.Catalogue{Hello{}, UpOffer{}, DownAnswer{}, CallMe{}, Mute{}, View{}, Restart{}}}
+	FromServer = socket.Protocol{MaxBytes: maxMessage, Incoming: socket.Catalogue{Paths{}, UpAnswer{}, DownOffer{}, Lanes{}, Layers{}, Speakers{}}}
 )

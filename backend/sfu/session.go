@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"meetclub/backend/socket"
 )
+
+const restartInterval = 3 * time.Second
 
 var errNegotiation = errors.New("negotiating")
 
@@ -16,24 +19,31 @@ var errNegotiation = errors.New("negotiating")
 type session struct {
 	peer    *peer
 	conn    *socket.Conn
+	host    string          // by which the client reached us
 	changed chan struct{}   // the room's feeds are not what they were
+	silent  chan struct{}   // a connection no longer hears the client
 	muted   map[Source]bool // guarded by the room's lock
 	gone    atomic.Bool
 
-	up   *uplink
-	down *downlink
+	up          *uplink
+	down        *downlink
+	restartedAt time.Time
 }
 
-func newSession(p *peer, conn *socket.Conn) *session {
-	s := &session{peer: p, conn: conn, changed: make(chan struct{}, 1), muted: map[Source]bool{}}
+func newSession(p *peer, conn *socket.Conn, host string) *session {
+	s := &session{peer: p, conn: conn, host: host, changed: make(chan struct{}, 1), silent: make(chan struct{}, 1), muted: map[Source]bool{}}
 	s.up, s.down = newUplink(s), newDownlink(s)
 	return s
 }
 
-// wake never blocks: many changes collapse into one look at the room.
-func (s *session) wake() {
+func (s *session) network() *network { return s.peer.room.engine.network }
+
+func (s *session) wake() { nudge(s.changed) }
+
+// nudge never blocks: many changes collapse into one look.
+func nudge(signal chan struct{}) {
 	select {
-	case s.changed <- struct{}{}:
+	case signal <- struct{}{}:
 	default:
 	}
 }
@@ -49,6 +59,7 @@ func (s *session) run(token string) error {
 	if !s.peer.room.enter(s, token) {
 		return nil
 	}
+	s.conn.Send(s.network().paths(s.host))
 	inbox := make(chan socket.Message)
 	var reader sync.WaitGroup
 	reader.Go(func() {
@@ -80,6 +91,12 @@ func (s *session) serve(inbox <-chan socket.Message) error {
 		select {
 		case <-s.changed:
 			err = s.down.carry(s.peer.room.feedsFor(s))
+		case <-s.silent:
+			if time.Since(s.restartedAt) > restartInterval { // the two connections fall silent together
+				err = s.restartICE()
+			}
+		case now := <-s.down.reshare.C:
+			err = s.down.allocate(now)
 		case message, open := <-inbox:
 			if !open {
 				return nil
@@ -103,9 +120,11 @@ func (s *session) handle(message socket.Message) error {
 		if m.Up {
 			pc = s.up.pc
 		}
-		return s.peer.room.engine.network.call(pc, m.Candidates)
+		return s.network().call(pc, m.Candidates)
 	case View:
-		s.down.view(m.Wants)
+		return s.down.view(m.Wants)
+	case Restart:
+		return s.restartICE()
 	case Mute:
 		if !m.Source.valid() {
 			return socket.ErrMalformed
@@ -115,4 +134,10 @@ func (s *session) handle(message socket.Message) error {
 		return socket.ErrMalformed
 	}
 	return nil
+}
+
+func (s *session) restartICE() error {
+	s.restartedAt = time.Now()
+	s.conn.Send(s.network().paths(s.host))
+	return s.down.restartICE()
 }

@@ -12,8 +12,8 @@ import (
 	"go.uber.org/goleak"
 
 	"meetclub/backend/media"
+	"meetclub/backend/robot"
 	"meetclub/backend/sfu"
-	"meetclub/backend/sfu/sfutest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -28,7 +28,7 @@ type call struct {
 
 func newCall(t *testing.T) *call {
 	t.Parallel()
-	engine, err := sfu.New("127.0.0.1:0", slog.New(slog.NewTextHandler(t.Output(), nil)))
+	engine, err := sfu.New(sfu.Config{Address: "127.0.0.1:0", Log: slog.New(slog.NewTextHandler(t.Output(), nil))})
 	require.NoError(t, err)
 	server := httptest.NewServer(engine)
 	room, err := engine.Open(t.Context(), "room")
@@ -47,16 +47,16 @@ func (c *call) admit(peer media.PeerID) media.Ticket {
 	return ticket
 }
 
-func (c *call) dial(ticket media.Ticket) *sfutest.Client {
-	client, err := sfutest.Dial(c.Context(), c.url, ticket)
+func (c *call) dial(ticket media.Ticket) *robot.Client {
+	client, err := robot.Dial(c.Context(), c.url, ticket, robot.Options{})
 	require.NoError(c, err)
 	c.Cleanup(client.Close)
 	return client
 }
 
-func (c *call) join(peer media.PeerID) *sfutest.Client { return c.dial(c.admit(peer)) }
+func (c *call) join(peer media.PeerID) *robot.Client { return c.dial(c.admit(peer)) }
 
-func (c *call) publish(client *sfutest.Client, source sfu.Source) []*sfutest.Layer {
+func (c *call) publish(client *robot.Client, source sfu.Source) []*robot.Layer {
 	layers, err := client.Publish(source)
 	require.NoError(c, err)
 	return layers
@@ -68,17 +68,17 @@ func (c *call) until(what string, holds func() bool) {
 }
 
 // receives waits for count more packets of a source.
-func (c *call) receives(client *sfutest.Client, peer media.PeerID, source sfu.Source, count int) {
+func (c *call) receives(client *robot.Client, peer media.PeerID, source sfu.Source, count int) {
 	c.Helper()
 	before := len(client.Inbox(peer, source).Packets())
 	c.until(string(source)+" arrives", func() bool { return len(client.Inbox(peer, source).Packets()) >= before+count })
 }
 
-func (c *call) sees(client *sfutest.Client, peer media.PeerID, size int) {
+func (c *call) sees(client *robot.Client, peer media.PeerID, size int) {
 	c.Helper()
 	c.until("the layer arrives", func() bool {
 		packets := client.Inbox(peer, sfu.Camera).Packets()
-		return len(packets) > 0 && sfutest.ReadFrame(packets[len(packets)-1]).Size == size
+		return len(packets) > 0 && robot.ReadFrame(packets[len(packets)-1]).Size == size
 	})
 }
 
@@ -110,16 +110,16 @@ func TestLayersFollowTheTileAndSwitchCleanly(t *testing.T) {
 	c.sees(bob, "ann", 720)
 
 	packets := bob.Inbox("ann", sfu.Camera).Packets()
-	assert.True(t, sfutest.ReadFrame(packets[0]).Key)
+	assert.True(t, robot.ReadFrame(packets[0]).Key)
 	for i, p := range packets[1:] {
 		before := packets[i]
-		was, is := sfutest.ReadFrame(before), sfutest.ReadFrame(p)
+		was, is := robot.ReadFrame(before), robot.ReadFrame(p)
 		require.Equal(t, before.SequenceNumber+1, p.SequenceNumber)
 		require.Positive(t, int32(p.Timestamp-before.Timestamp))
 		require.Equal(t, (was.Picture+1)&0x7fff, is.Picture)
 		require.Equal(t, was.BaseFrame+1, is.BaseFrame)
 		require.True(t, is.Size == was.Size || is.Key, "a switch lands on a keyframe")
-		require.Empty(t, p.Extensions)
+		require.Len(t, p.Extensions, 1, "only the number for feedback")
 	}
 	assert.Equal(t, 1, bob.Offers(), "switching never renegotiates")
 }
@@ -186,7 +186,7 @@ func TestSenderReportsPlaceEachFrameOnTheSendersClock(t *testing.T) {
 	inbox := bob.Inbox("ann", sfu.Screen)
 	report, p := inbox.Report(), inbox.Packets()[0]
 	shownAt := float64(report.NTPTime)/(1<<32) + float64(int32(p.Timestamp-report.RTPTime))/90_000
-	takenAt := (time.Duration(sfutest.ReadFrame(p).Number) * sfutest.FrameInterval).Seconds()
+	takenAt := (time.Duration(robot.ReadFrame(p).Number) * robot.FrameInterval).Seconds()
 	assert.InDelta(t, takenAt, shownAt, 0.001)
 }
 
@@ -249,4 +249,20 @@ func TestNonsenseEndsOnlyItsOwnSession(t *testing.T) {
 		<-eve.Done()
 	}
 	c.receives(bob, "ann", sfu.Microphone, 5)
+}
+
+func TestASenderStopsTheLayersThatNobodyWatches(t *testing.T) {
+	c := newCall(t)
+	layers, err := c.join("ann").PublishLoad(robot.Load{BitsPerSecond: 200_000})
+	require.NoError(t, err)
+	idle := func(want ...bool) func() bool {
+		return func() bool {
+			return slices.Equal(want, []bool{layers[0].Idle.Load(), layers[1].Idle.Load(), layers[2].Idle.Load()})
+		}
+	}
+	c.until("nobody watches", idle(true, true, true))
+	bob := c.join("bob")
+	bob.Watch("ann", sfu.Camera, 360)
+	c.until("one layer is sent", idle(true, false, true))
+	c.receives(bob, "ann", sfu.Camera, 5)
 }

@@ -76,7 +76,7 @@ func newTappedTrack(f *feed) *tappedTrack {
 	}
 	t.down = newDownTrack(t, "tap", kind)
 	t.down.writer = t
-	t.down.carry(f, maxHeight)
+	t.down.carry(f, maxHeight, anyLayer)
 	return t
 }
 
@@ -84,7 +84,7 @@ func (t *tappedTrack) end() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.ended = true
-	t.down.carry(nil, 0)
+	t.down.carry(nil, 0, anyLayer)
 	close(t.packets)
 }
 
@@ -92,7 +92,7 @@ func (t *tappedTrack) Prefer(height int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !t.ended {
-		t.down.carry(t.feed, height)
+		t.down.carry(t.feed, height, anyLayer)
 	}
 }
 

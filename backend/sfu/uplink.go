@@ -13,6 +13,8 @@ import (
 	"github.com/pion/rtp"
 	"github.com/pion/sdp/v3"
 	"github.com/pion/webrtc/v4"
+
+	"meetclub/backend/sfu/layer"
 )
 
 const (
@@ -22,8 +24,8 @@ const (
 	maxUpTracks = 4
 )
 
-// rids names the simulcast layers from small to large: quarter, half, full.
-var rids = [...]string{"q", "h", "f"}
+// rids names the simulcast layers from small to large: quarter, half, full. A track without any is the first.
+var rids = [layer.Count]string{"q", "h", "f"}
 
 // uplink receives what one client sends.
 type uplink struct {
@@ -43,7 +45,7 @@ func (u *uplink) answer(offer UpOffer) (err error) {
 		return errors.New("more tracks than sources")
 	}
 	if u.pc == nil {
-		if u.pc, err = connect(u.session.peer.room.engine.network.up, u.session.cut); err != nil {
+		if u.pc, err = u.session.connect(u.session.network().up); err != nil {
 			return err
 		}
 		u.pc.OnTrack(u.receive)
@@ -60,7 +62,7 @@ func (u *uplink) answer(offer UpOffer) (err error) {
 	if err != nil {
 		return err
 	}
-	description, err := describe(u.pc, answer)
+	description, err := u.session.network().describe(u.pc, answer)
 	if err != nil {
 		return err
 	}
@@ -83,7 +85,7 @@ func (u *uplink) declare(mid string, source Source) error {
 	if taken || !source.valid() {
 		return fmt.Errorf("mid %.16q cannot carry %.16q", mid, source)
 	}
-	u.feeds[mid] = newFeed(u.session.peer, source, u.pc)
+	u.feeds[mid] = newFeed(u.session.peer, source, u.pc, func(layers Layers) { u.session.conn.Send(layers) })
 	u.session.peer.room.publish(u.session, u.feeds[mid])
 	return nil
 }

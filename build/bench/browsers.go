@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -16,14 +17,17 @@ func browsers(b *bench) {
 	output, err := playwright.CombinedOutput()
 	require.NoError(b, err, "%s", output)
 
-	for name, target := range map[string]time.Duration{"picturesAfterRestart": 10 * time.Second} {
-		var times []time.Duration
+	times := func(name string) (times []time.Duration) {
 		for _, match := range regexp.MustCompile(`figure `+name+` (\S+)`).FindAllSubmatch(output, -1) {
 			took, err := time.ParseDuration(string(match[1]) + "ms")
 			require.NoError(b, err)
 			times = append(times, took)
 		}
 		require.NotEmpty(b, times, name)
-		b.judge(name, target, times)
+		return slices.Sorted(slices.Values(times))
 	}
+	b.judge("picturesAfterRestart", 10*time.Second, times("picturesAfterRestart"))
+	joins := times("firstPicture")
+	median := joins[len(joins)/2]
+	b.record("firstPictureMedianMs", float64(median.Milliseconds()), "1000", median <= time.Second)
 }

@@ -19,7 +19,7 @@ func main() {
 	for _, scenario := range []struct {
 		name string
 		run  func(*bench)
-	}{{"accounts", accounts}, {"meetings", meetings}, {"webinar", webinar}, {"recording", recording}, {"browsers", browsers}} {
+	}{{"accounts", accounts}, {"meetings", meetings}, {"webinar", webinar}, {"network", network}, {"recording", recording}, {"browsers", browsers}} {
 		if only := os.Args[1:]; len(only) == 0 || slices.Contains(only, scenario.name) {
 			scenario.run(b)
 			b.cleanUp()

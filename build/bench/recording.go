@@ -21,7 +21,6 @@ func recording(b *bench) {
 	for _, client := range []*apitest.Client{server.Owner, server.Guest, server.Guest, server.Guest} {
 		person, _ := client.Join(live.Join{Number: number, Name: "张三", Microphone: true, Camera: true})
 		media := person.Media()
-		media.OnlyCount.Store(true)
 		_, cameraErr := media.PublishClip(sfu.Camera, picture)
 		_, soundErr := media.PublishClip(sfu.Microphone, tone)
 		require.NoError(b, errors.Join(cameraErr, soundErr))

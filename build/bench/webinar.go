@@ -5,19 +5,20 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"meetclub/backend/apitest"
 	"meetclub/backend/live"
+	"meetclub/backend/robot"
 	"meetclub/backend/sfu"
-	"meetclub/backend/sfu/sfutest"
 )
 
 type viewer struct {
 	*apitest.Person
-	media *sfutest.Client
+	sound, pictures *atomic.Int64 // packets
 }
 
 func webinar(b *bench) {
@@ -25,8 +26,10 @@ func webinar(b *bench) {
 	server := b.serve(nil)
 	number := server.Owner.Call("POST /meetings", apitest.Fields{"topic": "All hands", "kind": "webinar", "passcode": "123456"}).Text("number")
 	host, stage := server.Owner.Join(live.Join{Number: number, Microphone: true, Camera: true})
-	layers, err := host.Media().PublishLoad(sfutest.Load{BitsPerSecond: 500_000})
+	layers, err := host.Media().PublishLoad(robot.Load{BitsPerSecond: 500_000})
 	require.NoError(b, err)
+
+	layers = layers[2:] // the largest, and the sound
 
 	viewers := make([]viewer, audience)
 	b.measure("join500Viewers", 30*time.Second, 1, func() {
@@ -36,17 +39,23 @@ func webinar(b *bench) {
 				for i := first; i < audience; i += atOnce {
 					server.Guest.Call("POST /rooms/preview", live.Claim{Number: number, Passcode: "123456"}).OK()
 					person := server.Guest.Knock(live.Join{Number: number, Passcode: "123456", Name: fmt.Sprint("Viewer ", i)})
-					v := viewer{person, person.Media()}
-					v.media.OnlyCount.Store(true)
-					v.media.Watch(stage.Self, sfu.Camera, 720)
-					apitest.Until(b, "sound arrives", func() bool { return v.media.Counted.Load() > 0 })
+					v := viewer{person, new(atomic.Int64), new(atomic.Int64)}
+					person.Options.Hear = func(h robot.Heard) {
+						if h.Size == 0 {
+							v.sound.Add(1)
+						} else if h.Size == 720 {
+							v.pictures.Add(1)
+						}
+					}
+					person.Media().Watch(stage.Self, sfu.Camera, 720)
+					apitest.Until(b, "sound arrives", func() bool { return v.sound.Load() > 0 })
 					viewers[i] = v
 				}
 			})
 		}
 		joining.Wait()
 		apitest.Until(b, "everyone has the picture", func() bool {
-			return !slices.ContainsFunc(viewers, func(v viewer) bool { return v.media.Flowing.Load() < 2 })
+			return !slices.ContainsFunc(viewers, func(v viewer) bool { return v.pictures.Load() == 0 })
 		})
 	})
 
@@ -71,7 +80,7 @@ func webinar(b *bench) {
 }
 
 // settle counts packets while none is on its way.
-func settle(layers []*sfutest.Layer, viewers []viewer) (sent, arrived int64) {
+func settle(layers []*robot.Layer, viewers []viewer) (sent, arrived int64) {
 	for _, l := range layers {
 		l.Stopped.Store(true)
 		defer l.Stopped.Store(false)
@@ -81,7 +90,7 @@ func settle(layers []*sfutest.Layer, viewers []viewer) (sent, arrived int64) {
 		sent += l.Sent.Load()
 	}
 	for _, v := range viewers {
-		arrived += v.media.Counted.Load()
+		arrived += v.sound.Load() + v.pictures.Load()
 	}
 	return sent, arrived
 }

@@ -1,4 +1,4 @@
-// Package certs supplies the HTTPS certificate: from files, or from a private
+// Package certs supplies the HTTPS certificate: from files, by ACME, or from a private
 // authority that can vouch for this server and nothing else.
 package certs
 
@@ -17,6 +17,8 @@ type Source interface {
 	Certificate(*tls.ClientHelloInfo) (*tls.Certificate, error)
 	// Root is the certificate that browsers must be told to trust, in PEM, or nil.
 	Root() []byte
+	// Expiry is the current certificate's, or zero while there is none.
+	Expiry() time.Time
 }
 
 // Fingerprint is a certificate's SHA-256 digest as browsers and openssl show it.
@@ -61,3 +63,8 @@ func (f *files) Certificate(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 }
 
 func (*files) Root() []byte { return nil }
+
+func (f *files) Expiry() time.Time {
+	current, _ := f.Certificate(nil) // never fails
+	return current.Leaf.NotAfter
+}

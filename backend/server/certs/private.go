@@ -160,3 +160,6 @@ func (p *private) load(file string) (*tls.Certificate, error) {
 func encode(kind string, der []byte) []byte {
 	return pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})
 }
+
+// Expiry is the root's: the server's own certificate is renewed without anyone noticing.
+func (p *private) Expiry() time.Time { return p.root.Leaf.NotAfter }

@@ -23,27 +23,41 @@ type Status struct {
 	HeardAt time.Time // zero if it never sent
 }
 
+// Fills reports whether the layer is enough for a tile of that size.
+func (s Status) Fills(size int) bool { return s.Size*stretchPercent >= size*100 }
+
 // Choose returns the smallest running layer that fills size pixels, or else
 // the largest. Layers go from small to large; a size of 0 wants none.
 func Choose(layers []Status, size int) int {
-	if size <= 0 {
-		return None
-	}
-	var latest time.Time
+	latest := latestOf(layers)
+	return pick(layers, size, func(l Status) bool { return latest.Sub(l.HeardAt) <= stoppedAfter })
+}
+
+// Ideal is what [Choose] would return if every layer that has ever sent were running.
+func Ideal(layers []Status, size int) int {
+	return pick(layers, size, func(Status) bool { return true })
+}
+
+func latestOf(layers []Status) (latest time.Time) {
 	for _, l := range layers {
 		if l.HeardAt.After(latest) {
 			latest = l.HeardAt
 		}
 	}
+	return latest
+}
+
+// pick goes on to a higher layer of the same size: a screen's layers differ only in their frame rate.
+func pick(layers []Status, size int, running func(Status) bool) int {
 	choice := None
 	for i, l := range layers {
-		if l.HeardAt.IsZero() || latest.Sub(l.HeardAt) > stoppedAfter {
+		if size <= 0 || l.HeardAt.IsZero() || !running(l) {
 			continue
 		}
-		choice = i
-		if l.Size*stretchPercent >= size*100 {
+		if choice != None && layers[choice].Fills(size) && l.Size != layers[choice].Size {
 			break
 		}
+		choice = i
 	}
 	return choice
 }

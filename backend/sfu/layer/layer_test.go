@@ -26,6 +26,7 @@ func TestChoose(t *testing.T) {
 		"the top has stopped":  {topStopped, 720, 1},
 		"the top is not there": {[]Status{{180, start}, {}, {}}, 720, 0},
 		"only the top is":      {[]Status{{}, {}, {720, start}}, 100, 2},
+		"a screen":             {[]Status{{1080, start}, {}, {1080, start}}, 100, 2},
 		"nothing yet":          {make([]Status, 3), 720, None},
 	} {
 		assert.Equal(t, c.want, Choose(c.layers, c.size), name)
@@ -63,4 +64,28 @@ func TestRequestsAreSpacedNeededAndRepeatedUntilAnswered(t *testing.T) {
 			},
 		})
 	})
+}
+
+func TestASenderEncodesOnlyWhatIsWatched(t *testing.T) {
+	const later = time.Minute
+	now := start.Add(later)
+	all := []Status{{180, now}, {360, now}, {720, now}}
+	for name, c := range map[string]struct {
+		layers []Status
+		size   int
+		want   [Count]bool
+	}{
+		"nobody":                {all, 0, [Count]bool{}},
+		"a gallery tile":        {all, 360, [Count]bool{false, true, false}},
+		"a slow viewer":         {all[:1], 720, [Count]bool{true, false, false}},
+		"the top is to come":    {[]Status{{180, now}, {360, now}, {}}, 720, [Count]bool{false, true, true}},
+		"the top has stopped":   {[]Status{{180, start}, {360, start}, {720, start}}, 720, [Count]bool{true, true, true}},
+		"nothing has been sent": {make([]Status, Count), 100, [Count]bool{true, true, true}},
+	} {
+		demand := NewDemand(start)
+		for at := start; !at.After(now); at = at.Add(time.Second) {
+			demand.Want(c.layers, c.size, at)
+		}
+		assert.Equal(t, c.want, demand.Active(now), name)
+	}
 }

@@ -35,6 +35,12 @@ type Packet struct {
 	body       []byte
 }
 
+// overhead is IPv4, UDP, RTP with one extension, and SRTP's tag.
+const overhead = 20 + 8 + 20 + 16
+
+// Bytes is about what the packet takes on a link.
+func (p *Packet) Bytes() int { return overhead + len(p.descriptor) + len(p.body) }
+
 // Filler reports whether the packet only fills its place in the sequence.
 func (p *Packet) Filler() bool { return len(p.body) == 0 }
 

@@ -26,6 +26,7 @@ type Splicer struct {
 	runs      []run // oldest first
 	open      bool  // the last run still takes packets
 	newest    packet.Counters
+	abandoned int64     // nothing up to this number is sent again
 	newestAt  time.Time // when newest.Time was first sent
 }
 
@@ -45,6 +46,9 @@ func (s *Splicer) Offset() packet.Counters { return s.runs[len(s.runs)-1].offset
 
 // Pause stops following. What is skipped leaves no gap, except in time.
 func (s *Splicer) Pause() { s.open = false }
+
+// Abandon pauses, and gives up repairing what has been sent.
+func (s *Splicer) Abandon() { s.open, s.abandoned = false, s.newest.Seq }
 
 // Switch follows stream from entry on.
 func (s *Splicer) Switch(stream *packet.Stream, entry *packet.Packet, now time.Time) {
@@ -82,7 +86,7 @@ func (s *Splicer) Forward(stream *packet.Stream, p *packet.Packet, now time.Time
 // The same number always gives the same packet, or none.
 func (s *Splicer) Recall(seq uint16) (*packet.Packet, packet.Counters) {
 	wanted := packet.Unwrap(s.newest.Seq, uint32(seq), packet.SeqBits)
-	if wanted > s.newest.Seq { // else a paused viewer could ask its way forward
+	if wanted <= s.abandoned || wanted > s.newest.Seq { // else a paused viewer could ask its way forward
 		return nil, packet.Counters{}
 	}
 	for _, r := range slices.Backward(s.runs) {

@@ -15,7 +15,7 @@ import (
 	"meetclub/backend/apitest"
 	"meetclub/backend/media"
 	"meetclub/backend/recording"
-	"meetclub/backend/sfu/sfutest"
+	"meetclub/backend/robot"
 	"meetclub/backend/studio/compose"
 	"meetclub/backend/tape"
 )
@@ -37,7 +37,7 @@ func newScript(t *testing.T, tapeFolder, take string) *script {
 
 // A part is a clip that plays from one second to another.
 type part struct {
-	clip     sfutest.Clip
+	clip     robot.Clip
 	from, to float64
 }
 
@@ -149,8 +149,8 @@ func TestAStillScreenBesideTheSpeakerAndASecondTake(t *testing.T) {
 	cut := sc.track(camera("b"), part{apitest.Picture(t, "color=lime:320x180", 1), 0, 1})
 	info, _ := os.Stat(cut)
 	require.NoError(t, os.Truncate(cut, info.Size()-3))
-	sc.track(camera("x"), part{sfutest.Clip{{0, 1, 2, 3}}, 0, 2})
-	sc.track(media.TrackInfo{Peer: "x"}, part{sfutest.Clip{{0xff, 0xff, 0xff, 0xff}, {3, 1, 9}}, 0, 2})
+	sc.track(camera("x"), part{robot.Clip{{0, 1, 2, 3}}, 0, 2})
+	sc.track(media.TrackInfo{Peer: "x"}, part{robot.Clip{{0xff, 0xff, 0xff, 0xff}, {3, 1, 9}}, 0, 2})
 	sc.stage(0, bob, tape.Member{Peer: "x", Name: "Garbage", Camera: true})
 	sc.events = append(sc.events, tape.Event{At: s(1), Line: &tape.Line{Name: "安娜", Text: "你好\nagain"}})
 	sc.end(2)

@@ -11,9 +11,11 @@ function find(variable: string, names: string[]) {
 
 export const fakeDevices = ['--use-fake-device-for-media-stream', '--use-fake-ui-for-media-stream']
 
-export function launchChromium(flags: string[]) {
+export const findChromium = () => find('CHROMIUM', ['chromium', 'chromium-browser', 'google-chrome'])
+
+export function launchChromium(flags: string[], executablePath = findChromium()) {
   return chromium.launch({
-    executablePath: find('CHROMIUM', ['chromium', 'chromium-browser', 'google-chrome']),
+    executablePath,
     args: [
       '--disable-gpu',
       '--disable-quic',

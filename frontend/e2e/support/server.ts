@@ -8,7 +8,7 @@ const binary = fileURLToPath(new URL('../../../build/bin/meetclub', import.meta.
 
 export const owner = { email: 'owner@example.com', password: 'Lantern-river-42' }
 
-async function freePort() {
+export async function freePort() {
   const probe = createServer().listen(0, '127.0.0.1')
   await once(probe, 'listening')
   const { port } = probe.address() as AddressInfo
@@ -20,11 +20,13 @@ async function freePort() {
 export class Server {
   url = ''
   output = ''
+  /** Put before its command. */
+  prefix: string[] = []
   private flags: string[] = []
   private child?: ChildProcess
 
   constructor(
-    private readonly data: string,
+    readonly data: string,
     public extraFlags: string[] = [],
   ) {}
 
@@ -38,7 +40,8 @@ export class Server {
     }
     const credentials = withOwner ? { MEETCLUB_OWNER_EMAIL: owner.email, MEETCLUB_OWNER_PASSWORD: owner.password } : {}
     this.output = ''
-    this.child = spawn(binary, ['serve', ...this.flags, ...this.extraFlags], {
+    const [command, ...args] = [...this.prefix, binary, 'serve', ...this.flags, ...this.extraFlags]
+    this.child = spawn(command, args, {
       env: { ...process.env, ...credentials },
     })
     for (const stream of [this.child.stdout, this.child.stderr]) {

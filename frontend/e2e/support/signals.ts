@@ -1,12 +1,16 @@
+import { randomBytes } from 'node:crypto'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
-/** Writes a moving 360p picture at 15 fps: two cores can carry several of those. */
-export function writePicture(folder: string) {
+/** Writes a moving 360p picture at 15 fps: two cores can carry several of those. A noisy one takes bandwidth. */
+export function writePicture(folder: string, { noisy = false } = {}) {
   const [width, height] = [640, 360]
   const frames = Array.from({ length: 30 }, (_, n) => {
-    const luma = Buffer.alloc(width * height, 90)
+    const [luma, noise] = [Buffer.alloc(width * height, 90), randomBytes(width * 7)]
     for (let y = 140; y < 220; y++) luma.fill(220, y * width + n * 18, y * width + n * 18 + 80)
+    if (noisy)
+      for (let i = 0; i < width * 100; i++)
+        luma[i] += noise[(Math.floor(i / width / 4) * width + (i % width)) >> 2] % 48
     return Buffer.concat([
       Buffer.from('FRAME\n'),
       luma,

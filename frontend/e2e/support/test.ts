@@ -73,7 +73,9 @@ export const test = base.extend<Fixtures, { chromium: Browser }>({
     const errors: string[] = []
     await use(async (url, { token, browser = chromium, ...options } = {}) => {
       const localStorage = [{ name: 'accessToken', value: token }]
-      const storageState = token ? { cookies: [], origins: [{ origin: server.url, localStorage }] } : undefined
+      const storageState = token
+        ? { cookies: [], origins: [{ origin: new URL(url, server.url).origin, localStorage }] }
+        : undefined
       const context = await browser.newContext({ locale: 'en-US', baseURL: server.url, storageState, ...options })
       context.setDefaultTimeout(30_000)
       await context.addInitScript(collectPeerConnections)

@@ -380,6 +380,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/dashboard/rooms/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a live room's people, with their loss, delay and path */
+        get: operations["get-dashboard-rooms-by-number"];
+        put?: never;
+        post?: never;
+        /** End a live room for everyone */
+        delete: operations["delete-dashboard-rooms-by-number"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/dashboard/usage": {
         parameters: {
             query?: never;
@@ -1209,6 +1227,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/rooms/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Get tickets to try the network with */
+        post: operations["post-rooms-check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/rooms/code": {
         parameters: {
             query?: never;
@@ -2028,6 +2063,12 @@ export interface components {
             /** @description Your own, if the account has one. */
             password: string;
         };
+        Connection: {
+            address: string;
+            /** @description Its path is empty until their first report. */
+            report: components["schemas"]["Report"];
+            seat: components["schemas"]["Seat"];
+        };
         Contact: {
             avatar: string;
             displayName: string;
@@ -2357,6 +2398,8 @@ export interface components {
         };
         Lane: {
             audioMid: string;
+            /** @description The client's link has no room for the picture. */
+            paused: boolean;
             peer: string;
             /** @enum {string} */
             source: "camera" | "screen";
@@ -2364,6 +2407,12 @@ export interface components {
         };
         Lanes: {
             lanes: components["schemas"]["Lane"][];
+        };
+        Layers: {
+            /** @description By rid. A track that has none is q. */
+            active: string[];
+            /** @enum {string} */
+            source: "camera" | "screen";
         };
         Leave: Record<string, never>;
         LinkForm: {
@@ -2453,6 +2502,7 @@ export interface components {
             downAnswer: components["schemas"]["DownAnswer"];
             hello: components["schemas"]["Hello"];
             mute: components["schemas"]["Mute"];
+            restart: components["schemas"]["Restart"];
             upOffer: components["schemas"]["UpOffer"];
             view: components["schemas"]["View"];
         };
@@ -2460,6 +2510,8 @@ export interface components {
         MediaEvents: {
             downOffer: components["schemas"]["DownOffer"];
             lanes: components["schemas"]["Lanes"];
+            layers: components["schemas"]["Layers"];
+            paths: components["schemas"]["Paths"];
             speakers: components["schemas"]["Speakers"];
             upAnswer: components["schemas"]["UpAnswer"];
         };
@@ -2746,6 +2798,18 @@ export interface components {
         PasswordReset: {
             mustChangePassword?: boolean;
             password?: string;
+        };
+        Paths: {
+            /** @description Good for ten minutes. */
+            credential: string;
+            /**
+             * Format: int64
+             * @description For UDP, and for TCP.
+             */
+            port: number;
+            /** @description TURN URLs. */
+            relays: string[];
+            username: string;
         };
         PlanBreakouts: {
             /** @description Also deals the participants out among them. */
@@ -3084,6 +3148,12 @@ export interface components {
             data: components["schemas"]["AgendaEntry"][];
             msg: string;
         };
+        ReplyListConnection: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["Connection"][];
+            msg: string;
+        };
         ReplyListDayUsage: {
             /** @enum {string} */
             code: "00000";
@@ -3106,6 +3176,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["SeatCount"][];
+            msg: string;
+        };
+        ReplyListTicket: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["Ticket"][];
             msg: string;
         };
         ReplyMe: {
@@ -3294,6 +3370,20 @@ export interface components {
             data: components["schemas"]["Verified"];
             msg: string;
         };
+        Report: {
+            /**
+             * Format: int64
+             * @description The round trip.
+             */
+            delayMs: number;
+            /**
+             * Format: double
+             * @description In the worse direction.
+             */
+            lossPercent: number;
+            /** @enum {string} */
+            path: "udp" | "tcp" | "relay" | "blocked" | "";
+        };
         Respond: {
             /** Format: int64 */
             id: number;
@@ -3301,6 +3391,7 @@ export interface components {
             progress: "open" | "answering" | "answered" | "dismissed";
             text?: string;
         };
+        Restart: Record<string, never>;
         Ring: {
             avatar: string;
             from: string;
@@ -3368,6 +3459,7 @@ export interface components {
             recordLocally: components["schemas"]["RecordLocally"];
             remove: components["schemas"]["Remove"];
             rename: components["schemas"]["Rename"];
+            report: components["schemas"]["Report"];
             respond: components["schemas"]["Respond"];
             runPoll: components["schemas"]["RunPoll"];
             say: components["schemas"]["Say"];
@@ -3459,6 +3551,11 @@ export interface components {
             name: string;
             /** @enum {string} */
             place: "lobby" | "waiting" | "inside";
+            /**
+             * @description Left out while their connection is good.
+             * @enum {string}
+             */
+            quality?: "fair" | "poor";
             /** @description Their page records locally. */
             recording: boolean;
             /** @enum {string} */
@@ -4658,6 +4755,68 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyDashboard"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-dashboard-rooms-by-number": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListConnection"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-dashboard-rooms-by-number": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
                 };
             };
             /** @description Error */
@@ -6684,6 +6843,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-rooms-check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListTicket"];
                 };
             };
             /** @description Error */

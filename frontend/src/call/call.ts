@@ -7,6 +7,7 @@ import type { ScreenCapture } from '@/media/screen'
 import { Link } from './link'
 import { CallMedia } from './media'
 import { type Entry, forget, memorise, recall } from './memory'
+import { reportOn } from './report'
 import { type Commands, type Events, emptyRoom, ownSeat, type RoomState, reduce, type Seat, views } from './state'
 
 /** One person's stay in a room: it keeps the server, the devices and the media engine in step. */
@@ -16,7 +17,7 @@ export class Call {
   readonly media = new CallMedia()
   private readonly link: Link
   private readonly listeners = new Set<(message: Message<Events>) => void>()
-  private readonly unsubscribe: () => void
+  private readonly subscriptions: (() => void)[]
   /** What the server last heard of our devices. */
   private told = { microphone: false, camera: false }
 
@@ -39,7 +40,12 @@ export class Call {
       message: (message) => this.receive(message),
       offline: () => this.room.setState({ online: false }),
     })
-    this.unsubscribe = devices.store.subscribe(() => this.sync())
+    this.subscriptions = [
+      devices.store.subscribe(() => this.sync()),
+      reportOn(this.media, (report) => this.room.getState().online && this.send('report', report)),
+      // A socket on a network that has gone can stay open for minutes.
+      this.media.store.subscribe(({ link }, was) => link === 'lost' && was.link !== link && this.link.reopen()),
+    ]
   }
 
   send<Type extends keyof Commands>(type: Type, data: Commands[Type]): void {
@@ -137,7 +143,7 @@ export class Call {
   }
 
   private finish(): void {
-    this.unsubscribe()
+    for (const unsubscribe of this.subscriptions) unsubscribe()
     this.link.close()
     this.media.disconnect()
     this.setScreen(undefined)

@@ -23,6 +23,12 @@ export class Link {
     this.socket.send(type, data)
   }
 
+  reopen(): void {
+    this.close()
+    this.listener.offline()
+    this.socket = this.open()
+  }
+
   close(): void {
     clearTimeout(this.timer)
     this.socket.close()

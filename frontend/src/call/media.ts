@@ -3,13 +3,17 @@ import { connect } from '@/media/connect'
 import type { DevicesState } from '@/media/devices'
 import type { ScreenCapture } from '@/media/screen'
 import { type MediaSession, type MediaState, noMedia, type Source, type Ticket, type Want } from '@/media/session'
+import { type LinkStats, StatsReader } from '@/media/stats'
 
 /** Gathers the tiles of one change of layout into one message. */
 const viewDelayMs = 30
+const statsMs = 2000
 
 /** A call's media, across the sessions that its tickets open. */
 export class CallMedia {
   readonly store = createStore<MediaState>(() => noMedia)
+  readonly stats = createStore<LinkStats | undefined>(() => undefined)
+  private measuring?: ReturnType<typeof setInterval>
   private session?: MediaSession
   private token = ''
   private readonly wants = new Set<Want>()
@@ -24,9 +28,13 @@ export class CallMedia {
     session.view([...this.wants])
     this.session = session
     this.token = ticket.token
+    const reader = new StatsReader()
+    const measure = async () => this.stats.setState(reader.read(await session.stats()), true)
+    this.measuring = setInterval(() => measure().catch(() => {}), statsMs) // it has closed meanwhile
   }
 
   disconnect(): void {
+    clearInterval(this.measuring)
     this.session?.close()
     this.session = undefined
     this.token = ''

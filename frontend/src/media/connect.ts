@@ -1,8 +1,8 @@
-import type { MediaSession, Ticket } from './session'
+import type { MediaSession, Path, Ticket } from './session'
 import { SfuSession } from './sfu/session'
 
-/** Opens a session on the engine that issued the ticket. */
-export function connect(ticket: Ticket): MediaSession {
+/** Opens a session on the engine that issued the ticket. `only` keeps it to one path, to try that. */
+export function connect(ticket: Ticket, only?: Path): MediaSession {
   if (ticket.engine !== 'sfu') throw new Error(`unknown media engine ${ticket.engine}`)
-  return new SfuSession(ticket)
+  return new SfuSession(ticket, only)
 }

@@ -15,15 +15,24 @@ export interface Want {
   height: number
 }
 
+export type Path = 'udp' | 'tcp' | 'relay'
+
 export interface MediaState {
-  /** `blocked` means that the server answers but media does not get through. It keeps trying. */
-  link: 'connecting' | 'connected' | 'blocked'
+  /**
+   * `blocked` means that the server answers but media does not get through, and `lost` that
+   * the network has changed under every socket. It keeps trying.
+   */
+  link: 'connecting' | 'connected' | 'blocked' | 'lost'
+  /** What a firewall must let through for each path that the server offers, such as `UDP 7882`. */
+  ports: Partial<Record<Path, string>>
   /** The loudest first. */
   speakers: PeerId[]
   tracks: Record<PeerId, Tracks>
+  /** The videos that this link has no room for. */
+  paused: { peer: PeerId; source: VideoSource }[]
 }
 
-export const noMedia: MediaState = { link: 'connecting', speakers: [], tracks: {} }
+export const noMedia: MediaState = { link: 'connecting', ports: {}, speakers: [], tracks: {}, paused: [] }
 
 /** It remembers what it is told, and restores it after a broken connection. */
 export interface MediaSession {
@@ -31,6 +40,8 @@ export interface MediaSession {
   mute(source: Source, muted: boolean): void
   /** The whole list of videos on screen; the rest are paused. Sound never depends on it. */
   view(wants: Want[]): void
+  /** The browser's own, of each connection. */
+  stats(): Promise<RTCStatsReport[]>
   snapshot(): MediaState
   subscribe(onChange: () => void): () => void
   close(): void

@@ -31,7 +31,7 @@ export async function local<Data = unknown>(path: string, body?: object): Promis
 }
 
 /** Opens a screen in the system's browser, signed in as this page is. `start` becomes its router state. */
-export async function browse(path: string, start: unknown): Promise<void> {
+export async function browse(path: string, start?: unknown): Promise<void> {
   await local('browse', { path, start, token: token.get(), language: currentLanguage() })
 }
 

@@ -1,20 +1,24 @@
-import { Alert, Paper, SimpleGrid, Text } from '@mantine/core'
+import { Alert, Button, Paper, SimpleGrid, Text } from '@mantine/core'
 import { IconAlertTriangle, IconVideoOff } from '@tabler/icons-react'
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { api, call, inline } from '@/api/client'
+import { useCommon } from '@/i18n/common'
 import { Seats } from '@/people/Seats'
 import { useFormat } from '@/session/time'
+import { openDialog } from '@/ui/dialogs'
 import { Loaded } from '@/ui/Loaded'
 import { Grid } from '@/ui/lists'
 import { groupNumber } from '@/ui/meetingNumber'
 import { Notice } from '@/ui/Notice'
 import { Page, Panel } from '@/ui/Page'
+import { LiveRoom } from './LiveRoom'
 import { useText } from './text'
 import { Usage } from './Usage'
 
 export default function DashboardScreen(): ReactNode {
   const t = useText()
+  const c = useCommon()
   const format = useFormat()
   const query = useQuery({
     queryKey: ['dashboard'],
@@ -53,6 +57,21 @@ export default function DashboardScreen(): ReactNode {
                     { title: t('host'), cell: ({ hostName }) => hostName },
                     { title: t('people'), cell: ({ people }) => people },
                     { title: t('started'), cell: ({ startedAt }) => format(startedAt, 'time') },
+                    {
+                      title: c('actions'),
+                      pinned: true,
+                      cell: (room) => (
+                        <Button
+                          size="xs"
+                          variant="default"
+                          onClick={() =>
+                            openDialog(room.topic, (done) => <LiveRoom room={room} done={done} />, '56rem')
+                          }
+                        >
+                          {t('details')}
+                        </Button>
+                      ),
+                    },
                   ]}
                 />
               )}

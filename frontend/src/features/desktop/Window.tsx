@@ -1,7 +1,7 @@
 import { useEffect } from 'react'
 import { useNavigate } from 'react-router'
 import { useLanguage } from '@/i18n/language'
-import { local, meetsInBrowser, openOutside } from '@/platform/desktop'
+import { browse, local, meetsInBrowser, openOutside } from '@/platform/desktop'
 import { save } from '@/platform/save'
 import { confirmDialog } from '@/ui/dialogs'
 import { toast } from '@/ui/toast'
@@ -10,10 +10,14 @@ import { text } from './text'
 /** A webview can neither download nor open a tab, and must never show another site. */
 function followLink(event: MouseEvent): void {
   const link = event.target instanceof Element && event.target.closest<HTMLAnchorElement>('a[href]')
-  if (!link || (link.origin === location.origin && !link.hasAttribute('download'))) return
+  if (!link || (link.origin === location.origin && !link.hasAttribute('download') && !link.target)) return
   event.preventDefault()
-  if (link.origin === location.origin) save(link.pathname + link.search, link.download)
-  else openOutside(link.href).catch((error: Error) => toast.error(error.message))
+  const path = link.pathname + link.search
+  if (link.hasAttribute('download')) save(path, link.download)
+  else
+    (link.origin === location.origin ? browse(path) : openOutside(link.href)).catch((error: Error) =>
+      toast.error(error.message),
+    )
 }
 
 /** Ties the console to the app's window: its language, its menus, and links in and out. */

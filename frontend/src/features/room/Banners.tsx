@@ -17,6 +17,7 @@ export function Banners(): ReactNode {
   const call = useCall()
   const online = useRoom(({ online }) => online)
   const blocked = useMedia(({ link }) => link === 'blocked')
+  const ports = useMedia(({ ports }) => Object.values(ports).filter(Boolean).join(' / '))
   const waiting = useRoom(({ seats }) => seats).filter(({ place }) => place === 'waiting')
   const asking = useRoom(({ seats }) => seats).filter(({ asksToRecord }) => asksToRecord)
   const hosts = moderates(useOwnSeat())
@@ -25,7 +26,13 @@ export function Banners(): ReactNode {
   return (
     <>
       {!online && <Banner icon={<Loader size="xs" />} text={t('reconnecting')} />}
-      {online && blocked && <Banner icon={<IconAlertTriangle size={18} />} text={t('mediaBlocked')} />}
+      {online && blocked && (
+        <Banner icon={<IconAlertTriangle size={18} />} text={t('mediaBlocked', { ports })}>
+          <Button component="a" href="/check" target="_blank" size="xs" variant="default">
+            {t('checkNetwork')}
+          </Button>
+        </Banner>
+      )}
       <Rehearsal />
       <BreakoutBanner />
       {announcement && (

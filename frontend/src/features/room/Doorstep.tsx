@@ -147,6 +147,9 @@ export function Doorstep({ found, claim, devices, onJoin }: Props): ReactNode {
             <Button type="submit" size="md" loading={join.isPending}>
               {t('join')}
             </Button>
+            <Anchor href="/check" target="_blank" size="sm" ta="center" mb={-8}>
+              {t('checkFirst')}
+            </Anchor>
             {!desktop && (
               <Anchor
                 component={Link}

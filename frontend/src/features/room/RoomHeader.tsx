@@ -7,6 +7,7 @@ import { copy } from '@/ui/clipboard'
 import { groupNumber } from '@/ui/meetingNumber'
 import { useNow } from '@/ui/useNow'
 import { useOwnSeat, useRoom } from './context'
+import { Statistics } from './Quality'
 import { RecordingSign } from './RecordingSign'
 import { useText } from './text'
 import { useView } from './view'
@@ -84,6 +85,7 @@ export function RoomHeader(): ReactNode {
           {t(`view_${other}`)}
         </Box>
       </Button>
+      <Statistics />
       {document.fullscreenEnabled && (
         <ActionIcon variant="subtle" color="gray" aria-label={t('fullScreen')} onClick={toggleFullScreen}>
           <IconMaximize size={18} />

@@ -10,6 +10,7 @@ import { Notice } from '@/ui/Notice'
 import { avatarUrl } from '@/ui/UserAvatar'
 import { useCall, useMedia, useRoom } from './context'
 import { nameOf, roleOf } from './names'
+import { QualityMark } from './Quality'
 import classes from './Stage.module.css'
 import { useText } from './text'
 import { useView } from './view'
@@ -27,7 +28,23 @@ function useRemote(peer: string, source: VideoSource, height: number): MediaStre
     () => (pixels > 0 ? media.want({ peer, source, height: pixels }) : undefined),
     [media, peer, source, pixels],
   )
-  return useMedia(({ tracks }) => tracks[peer]?.[source])
+  const paused = usePaused(peer, source)
+  return useMedia(({ tracks }) => (paused ? undefined : tracks[peer]?.[source]))
+}
+
+function usePaused(peer: string, source: VideoSource): boolean {
+  return useMedia(({ paused }) => paused.some((video) => video.peer === peer && video.source === source))
+}
+
+function PausedNote({ peer, source }: { peer: string; source: VideoSource }): ReactNode {
+  const t = useText()
+  return (
+    usePaused(peer, source) && (
+      <div className={classes.note} role="status">
+        {t('videoPaused')}
+      </div>
+    )
+  )
 }
 
 export function Tile({ seat, size }: Props): ReactNode {
@@ -50,6 +67,7 @@ export function Tile({ seat, size }: Props): ReactNode {
     >
       <Face seat={seat} size={Math.min(120, size.height / 2.4)} />
       {track && <Video track={track} own={own} whole={uncropped && !own} />}
+      <PausedNote peer={seat.id} source="camera" />
       <div className={classes.signs}>
         {seat.hand > 0 && (
           <ThemeIcon color="orange" size={30} radius="xl" role="img" aria-label={t('handUp')}>
@@ -63,6 +81,7 @@ export function Tile({ seat, size }: Props): ReactNode {
           <IconMicrophoneOff size={14} color="var(--mantine-color-danger-4)" role="img" aria-label={t('muted')} />
         )}
         <span>{[nameOf(seat), ...notes].join(' · ')}</span>
+        {!seat.away && <QualityMark seat={seat} size={14} />}
       </figcaption>
     </figure>
   )
@@ -109,6 +128,7 @@ export function ScreenTile({ seat, size }: Props): ReactNode {
     <figure className={classes.tile} style={size} aria-label={label} data-screen>
       <Loader type="dots" color="gray" />
       {track && <Video track={track} whole />}
+      <PausedNote peer={seat.id} source="screen" />
       <figcaption className={classes.caption}>
         <span>{label}</span>
       </figcaption>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { encodings, withDtx } from './encodings'
+import { encodings, onlyNeeded, withDtx } from './encodings'
 
 test.each([
   [1280, [4, 2, 1]],
@@ -13,4 +13,14 @@ test.each([
 test('DTX is asked for once', () => {
   const asked = 'a=fmtp:111 minptime=10;useinbandfec=1;usedtx=1\r\n'
   expect([withDtx('a=fmtp:111 minptime=10;useinbandfec=1\r\n'), withDtx(asked)]).toEqual([asked, asked])
+})
+
+test.each([
+  [1280, undefined, 'qhf'],
+  [1280, ['h'], 'h'],
+  [1280, [], ''],
+  [640, ['f'], 'h'],
+])('a camera %i pixels wide, of which %j is needed, sends "%s"', (width, needed, sent) => {
+  const active = onlyNeeded(encodings('camera', width), needed).filter(({ active }) => active)
+  expect(active.map(({ rid }) => rid).join('')).toBe(sent)
 })

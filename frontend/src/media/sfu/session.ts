@@ -1,10 +1,25 @@
 import { createStore } from 'zustand/vanilla'
 import { retryDelay } from '@/api/socket'
-import { type MediaSession, type MediaState, noMedia, type Source, type Ticket, type Want } from '@/media/session'
+import {
+  type MediaSession,
+  type MediaState,
+  noMedia,
+  type Path,
+  type Source,
+  type Ticket,
+  type Want,
+} from '@/media/session'
 import { Connection } from './connection'
 
 /** How long media may take to get through before the person is told. */
 const patienceMs = 12_000
+
+/**
+ * UDP is tried alone first: it is best, and in a race another path could win.
+ * Once it has failed, this page tries them all until its network changes.
+ */
+let paths: Path[] = ['udp']
+const everyPath: Path[] = ['udp', 'tcp', 'relay']
 
 /** A session on the embedded SFU. It holds what is wanted, and gives it to each new connection. */
 export class SfuSession implements MediaSession {
@@ -15,12 +30,19 @@ export class SfuSession implements MediaSession {
   private connection: Connection
   private failures = 0
   private timer?: ReturnType<typeof setTimeout>
+  private patience?: ReturnType<typeof setInterval>
+  private readonly listening = new AbortController()
 
   readonly snapshot = this.store.getState
   readonly subscribe = this.store.subscribe
 
-  constructor(private readonly ticket: Ticket) {
+  constructor(
+    private readonly ticket: Ticket,
+    private readonly only?: Path,
+  ) {
     this.connection = this.connect()
+    this.beginWaiting()
+    addEventListener('online', () => this.connection.restart(), this.listening)
   }
 
   send(source: Source, track: MediaStreamTrack | null): void {
@@ -40,29 +62,47 @@ export class SfuSession implements MediaSession {
     this.connection.socket.send('view', { wants })
   }
 
+  stats(): Promise<RTCStatsReport[]> {
+    return this.connection.stats()
+  }
+
   close(): void {
+    this.listening.abort()
+    clearInterval(this.patience)
     clearTimeout(this.timer)
     this.connection.close()
   }
 
   private connect(): Connection {
-    const connection = new Connection(this.ticket, {
+    const connection = new Connection(this.ticket, this.only ? [this.only] : paths, {
       changed: (change) => {
         if (change.link === 'connected') this.failures = 0
         this.store.setState(change)
       },
-      broken: () => this.reconnect(),
+      broken: (how) => {
+        if (!this.only && (how !== 'closed' || connection.pending)) paths = how === 'lost' ? ['udp'] : everyPath
+        this.reconnect(how === 'lost' ? 'lost' : 'connecting')
+      },
     })
     for (const [source, muted] of this.muted) connection.socket.send('mute', { source, muted })
     for (const [source, track] of this.tracks) connection.send(source, track)
     connection.socket.send('view', { wants: this.wants })
-    this.timer = setTimeout(() => connection.pending && this.store.setState({ link: 'blocked' }), patienceMs)
     return connection
   }
 
-  private reconnect(): void {
+  /** Says that media is blocked once it has been trying for too long, over however many connections. */
+  private beginWaiting(): void {
+    const stepMs = 500
+    let tries = 0
+    this.patience = setInterval(() => {
+      tries = this.connection.pending ? tries + 1 : this.connection.connected ? 0 : tries
+      if (tries * stepMs >= patienceMs) this.store.setState({ link: 'blocked' })
+    }, stepMs)
+  }
+
+  private reconnect(link: 'lost' | 'connecting'): void {
     clearTimeout(this.timer)
-    this.store.setState(({ link }) => ({ ...noMedia, link: link === 'blocked' ? link : 'connecting' }))
+    this.store.setState((was) => ({ ...noMedia, ports: was.ports, link: was.link === 'blocked' ? was.link : link }))
     this.timer = setTimeout(
       () => {
         this.connection = this.connect()

@@ -1,4 +1,4 @@
-package sfutest
+package robot
 
 import (
 	"time"
@@ -37,7 +37,7 @@ func (c *Client) PublishClip(source sfu.Source, clip Clip) (*Layer, error) {
 func (l *Layer) Play(clip Clip) { l.clip.Store(&clip) }
 
 func (l *Layer) ticksAt(now time.Time) uint32 {
-	return l.start + uint32(now.Sub(l.player.began).Seconds()*float64(l.track.Codec().ClockRate))
+	return l.start + uint32(now.Sub(l.player.began).Seconds()*float64(l.codec.ClockRate))
 }
 
 func (l *Layer) playNext(header rtp.Header) (packets []*rtp.Packet) {
@@ -60,5 +60,5 @@ func (l *Layer) playNext(header rtp.Header) (packets []*rtp.Packet) {
 
 func (l *Layer) wallReport() *rtcp.SenderReport {
 	now := time.Now()
-	return &rtcp.SenderReport{SSRC: l.ssrc, NTPTime: uint64(now.Unix())<<32 | uint64(now.Nanosecond())<<32/1e9, RTPTime: l.ticksAt(now)}
+	return &rtcp.SenderReport{SSRC: l.ssrc(), NTPTime: uint64(now.Unix())<<32 | uint64(now.Nanosecond())<<32/1e9, RTPTime: l.ticksAt(now)}
 }

@@ -1,4 +1,4 @@
-package sfutest
+package robot
 
 import (
 	"encoding/binary"
@@ -17,6 +17,8 @@ import (
 // FrameInterval is the time between a layer's packets.
 const FrameInterval = 20 * time.Millisecond
 
+var rids = [...]string{"q", "h", "f"}
+
 const speechLevel = 30 // -dBov
 
 // Layer sends made-up frames of one packet each. They have real headers and
@@ -24,42 +26,44 @@ const speechLevel = 30 // -dBov
 // keyframe only when asked, as if its first one had been lost.
 type Layer struct {
 	Stopped  atomic.Bool  // set it to fall silent
+	Idle     atomic.Bool  // the server has said that nobody watches it
 	Requests atomic.Int32 // for a keyframe
 	Sent     atomic.Int64 // packets
 
-	track      *webrtc.TrackLocalStaticRTP
-	size       uint16 // 0 for sound
-	ssrc       uint32
-	extensions map[uint8][]byte
-	start      uint32 // every counter begins at a random place
-	frame      uint32
-	sequence   uint16
-	keyframe   atomic.Bool
-	interval   time.Duration
-	load       Load
-	padding    int // of sound
-	clip       atomic.Pointer[Clip]
-	player     *player // nil unless it has a clip
+	codec       webrtc.RTPCodecCapability
+	rid         string
+	write       func(*rtp.Packet) error
+	reportEvery uint32 // frames
+	size        uint16 // 0 for sound
+	ssrc        func() uint32
+	extensions  map[uint8][]byte
+	start       uint32 // every counter begins at a random place
+	frame       uint32
+	sequence    uint16
+	keyframe    atomic.Bool
+	interval    time.Duration
+	load        Load
+	clip        atomic.Pointer[Clip]
+	player      *player // nil unless it has a clip
 }
 
 func newLayers(source sfu.Source) []*Layer {
 	layer := func(codec webrtc.RTPCodecCapability, rid string, size uint16) *Layer {
-		track, _ := webrtc.NewTrackLocalStaticRTP(codec, string(source), "test", webrtc.WithRTPStreamID(rid)) // never fails
-		return &Layer{track: track, size: size, start: rand.Uint32(), sequence: uint16(rand.Uint32()), interval: FrameInterval}
+		return &Layer{codec: codec, rid: rid, size: size, start: rand.Uint32(), sequence: uint16(rand.Uint32()), interval: FrameInterval, reportEvery: 10}
 	}
 	video := webrtc.RTPCodecCapability{MimeType: webrtc.MimeTypeVP8, ClockRate: 90_000}
 	switch source {
 	case sfu.Camera:
-		return []*Layer{layer(video, "q", 180), layer(video, "h", 360), layer(video, "f", 720)}
+		return []*Layer{layer(video, rids[0], 180), layer(video, rids[1], 360), layer(video, rids[2], 720)}
 	case sfu.Screen:
 		return []*Layer{layer(video, "", 1080)}
 	default:
-		return []*Layer{layer(webrtc.RTPCodecCapability{MimeType: webrtc.MimeTypeOpus, ClockRate: 48_000}, "", 0)}
+		return []*Layer{layer(webrtc.RTPCodecCapability{MimeType: webrtc.MimeTypeOpus, ClockRate: 48_000, Channels: 2}, "", 0)}
 	}
 }
 
 func (l *Layer) timestamp() uint32 {
-	return l.start + l.frame*(l.track.Codec().ClockRate/uint32(time.Second/l.interval))
+	return l.start + l.frame*(l.codec.ClockRate/uint32(time.Second/l.interval))
 }
 
 func (l *Layer) next() []*rtp.Packet {
@@ -82,7 +86,6 @@ func (l *Layer) next() []*rtp.Packet {
 		p.Payload = binary.LittleEndian.AppendUint16(p.Payload, l.size)
 	}
 	p.Payload = binary.BigEndian.AppendUint32(p.Payload, l.frame)
-	p.Payload = append(p.Payload, make([]byte, l.padding)...)
 	if l.load.BitsPerSecond > 0 {
 		return l.grow(p)
 	}
@@ -90,13 +93,17 @@ func (l *Layer) next() []*rtp.Packet {
 }
 
 func (l *Layer) sendFrame() {
-	for i, p := range l.next() {
+	packets := l.next()
+	for i, p := range packets {
 		if i > 0 {
 			time.Sleep(l.load.Gap)
 		}
 		l.sequence++
 		p.SequenceNumber = l.sequence
-		_ = l.track.WriteRTP(p) // lost, as on any network
+		if l.load.BitsPerSecond > 0 {
+			l.stamp(p, len(packets))
+		}
+		_ = l.write(p) // lost, as on any network
 		l.Sent.Add(1)
 	}
 }
@@ -107,21 +114,13 @@ func (l *Layer) report() *rtcp.SenderReport {
 		return l.wallReport()
 	}
 	seconds := (time.Duration(l.frame) * l.interval).Seconds()
-	return &rtcp.SenderReport{SSRC: l.ssrc, NTPTime: uint64(seconds * (1 << 32)), RTPTime: l.timestamp()}
+	return &rtcp.SenderReport{SSRC: l.ssrc(), NTPTime: uint64(seconds * (1 << 32)), RTPTime: l.timestamp()}
 }
 
-func (l *Layer) readRequests(sender *webrtc.RTPSender) {
-	for {
-		packets, _, err := sender.ReadSimulcastRTCP(l.track.RID())
-		if err != nil {
-			return
-		}
-		for _, p := range packets {
-			if _, ok := p.(*rtcp.PictureLossIndication); ok {
-				l.Requests.Add(1)
-				l.keyframe.Store(true)
-			}
-		}
+func (l *Layer) note(p rtcp.Packet) {
+	if request, ok := p.(*rtcp.PictureLossIndication); ok && request.MediaSSRC == l.ssrc() {
+		l.Requests.Add(1)
+		l.keyframe.Store(true)
 	}
 }
 

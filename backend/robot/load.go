@@ -1,4 +1,4 @@
-package sfutest
+package robot
 
 import (
 	"math/rand/v2"
@@ -12,7 +12,7 @@ import (
 const (
 	loadFrameInterval = time.Second / 30
 	maxPayload        = 1150
-	opusPayload       = 80 // 32 kbit/s
+	opusBitsPerSecond = 32_000
 	keyframeWeight    = 4
 )
 
@@ -22,10 +22,16 @@ type Load struct {
 	Gap           time.Duration // between a frame's packets; 0 is a burst
 }
 
-// PublishLoad sends a camera in one layer, and a microphone. It returns those two.
+// PublishLoad sends a microphone, and a camera in three layers with the load in the
+// largest. It returns the layers from small to large, and then the microphone.
 func (c *Client) PublishLoad(load Load) ([]*Layer, error) {
-	camera, microphone := newLayers(sfu.Screen), newLayers(sfu.Microphone)
-	camera[0].load, camera[0].interval, microphone[0].padding = load, loadFrameInterval, opusPayload
+	camera, microphone := newLayers(sfu.Camera), newLayers(sfu.Microphone)
+	for i, fraction := range []int{10, 3, 1} { // as the console's encodings have it
+		l := camera[i]
+		l.load, l.interval, l.reportEvery = Load{load.BitsPerSecond / fraction, load.Gap}, loadFrameInterval, 30
+		l.keyframe.Store(true)
+	}
+	microphone[0].load, microphone[0].reportEvery = Load{BitsPerSecond: opusBitsPerSecond}, 250
 	if err := c.publish(sfu.Camera, camera); err != nil {
 		return nil, err
 	}
@@ -36,18 +42,19 @@ func (c *Client) PublishLoad(load Load) ([]*Layer, error) {
 func (l *Layer) grow(first *rtp.Packet) []*rtp.Packet {
 	const descriptor = 5
 	size := int(float64(l.load.BitsPerSecond) / 8 * l.interval.Seconds() * (0.6 + 0.8*rand.Float64()))
-	if ReadFrame(first).Key {
+	if l.size > 0 && ReadFrame(first).Key {
 		size *= keyframeWeight
 	}
 	packets := make([]*rtp.Packet, 1+size/maxPayload)
 	for i := range packets {
-		p := &rtp.Packet{Header: first.Header, Payload: make([]byte, max(len(first.Payload), (size+i)/len(packets)))}
-		if copy(p.Payload, first.Payload[:descriptor]); i == 0 {
+		p := &rtp.Packet{Header: first.Header, Payload: make([]byte, max(len(first.Payload)+stampBytes, (size+i)/len(packets)))}
+		if i == 0 {
 			copy(p.Payload, first.Payload)
 		} else {
+			copy(p.Payload, first.Payload[:descriptor])
 			p.Payload[0] &^= 0x10 // it starts no partition
 		}
-		p.Marker = i == len(packets)-1
+		p.Marker = l.size > 0 && i == len(packets)-1
 		packets[i] = p
 	}
 	return packets

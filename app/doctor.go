@@ -1,0 +1,198 @@
+package app
+
+import (
+	"cmp"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"meetclub/backend/fault"
+	"meetclub/backend/recording"
+	"meetclub/backend/server"
+	"meetclub/backend/sfu"
+	"meetclub/backend/studio"
+)
+
+func doctorCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check ports, certificate, addresses, ffmpeg and disk",
+		Long:  "Check what serve would find. Give it the same flags. The server may be running.",
+		Args:  cobra.NoArgs,
+	}
+	s := newServing(cmd.Flags())
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		d := &doctor{serving: s, out: cmd.OutOrStdout(), language: fault.English, running: server.Running(s.Data)}
+		if strings.HasPrefix(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LANG")), "zh") {
+			d.language = fault.Chinese
+		}
+		d.ports()
+		d.addresses()
+		d.certificate()
+		d.recording()
+		d.say(fine, "防火墙只能从外部检查：请在连不上的电脑上打开本服务器的 /check 页面。", "A firewall shows only from outside: open this server's /check page on a computer that has trouble.")
+		if d.failed {
+			return errors.New(fault.Say("发现了问题", "something needs mending").In(d.language))
+		}
+		return nil
+	}
+	return cmd
+}
+
+// The verdicts.
+const fine, doubtful, broken = "ok  ", "WARN", "FAIL"
+
+type doctor struct {
+	*serving
+	out      io.Writer
+	language fault.Language
+	running  bool
+	failed   bool
+}
+
+func (d *doctor) say(verdict, chinese, english string, args ...any) {
+	d.failed = d.failed || verdict == broken
+	fmt.Fprintf(d.out, verdict+"  "+fault.Say(chinese, english).In(d.language)+"\n", args...)
+}
+
+func (d *doctor) ports() {
+	for _, port := range []struct{ flag, network, address string }{
+		{"--http", "TCP", d.HTTP}, {"--https", "TCP", d.HTTPS}, {"--turn", "TCP", d.TURN}, {"--media", "UDP", d.engine.address}, {"--media", "TCP", d.engine.address},
+	} {
+		if port.address == "" || port.address == server.Off {
+			continue
+		}
+		name := fmt.Sprintf("%s %s (%s)", port.network, port.address, port.flag)
+		switch err := tryPort(port.network, port.address); {
+		case err == nil && d.running:
+			d.say(doubtful, "%s：正在运行的服务器没有使用它，参数是否一致？", "%s: the running server does not use it; are these its flags?", name)
+		case err == nil:
+			d.say(fine, "%s 可用", "%s is free", name)
+		case d.running:
+			d.say(fine, "%s 已占用，服务器正在运行", "%s is taken, and the server is running", name)
+		default:
+			d.say(broken, "%s 无法监听：%v", "%s cannot be listened on: %v", name, err)
+		}
+	}
+	if limit, err := os.ReadFile("/proc/sys/net/core/rmem_max"); err == nil {
+		if bytes, _ := strconv.Atoi(strings.TrimSpace(string(limit))); bytes < sfu.SocketBuffer {
+			d.say(doubtful, "UDP 缓冲区偏小，大型会议可能丢包：sysctl -w net.core.rmem_max=%[1]d net.core.wmem_max=%[1]d",
+				"UDP buffers are small, so large meetings may lose packets: sysctl -w net.core.rmem_max=%[1]d net.core.wmem_max=%[1]d", sfu.SocketBuffer)
+		}
+	}
+}
+
+func tryPort(network, address string) (err error) {
+	var socket io.Closer
+	if network == "UDP" {
+		socket, err = net.ListenPacket("udp", address)
+	} else {
+		socket, err = net.Listen("tcp", address)
+	}
+	if err != nil {
+		return err
+	}
+	return socket.Close()
+}
+
+func (d *doctor) addresses() {
+	offered, err := d.engine.publicAddresses(d.Domain)
+	if err != nil {
+		d.say(broken, "无法解析公网地址：%v", "The public address does not resolve: %v", err)
+	}
+	for _, ip := range sfu.Addresses(d.engine.listensOn()) {
+		if own, _ := netip.AddrFromSlice(ip); !slices.Contains(offered, own.Unmap()) {
+			offered = append(offered, own.Unmap())
+		}
+	}
+	switch {
+	case slices.ContainsFunc(offered, func(a netip.Addr) bool { return a.IsGlobalUnicast() && !a.IsPrivate() }):
+		d.say(fine, "媒体地址：%v", "Media is offered at %v", offered)
+	case offered[0].IsLoopback():
+		d.say(doubtful, "媒体地址只有 %v，其他电脑无法直连", "Media is offered only at %v, which no other computer can call", offered)
+	default:
+		d.say(doubtful, "媒体地址 %v 都是内网地址。要让外网直连，请转发媒体端口并设置 --media-public",
+			"Media is offered only at the private %v. For people outside, forward the media port and set --media-public", offered)
+	}
+	if d.HTTPS == server.Off && d.TURN == "" && len(d.engine.relay.URLs) == 0 || d.TURN == server.Off && len(d.engine.relay.URLs) == 0 {
+		d.say(doubtful, "没有 TURN 中继，连不上媒体端口的人将没有声音和画面", "There is no TURN relay, so whoever cannot reach the media port gets no sound or picture")
+	}
+	if d.HTTPS == server.Off && len(d.TrustedProxies) == 0 {
+		d.say(doubtful, "位于反向代理之后时请设置 --trusted-proxies，否则所有人共用代理的地址和频率限制",
+			"Behind a reverse proxy, set --trusted-proxies, or everyone shares its address and its rate limits")
+	}
+}
+
+func (d *doctor) certificate() {
+	switch host := hostOf(d.Domain); {
+	case d.CertFile+d.KeyFile != "":
+		d.checkFiles(d.CertFile, d.KeyFile, host)
+	case d.ACME.On:
+		kept := filepath.Join(d.Data, "tls", "acme", host)
+		if _, err := os.Stat(kept); errors.Is(err, fs.ErrNotExist) {
+			d.say(doubtful, "尚未取得 ACME 证书。颁发机构须能访问 %s 的 443 端口", "ACME has issued nothing yet. The authority must be able to reach port 443 of %q", host)
+		} else {
+			d.checkFiles(kept, kept, host)
+		}
+	case d.HTTPS != server.Off:
+		d.say(doubtful, "正在使用私有证书，浏览器会提示风险。请安装 /ca.crt，或使用 --acme、--tls-cert",
+			"The certificate is private, so browsers warn. Install /ca.crt on them, or use --acme or --tls-cert")
+	}
+}
+
+func (d *doctor) checkFiles(certFile, keyFile, host string) {
+	pair, err := tls.LoadX509KeyPair(certFile, keyFile)
+	if err == nil && host != "" {
+		err = pair.Leaf.VerifyHostname(host)
+	}
+	if err != nil {
+		d.say(broken, "证书不可用：%v", "The certificate cannot be used: %v", err)
+		return
+	}
+	verdict := fine
+	if left := time.Until(pair.Leaf.NotAfter); left < 0 {
+		verdict = broken
+	} else if left < 14*24*time.Hour {
+		verdict = doubtful
+	}
+	d.say(verdict, "证书有效期至 %s", "The certificate is valid until %s", pair.Leaf.NotAfter.Format(time.DateOnly))
+}
+
+func (d *doctor) recording() {
+	missing := (&studio.Studio{Config: studio.Config{FFmpeg: d.FFmpeg, Font: d.Font}}).Missing()
+	for _, advice := range missing {
+		d.say(doubtful, "%s", "%s", advice.In(d.language))
+	}
+	if len(missing) == 0 {
+		d.say(fine, "已找到 ffmpeg 和中文字体", "ffmpeg and a Chinese font are there")
+	}
+
+	folder := d.Data // it makes nothing, so it asks about the nearest folder that is there
+	for _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) && folder != filepath.Dir(folder); _, err = os.Stat(folder) {
+		folder = filepath.Dir(folder)
+	}
+	free, err := recording.Disk{Root: folder}.Free()
+	if probe, bad := os.MkdirTemp(folder, ".doctor"); bad != nil || os.Remove(probe) != nil {
+		err = cmp.Or(err, bad)
+	}
+	switch {
+	case err != nil:
+		d.say(broken, "数据目录不可写：%v", "The data folder cannot be written: %v", err)
+	case free>>20 < d.ReserveMB:
+		d.say(broken, "磁盘仅剩 %d MB，云录制不可用", "The disk has only %d MB left, so cloud recording is off", free>>20)
+	default:
+		d.say(fine, "磁盘剩余 %.1f GB", "The disk has %.1f GB left", float64(free)/(1<<30))
+	}
+}

@@ -1,0 +1,90 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/netip"
+	"net/url"
+	"slices"
+	"time"
+
+	"github.com/pion/stun/v4"
+	"github.com/spf13/pflag"
+
+	"meetclub/backend/media"
+	"meetclub/backend/sfu"
+	"meetclub/backend/sfu/relay"
+	"meetclub/backend/typed"
+)
+
+// engineFlags choose the media engine, and say how it is reached.
+type engineFlags struct {
+	address string
+	public  []string
+	relay   relay.Config
+}
+
+func (e *engineFlags) define(flags *pflag.FlagSet) {
+	flags.StringVar(&e.address, "media", ":7882", "address for sound and pictures, over UDP and TCP")
+	flags.StringSliceVar(&e.public, "media-public", nil, "addresses or names from which a NAT forwards the media port; by default that of --domain")
+	flags.StringSliceVar(&e.relay.URLs, "turn-urls", nil, "TURN servers to offer in place of our own port, such as turns:turn.example.com:443")
+	flags.StringVar(&e.relay.Secret, "turn-secret", "", "the secret that those servers check credentials with")
+}
+
+func (e *engineFlags) open(turn net.Listener, domain string, log *slog.Logger) (media.Engine, error) {
+	for _, address := range e.relay.URLs {
+		if _, err := stun.ParseURI(address); err != nil {
+			return nil, fmt.Errorf("--turn-urls: %q: %w", address, err)
+		}
+	}
+	if len(e.relay.URLs) > 0 && turn == nil && e.relay.Secret == "" {
+		return nil, errors.New("--turn-urls needs --turn-secret, or --turn for our own relay")
+	}
+	public, err := e.publicAddresses(domain)
+	if err != nil && len(e.public) > 0 {
+		return nil, fmt.Errorf("--media-public: %w", err)
+	} else if err != nil {
+		log.Warn("the domain does not resolve, so only this machine's own addresses are offered for media", "error", err)
+	}
+	e.relay.Listener = turn
+	return sfu.New(sfu.Config{Address: e.address, Public: public, Relay: e.relay, Log: log})
+}
+
+// listensOn is nil for every address.
+func (e *engineFlags) listensOn() net.IP {
+	host, _, _ := net.SplitHostPort(e.address) // listening reports a bad one
+	return net.ParseIP(host)
+}
+
+func (e *engineFlags) publicAddresses(domain string) (addresses []netip.Addr, err error) {
+	names := e.public
+	if host := hostOf(domain); len(names) == 0 && host != "" && !e.listensOn().IsLoopback() {
+		names = []string{host}
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+	defer cancel()
+	for _, name := range names {
+		found, err := net.DefaultResolver.LookupNetIP(ctx, "ip", name)
+		if err != nil {
+			return nil, err
+		}
+		for _, address := range found {
+			if address = address.Unmap(); address.IsGlobalUnicast() && !slices.Contains(addresses, address) {
+				addresses = append(addresses, address)
+			}
+		}
+	}
+	return addresses, nil
+}
+
+func hostOf(domain string) string {
+	origin, _ := typed.Origin(domain) // the server reports a bad one
+	address, err := url.Parse(origin)
+	if err != nil {
+		return ""
+	}
+	return address.Hostname()
+}

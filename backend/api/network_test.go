@@ -1,0 +1,124 @@
+package api_test
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/json"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/pion/turn/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"meetclub/backend/apitest"
+	"meetclub/backend/live"
+	"meetclub/backend/media"
+	"meetclub/backend/server"
+	"meetclub/backend/server/certs"
+	"meetclub/backend/sfu"
+	"meetclub/backend/socket"
+)
+
+func trusting(t *testing.T, pem []byte) *tls.Config {
+	roots := x509.NewCertPool()
+	require.True(t, roots.AppendCertsFromPEM(pem))
+	return &tls.Config{RootCAs: roots}
+}
+
+func fetch(t *testing.T, config *tls.Config, url string) []byte {
+	response, err := (&http.Client{Transport: &http.Transport{TLSClientConfig: config, DisableKeepAlives: true}}).Get(url)
+	require.NoError(t, err)
+	defer response.Body.Close()
+	content, err := io.ReadAll(response.Body)
+	require.NoError(t, err)
+	return content
+}
+
+func TestTURNSharesTheHTTPSPort(t *testing.T) {
+	s := apitest.Start(t, func(c *server.Config) { c.HTTPS = "127.0.0.1:0" })
+	config, address := trusting(t, s.Guest.Call("GET //ca.crt").Body), strings.TrimPrefix(s.SecureURL, "https://")
+	assert.Equal(t, "ok\n", string(fetch(t, config, s.SecureURL+"/healthz")))
+	assert.Contains(t, string(fetch(t, config, "http://"+address)), "Use https://")
+
+	var tickets []media.Ticket
+	s.Guest.Call("POST /rooms/check").Into(&tickets)
+	signalling, err := socket.Dial(t.Context(), s.URL+tickets[0].URL, sfu.FromServer)
+	require.NoError(t, err)
+	defer signalling.Close()
+	defer signalling.Drop()
+	signalling.Send(sfu.Hello{Token: tickets[0].Token})
+	paths, err := socket.First[sfu.Paths](signalling)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"turns:" + address + "?transport=tcp", "turn:" + address + "?transport=tcp"}, paths.Relays)
+
+	conn, err := tls.Dial("tcp", address, config)
+	require.NoError(t, err)
+	defer conn.Close()
+	client, err := turn.NewClient(&turn.ClientConfig{TURNServerAddr: address, Conn: turn.NewSTUNConn(conn), Username: paths.Username, Password: paths.Credential})
+	require.NoError(t, err)
+	defer client.Close()
+	require.NoError(t, client.Listen())
+	relayed, err := client.Allocate()
+	require.NoError(t, err)
+	assert.NoError(t, relayed.Close())
+}
+
+func TestOnlyATrustedProxyNamesTheClient(t *testing.T) {
+	for proxies, want := range map[string]string{"192.0.2.9": "127.0.0.1", "127.0.0.1": "10.0.0.7", "127.0.0.0/8,10.0.0.0/8": "2001:db8::1"} {
+		s := apitest.Start(t, func(c *server.Config) { c.TrustedProxies = strings.Split(proxies, ",") })
+		s.Guest.With("X-Forwarded-For", "198.51.100.1, 2001:db8::1,10.0.0.7").SignIn(apitest.OwnerEmail)
+		var log struct{ List []struct{ Address string } }
+		s.Owner.Call("GET /audit/page").Into(&log)
+		assert.Equal(t, want, log.List[0].Address, proxies)
+	}
+}
+
+func TestACertificateFromARealACMEServer(t *testing.T) {
+	own, https, folder := apitest.NewTLS(t), apitest.FreeAddress(t), t.TempDir()
+	dns, control, directory, management := apitest.FreeAddress(t), apitest.FreeAddress(t), apitest.FreeAddress(t), apitest.FreeAddress(t)
+	config, err := json.Marshal(fields{"pebble": fields{
+		"listenAddress": directory.String(), "managementListenAddress": management.String(), "certificate": own.File, "privateKey": own.File, "tlsPort": https.Port,
+	}})
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(filepath.Join(folder, "pebble.json"), config, 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(folder, "root.pem"), []byte(own.Root), 0o600))
+	apitest.Serve(t, control, apitest.Command(t, "pebble-challtestsrv", "-dns01", dns.String(), "-management", control.String(), "-defaultIPv6=", "-http01=", "-https01=", "-tlsalpn01="))
+	pebble := apitest.Command(t, "pebble", "-config", filepath.Join(folder, "pebble.json"), "-dnsserver", dns.String())
+	pebble.Env = []string{"PEBBLE_VA_NOSLEEP=1", "PEBBLE_WFE_NONCEREJECT=0"}
+	stop := apitest.Serve(t, directory, pebble)
+
+	s := apitest.Start(t, func(c *server.Config) {
+		c.Domain, c.HTTPS = "https://meet.example.test", https.String()
+		c.ACME = certs.ACME{On: true, Directory: "https://" + directory.String() + "/dir", RootFile: filepath.Join(folder, "root.pem")}
+	})
+	browser := trusting(t, fetch(t, trusting(t, []byte(own.Root)), "https://"+management.String()+"/roots/0"))
+	browser.ServerName = "meet.example.test"
+	assert.Equal(t, "ok\n", string(fetch(t, browser, "https://"+https.String()+"/healthz")))
+	stop()
+	s.Restart()
+	assert.Equal(t, "ok\n", string(fetch(t, browser, "https://"+https.String()+"/healthz")), "it is kept")
+}
+
+func TestAnAdministratorSeesEachConnectionAndEndsARoom(t *testing.T) {
+	s := apitest.Start(t)
+	number := s.Owner.Call("POST /meetings", fields{"topic": "Weekly"}).Text("number")
+	host, _ := s.Owner.Join(live.Join{Number: number})
+	ann, _ := s.Guest.Join(live.Join{Number: number, Name: "Ann"})
+	apitest.Next[live.SeatChanged](host)
+	ann.Send(live.Report{LossPercent: 250, DelayMs: 90, Path: "relay"})
+	assert.Equal(t, live.Poor, apitest.Next[live.SeatChanged](host).Seat.Quality)
+
+	var people []live.Connection
+	s.Owner.Call("GET /dashboard/rooms/" + number).Into(&people)
+	assert.Equal(t, live.Report{LossPercent: 100, DelayMs: 90, Path: "relay"}, people[1].Report)
+	assert.NotNil(t, net.ParseIP(people[1].Address))
+	s.Owner.Call("DELETE /dashboard/rooms/" + number).OK()
+	assert.Equal(t, live.Ended, apitest.Next[live.Goodbye](ann).Why)
+	assert.Contains(t, string(s.Owner.Call("GET /audit/page").Data), "Weekly")
+}

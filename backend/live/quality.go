@@ -1,0 +1,82 @@
+package live
+
+import (
+	"slices"
+
+	"meetclub/backend/fault"
+)
+
+// ErrNoRoom is said of a meeting that is not running.
+var ErrNoRoom = fault.Define(fault.NotFound, "room_not_found", "会议已结束", "The meeting has ended")
+
+// Quality is how a seat's connection is doing. The zero value is well.
+type Quality string
+
+// The marks.
+const (
+	Fair Quality = "fair"
+	Poor Quality = "poor"
+)
+
+// Report is what a client measures of its media. Nobody can check it, so it only ever informs.
+type Report struct {
+	LossPercent float64 `json:"lossPercent" doc:"In the worse direction."`
+	DelayMs     int     `json:"delayMs" doc:"The round trip."`
+	Path        string  `json:"path" enum:"udp,tcp,relay,blocked,"`
+}
+
+func (Report) Type() string { return "report" }
+func (Report) needs() rank  { return anywhere }
+
+func (r Report) run(_ *step, by *seat) error {
+	if !slices.Contains([]string{"udp", "tcp", "relay", "blocked"}, r.Path) {
+		r.Path = ""
+	}
+	by.report = Report{min(100, max(0, r.LossPercent)), min(60_000, max(0, r.DelayMs)), r.Path}
+	if by.Role != Viewer { // an audience has no tiles
+		by.Quality = by.report.quality()
+	}
+	return nil
+}
+
+// quality is poor where speech breaks up, or people talk over each other (ITU-T G.114).
+func (r Report) quality() Quality {
+	switch {
+	case r.Path == "blocked" || r.LossPercent >= 10 || r.DelayMs >= 800:
+		return Poor
+	case r.LossPercent >= 3 || r.DelayMs >= 300:
+		return Fair
+	}
+	return ""
+}
+
+// Connection is one person in a room as an administrator sees them.
+type Connection struct {
+	Seat    Seat   `json:"seat"`
+	Address string `json:"address"`
+	Report  Report `json:"report" doc:"Its path is empty until their first report."`
+}
+
+// Connections lists everyone in the room with that number.
+func (r *Rooms) Connections(number string) (all []Connection, err error) {
+	err = ErrNoRoom
+	r.ask(number, func(s *step) {
+		for _, x := range s.Seats {
+			seat := x.Seat
+			seat.Quality = x.report.quality()
+			all = append(all, Connection{seat, x.Address, x.report})
+		}
+		err = nil
+	})
+	return all, err
+}
+
+// Shut ends the room with that number for everyone, and returns its topic.
+func (r *Rooms) Shut(number string) (topic string, err error) {
+	err = ErrNoRoom
+	r.ask(number, func(s *step) {
+		closure{}.happen(s)
+		topic, err = s.Topic, nil
+	})
+	return topic, err
+}

@@ -1,0 +1,73 @@
+package certs
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/crypto/acme"
+	"golang.org/x/crypto/acme/autocert"
+)
+
+// ACME is an authority that issues certificates by itself (RFC 8555).
+type ACME struct {
+	On        bool // also accepts its terms
+	Directory string
+	Email     string
+	RootFile  string // what the directory's own certificate chains to, if that is private
+}
+
+type automatic struct {
+	manager *autocert.Manager
+	domain  string
+	latest  atomic.Pointer[x509.Certificate]
+}
+
+// Automatic gets and renews the certificate for domain, and keeps it in folder.
+// The authority checks by calling port 443 (RFC 8737), so no other port is needed.
+func Automatic(config ACME, folder, domain string) (Source, error) {
+	if !strings.Contains(domain, ".") || net.ParseIP(domain) != nil {
+		return nil, errors.New("--acme needs a --domain with a name, such as https://meet.example.com")
+	}
+	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true}
+	if config.RootFile != "" {
+		roots := x509.NewCertPool()
+		if content, err := os.ReadFile(config.RootFile); err != nil || !roots.AppendCertsFromPEM(content) {
+			return nil, errors.Join(fmt.Errorf("--acme-root: no certificate in %s", config.RootFile), err)
+		}
+		transport.TLSClientConfig = &tls.Config{RootCAs: roots}
+	}
+	return &automatic{domain: domain, manager: &autocert.Manager{
+		Prompt: autocert.AcceptTOS, Cache: autocert.DirCache(folder), Email: config.Email,
+		Client: &acme.Client{DirectoryURL: config.Directory, HTTPClient: &http.Client{Transport: transport, Timeout: time.Minute}},
+	}}, nil
+}
+
+// Certificate gives everyone the domain's one certificate, whatever name they ask for.
+func (a *automatic) Certificate(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
+	if slices.Equal(hello.SupportedProtos, []string{acme.ALPNProto}) {
+		return a.manager.GetCertificate(hello)
+	}
+	current, err := a.manager.GetCertificate(&tls.ClientHelloInfo{ServerName: a.domain, CipherSuites: []uint16{tls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256}})
+	if err == nil {
+		a.latest.Store(current.Leaf)
+	}
+	return current, err
+}
+
+func (*automatic) Root() []byte { return nil }
+
+func (a *automatic) Expiry() time.Time {
+	if latest := a.latest.Load(); latest != nil {
+		return latest.NotAfter
+	}
+	return time.Time{}
+}

@@ -1,0 +1,148 @@
+package bandwidth
+
+import (
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+)
+
+var camera = []int{150_000, 500_000, 1_500_000}
+
+// A simulation sends a camera through a bottleneck, in simulated time.
+type simulation struct {
+	capacity int
+	queue    time.Duration // the longest that the bottleneck holds a packet
+	latency  time.Duration
+	loss     float64
+
+	*Estimator
+	random  *rand.Rand
+	clock   time.Duration
+	freeAt  time.Duration
+	pending []Arrival
+	share   int
+	cuts    int
+}
+
+var epoch = time.Unix(1e9, 0)
+
+func simulate(seed uint64) *simulation {
+	return &simulation{capacity: 3_000_000, queue: 300 * time.Millisecond, latency: 50 * time.Millisecond, Estimator: New(epoch), random: rand.New(rand.NewPCG(seed, 0)), share: 2}
+}
+
+func (s *simulation) send(bytes int) {
+	a := Arrival{Seq: s.Sent(bytes, epoch.Add(s.clock)), Lost: s.freeAt-s.clock > s.queue}
+	if !a.Lost {
+		s.freeAt = max(s.freeAt, s.clock) + time.Duration(bytes*8)*time.Second/time.Duration(s.capacity)
+	}
+	a.At, a.Lost = max(s.freeAt, s.clock)+s.latency, a.Lost || s.random.Float64() < s.loss
+	s.pending = append(s.pending, a)
+}
+
+// run returns how long it took until the share was as wanted, or else all of limit.
+func (s *simulation) run(limit time.Duration, wanted int) time.Duration {
+	const frame = time.Second / 30
+	began := s.clock
+	for ; s.clock-began < limit && s.share != wanted; s.clock += frame {
+		now, n := epoch.Add(s.clock), int(s.clock/frame)
+		if s.share != Paused {
+			size := int(float64(camera[s.share]) / 8 / 30 * (0.6 + 0.8*s.random.Float64()))
+			if n%300 == 0 {
+				size *= 8 // a keyframe
+			}
+			for range 1 + size/1200 {
+				s.send(size / (1 + size/1200))
+			}
+		}
+		for n%3 == 0 && len(s.pending) > 0 && s.pending[0].At+s.latency <= s.clock {
+			a := s.pending[0]
+			a.At += 1234 * time.Hour // the viewer's clock is its own
+			if s.pending = s.pending[1:]; s.Arrived(a, now) {
+				s.cuts++
+			}
+		}
+		if s.share = Allocate(s.Estimate(), 0, []Demand{{Rates: camera, Had: s.share}})[0]; s.share < 2 {
+			for range s.Trial(now) {
+				s.send(TrialBytes)
+			}
+		}
+	}
+	return s.clock - began
+}
+
+const never = -2
+
+func TestItFollowsALinkDownAndUpAgain(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := simulate(rapid.Uint64().Draw(t, "seed"))
+		s.queue = time.Duration(rapid.IntRange(60, 2000).Draw(t, "queue")) * time.Millisecond
+		s.run(time.Duration(rapid.IntRange(1, 20).Draw(t, "before"))*time.Second, never)
+		require.Equal(t, 2, s.share)
+
+		s.capacity = 300_000
+		require.Less(t, s.run(time.Minute, 0), 3*time.Second)
+		s.run(time.Duration(rapid.IntRange(5, 60).Draw(t, "during"))*time.Second, never)
+		require.Equal(t, 0, s.share)
+
+		s.capacity = 3_000_000
+		require.Less(t, s.run(time.Minute, 2), 15*time.Second)
+	})
+}
+
+func TestNoiseAndANewRouteAreNoCongestion(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := simulate(rapid.Uint64().Draw(t, "seed"))
+		s.loss = 0.1
+		s.run(15*time.Second, never)
+		s.latency += 150 * time.Millisecond
+		require.Equal(t, 15*time.Second, s.run(15*time.Second, 1).Round(time.Second))
+		require.Equal(t, 2, s.share)
+	})
+}
+
+func TestVideoPausesAndComesBack(t *testing.T) {
+	s := simulate(1)
+	s.run(time.Second, never)
+	s.capacity = 100_000
+	assert.Less(t, s.run(time.Minute, Paused), 2*time.Second)
+	assert.Equal(t, 30*time.Second, s.run(30*time.Second, 0).Round(time.Second))
+	s.capacity = 3_000_000
+	assert.Less(t, s.run(time.Minute, 2), 15*time.Second)
+}
+
+func TestWhoIsServedFirst(t *testing.T) {
+	demands := []Demand{
+		{Size: 180, Rates: camera[:1], Had: 2}, {Size: 720, Rates: camera, Had: 2},
+		{Screen: true, Rates: []int{200_000, 0, 1_000_000}, Had: 2}, {Size: 360, Rates: camera[:2], Had: 2},
+	}
+	for estimate, shares := range map[int][]int{
+		Unlimited: {0, 2, 2, 1},
+		2_000_000: {0, 1, 2, 0},
+		1_400_000: {Paused, 0, 2, 0},
+		1_100_000: {Paused, Paused, 2, Paused},
+		450_000:   {Paused, 0, 0, Paused},
+		150_000:   {Paused, Paused, Paused, Paused},
+	} {
+		assert.Equal(t, shares, Allocate(estimate, 50_000, demands), estimate)
+	}
+}
+
+func TestAnAllocationNeverOverspends(t *testing.T) {
+	demand := rapid.Custom(func(t *rapid.T) Demand {
+		return Demand{rapid.Bool().Draw(t, "screen"), rapid.IntRange(1, 999).Draw(t, "size"), rapid.SliceOfN(rapid.IntRange(0, 1e6), 0, 3).Draw(t, "rates"), rapid.IntRange(Paused, 2).Draw(t, "had")}
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		demands, left := rapid.SliceOf(demand).Draw(t, "demands"), rapid.IntRange(0, 5e6).Draw(t, "estimate")
+		for i, share := range Allocate(left, 0, demands) {
+			if share != Paused {
+				require.Positive(t, demands[i].Rates[share])
+				left -= demands[i].Rates[share]
+			}
+		}
+		require.GreaterOrEqual(t, left, 0)
+	})
+}

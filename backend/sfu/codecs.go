@@ -1,0 +1,80 @@
+package sfu
+
+import (
+	"errors"
+	"io"
+	"time"
+
+	"github.com/pion/interceptor"
+	"github.com/pion/interceptor/pkg/nack"
+	"github.com/pion/interceptor/pkg/report"
+	"github.com/pion/sdp/v3"
+	"github.com/pion/transport/v5/packetio"
+	"github.com/pion/webrtc/v4"
+)
+
+const (
+	audioClockRate = 48_000
+	videoClockRate = 90_000
+)
+
+var (
+	opus = webrtc.RTPCodecParameters{PayloadType: 111, RTPCodecCapability: webrtc.RTPCodecCapability{
+		MimeType: webrtc.MimeTypeOpus, ClockRate: audioClockRate, Channels: 2,
+		SDPFmtpLine: "minptime=10;useinbandfec=1;usedtx=1", RTCPFeedback: []webrtc.RTCPFeedback{{Type: "nack"}},
+	}}
+	vp8 = webrtc.RTPCodecParameters{PayloadType: 96, RTPCodecCapability: webrtc.RTPCodecCapability{
+		MimeType: webrtc.MimeTypeVP8, ClockRate: videoClockRate,
+		RTCPFeedback: []webrtc.RTCPFeedback{{Type: "nack"}, {Type: "nack", Parameter: "pli"}, {Type: "ccm", Parameter: "fir"}},
+	}}
+	vp8RTX = webrtc.RTPCodecParameters{PayloadType: 97, RTPCodecCapability: webrtc.RTPCodecCapability{
+		MimeType: webrtc.MimeTypeRTX, ClockRate: videoClockRate, SDPFmtpLine: "apt=96",
+	}}
+)
+
+// upAPI gives senders the feedback that they steer by. It offers no RTX:
+// pion's NACK generator does not see what arrives that way, and asks again.
+func upAPI(settings webrtc.SettingEngine) (*webrtc.API, error) {
+	codecs, interceptors := &webrtc.MediaEngine{}, &interceptor.Registry{}
+	nacks, nacksErr := nack.NewGeneratorInterceptor(
+		nack.GeneratorInterval(30*time.Millisecond), nack.GeneratorMaxNacksPerPacket(10),
+		nack.WithGeneratorLoggerFactory(settings.LoggerFactory))
+	reports, reportsErr := report.NewReceiverInterceptor(report.WithReceiverLoggerFactory(settings.LoggerFactory))
+	interceptors.Add(nacks)
+	interceptors.Add(reports)
+	err := errors.Join(nacksErr, reportsErr,
+		codecs.RegisterCodec(opus, webrtc.RTPCodecTypeAudio),
+		codecs.RegisterCodec(vp8, webrtc.RTPCodecTypeVideo),
+		codecs.RegisterHeaderExtension(webrtc.RTPHeaderExtensionCapability{URI: sdp.AudioLevelURI}, webrtc.RTPCodecTypeAudio),
+		webrtc.ConfigureSimulcastExtensionHeaders(codecs),
+		webrtc.ConfigureTWCCSender(codecs, interceptors),
+	)
+	return webrtc.NewAPI(webrtc.WithSettingEngine(settings), webrtc.WithMediaEngine(codecs), webrtc.WithInterceptorRegistry(interceptors)), err
+}
+
+// down sets pion up for one viewer, whose RTCP goes to feedback. It has no
+// interceptors: pion's would keep 1,024 packets for each viewer.
+func (n *network) down(feedback io.ReadWriteCloser) (*webrtc.API, error) {
+	settings, codecs := n.settings, &webrtc.MediaEngine{}
+	settings.BufferFactory = func(kind packetio.BufferPacketType, _ uint32) io.ReadWriteCloser {
+		if kind == packetio.RTCPBufferPacket {
+			return feedback
+		}
+		return nowhere{}
+	}
+	err := errors.Join(
+		codecs.RegisterCodec(opus, webrtc.RTPCodecTypeAudio),
+		codecs.RegisterCodec(vp8, webrtc.RTPCodecTypeVideo),
+		codecs.RegisterCodec(vp8RTX, webrtc.RTPCodecTypeVideo),
+		codecs.RegisterHeaderExtension(webrtc.RTPHeaderExtensionCapability{URI: sdp.TransportCCURI}, webrtc.RTPCodecTypeVideo),
+	)
+	codecs.RegisterFeedback(webrtc.RTCPFeedback{Type: webrtc.TypeRTCPFBTransportCC}, webrtc.RTPCodecTypeVideo)
+	return webrtc.NewAPI(webrtc.WithSettingEngine(settings), webrtc.WithMediaEngine(codecs), webrtc.WithInterceptorRegistry(&interceptor.Registry{})), err
+}
+
+// nowhere takes the media that a viewer sends the wrong way.
+type nowhere struct{}
+
+func (nowhere) Read([]byte) (int, error)    { return 0, io.EOF }
+func (nowhere) Write(b []byte) (int, error) { return len(b), nil }
+func (nowhere) Close() error                { return nil }

@@ -1,0 +1,125 @@
+// Package relay is TURN, for clients whose firewall lets them reach only the
+// web port. It relays to our own media port and to nothing else.
+package relay
+
+import (
+	"cmp"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha1"
+	"encoding/base64"
+	"errors"
+	"net"
+	"net/netip"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/pion/logging"
+	"github.com/pion/stun/v4"
+	"github.com/pion/turn/v5"
+)
+
+const (
+	realm = "meetclub"
+	// credentialLife bounds when an allocation may be made, not how long it lasts.
+	credentialLife = 10 * time.Minute
+)
+
+// Config says which relays clients are offered.
+type Config struct {
+	Listener net.Listener // the embedded relay's connections, past any TLS; nil turns it off
+	URLs     []string     // offered in place of the listener's own port
+	Secret   string       // shared with an outside server (draft-uberti-behave-turn-rest)
+}
+
+// Relay issues credentials, and runs the embedded server if there is one.
+type Relay struct {
+	Config
+	server *turn.Server
+}
+
+// Start relays to the media port at target.
+func Start(config Config, target netip.AddrPort) (r *Relay, err error) {
+	config.Secret = cmp.Or(config.Secret, rand.Text())
+	r = &Relay{Config: config}
+	if config.Listener == nil {
+		return r, nil
+	}
+	r.server, err = turn.NewServer(turn.ServerConfig{
+		Realm: realm, AuthHandler: r.authenticate, LoggerFactory: &logging.DefaultLoggerFactory{DefaultLogLevel: logging.LogLevelDisabled},
+		ListenerConfigs: []turn.ListenerConfig{{Listener: config.Listener, RelayAddressGenerator: towards{target}}},
+	})
+	return r, err
+}
+
+// Offer returns what a client needs, given the host by which it reached us.
+// A browser refuses a private certificate for TURN even after its user has
+// accepted it for the page, so plain TCP is offered too. Media has its own encryption.
+func (r *Relay) Offer(host string) (urls []string, username, credential string) {
+	urls = append([]string{}, r.URLs...)
+	if len(urls) == 0 && r.Listener != nil {
+		_, port, _ := net.SplitHostPort(r.Listener.Addr().String())
+		at := net.JoinHostPort(host, port) + "?transport=tcp"
+		urls = []string{"turns:" + at, "turn:" + at}
+	}
+	username = strconv.FormatInt(time.Now().Add(credentialLife).Unix(), 10) + ":" + rand.Text()[:8]
+	return urls, username, r.sign(username)
+}
+
+func (r *Relay) sign(username string) string {
+	mac := hmac.New(sha1.New, []byte(r.Secret))
+	mac.Write([]byte(username))
+	return base64.StdEncoding.EncodeToString(mac.Sum(nil))
+}
+
+// authenticate lets an expired credential keep its allocation. pion's own handler would cut the call off.
+func (r *Relay) authenticate(request *turn.RequestAttributes) (user string, key []byte, ok bool) {
+	stamp, _, _ := strings.Cut(request.Username, ":")
+	expiry, err := strconv.ParseInt(stamp, 10, 64)
+	ok = err == nil && (request.Method != stun.MethodAllocate || time.Now().Unix() <= expiry)
+	return request.Username, turn.GenerateAuthKey(request.Username, realm, r.sign(request.Username)), ok
+}
+
+// Close ends every allocation.
+func (r *Relay) Close() error {
+	if r.server == nil {
+		return nil
+	}
+	return r.server.Close()
+}
+
+// towards makes each allocation a socket that is connected to the target.
+// TURN's permissions go by address alone, and would open every port of it.
+type towards struct{ target netip.AddrPort }
+
+var errUDPOnly = errors.New("only UDP is relayed")
+
+func (towards) Validate() error { return nil }
+
+func (t towards) AllocatePacketConn(turn.AllocateListenerConfig) (net.PacketConn, net.Addr, error) {
+	conn, err := net.DialUDP("udp", nil, net.UDPAddrFromAddrPort(t.target))
+	if err != nil {
+		return nil, nil, err
+	}
+	return fenced{conn, t.target}, conn.LocalAddr(), nil
+}
+
+func (towards) AllocateListener(turn.AllocateListenerConfig) (net.Listener, net.Addr, error) {
+	return nil, nil, errUDPOnly
+}
+
+func (towards) AllocateConn(turn.AllocateConnConfig) (net.Conn, error) { return nil, errUDPOnly }
+
+type fenced struct {
+	*net.UDPConn
+	target netip.AddrPort
+}
+
+// WriteTo drops what is for anyone else. A browser tries each of our addresses, and keeps the one that answers.
+func (f fenced) WriteTo(b []byte, to net.Addr) (int, error) {
+	if address, ok := to.(*net.UDPAddr); ok && address.IP.Equal(f.target.Addr().AsSlice()) && address.Port == int(f.target.Port()) {
+		return f.Write(b)
+	}
+	return len(b), nil
+}

@@ -1,0 +1,54 @@
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { writeFileSync } from 'node:fs'
+import { findChromium } from './browsers'
+
+/** A computer: a network namespace, inside a user namespace so that it needs no root. */
+export class Host {
+  private constructor(private readonly holder: ChildProcess) {}
+
+  static async start(beside?: Host) {
+    const [command, ...args] = [
+      ...(beside ? [...beside.prefix, 'unshare', '-n'] : ['unshare', '-rn']),
+      'sh',
+      '-c',
+      'echo; exec cat',
+    ]
+    const host = new Host(spawn(command, args, { stdio: ['pipe', 'pipe', 'inherit'] }))
+    await once(host.holder.stdout, 'data')
+    host.run('ip link set lo up')
+    return host
+  }
+
+  /** Put before a command, it runs that here. */
+  get prefix() {
+    return ['nsenter', '-t', String(this.holder.pid), '-U', '-n', '--preserve-credentials']
+  }
+
+  run(script: string) {
+    const [command, ...args] = this.prefix
+    execFileSync(command, [...args, 'sh', '-ec', script], { env: { PATH: `${process.env.PATH}:/usr/sbin:/sbin` } })
+  }
+
+  cable(to: Host) {
+    this.run(`ip link add wire type veth peer name wire netns ${to.holder.pid}; ip link set wire up`)
+    to.run('ip link set wire up')
+  }
+
+  /** Replaces the rules for what arrives. */
+  firewall(...rules: string[]) {
+    this.run(
+      `nft 'flush ruleset; table inet wall { chain in { type filter hook input priority 0; ${rules.map((rule) => `iifname wire ${rule};`).join(' ')} }; }'`,
+    )
+  }
+
+  /** Writes a program that starts Chromium here. Playwright talks to it through a pipe. */
+  chromium(path: string) {
+    writeFileSync(path, `#!/bin/sh\nexec ${this.prefix.join(' ')} ${findChromium()} "$@"\n`, { mode: 0o755 })
+    return path
+  }
+
+  stop() {
+    this.holder.stdin.end()
+  }
+}

@@ -1,0 +1,106 @@
+import { Alert, Badge, Button, Loader, SimpleGrid, Stack, Title } from '@mantine/core'
+import { IconVolume } from '@tabler/icons-react'
+import { useQuery } from '@tanstack/react-query'
+import { type ReactNode, useEffect, useState } from 'react'
+import { api, call, inline } from '@/api/client'
+import { DevicePreview } from '@/devices/DevicePreview'
+import { useCommon } from '@/i18n/common'
+import { choices } from '@/media/choices'
+import { Devices } from '@/media/devices'
+import { probe } from '@/media/probe'
+import { PublicPage } from '@/session/PublicPage'
+import { Panel, Row, Rows } from '@/ui/Page'
+import { useText } from './text'
+
+const paths = ['udp', 'tcp', 'relay'] as const
+const colours = { open: 'teal', closed: 'danger', off: 'gray' }
+
+/** For anyone, before a meeting or when one has no sound. */
+export default function CheckScreen(): ReactNode {
+  const t = useText()
+  return (
+    <PublicPage>
+      <Stack w="100%" maw={1040}>
+        <Title>{t('title')}</Title>
+        <SimpleGrid cols={{ base: 1, sm: 2 }}>
+          <Panel title={t('devices')} about={t('devicesAbout')}>
+            {isSecureContext ? <OwnDevices /> : <Alert color="orange">{t('needsHttps')}</Alert>}
+            <Button variant="default" leftSection={<IconVolume size={18} />} onClick={playChime}>
+              {t('play')}
+            </Button>
+          </Panel>
+          {'RTCPeerConnection' in window ? <Network /> : <Alert color="danger">{t('noWebRtc')}</Alert>}
+        </SimpleGrid>
+      </Stack>
+    </PublicPage>
+  )
+}
+
+function OwnDevices(): ReactNode {
+  const [devices] = useState(() => new Devices())
+  useEffect(() => {
+    devices.start(['microphone', 'camera'])
+    return () => devices.stop()
+  }, [devices])
+  return <DevicePreview devices={devices} />
+}
+
+/** Three rising notes, through the speaker that meetings use. */
+async function playChime(): Promise<void> {
+  const [context, player] = [new AudioContext(), new Audio()]
+  const out = context.createMediaStreamDestination()
+  for (const [i, frequency] of [523, 659, 784].entries()) {
+    const note = new OscillatorNode(context, { frequency })
+    note.connect(new GainNode(context, { gain: 0.2 })).connect(out)
+    note.start(0.3 + i * 0.4)
+    note.stop(0.65 + i * 0.4)
+  }
+  player.srcObject = out.stream
+  await player.setSinkId?.(choices.getState().speaker ?? '').catch(() => {}) // unplugged: the default plays
+  setTimeout(() => context.close(), 2000)
+  await player.play()
+}
+
+function Network(): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const { data, error, isFetching, refetch } = useQuery({
+    queryKey: ['check'],
+    staleTime: 'static',
+    queryFn: async () => {
+      const tickets = await call(api.POST('/rooms/check'), inline)
+      return Promise.all(paths.map((path, i) => tickets[i] && probe(tickets[i], path)))
+    },
+  })
+  const probes = isFetching || error ? undefined : data
+  const open = probes?.map((found) => found?.result === 'open')
+  const verdict = open?.[0] ? 'best' : open?.includes(true) ? 'fallback' : 'none'
+  const again = (
+    <Button size="xs" variant="default" disabled={isFetching} onClick={() => refetch()}>
+      {t('again')}
+    </Button>
+  )
+  return (
+    <Panel title={t('network')} actions={again}>
+      <Rows>
+        {paths.map((path, i) => {
+          const { result, port = '', delayMs = 0 } = probes?.[i] ?? {}
+          const about =
+            result && (port || result === 'off' ? t(`about_${result}`, { port, delayMs }) : t('noSignalling'))
+          return (
+            <section key={path} aria-label={t(`path_${path}`)}>
+              <Row label={t(`path_${path}`)} about={about}>
+                {result && <Badge color={colours[result]}>{t(`result_${result}`)}</Badge>}
+                {isFetching && <Loader size="xs" role="img" aria-label={c('loading')} />}
+              </Row>
+            </section>
+          )
+        })}
+      </Rows>
+      {error && <Alert color="danger">{error.message}</Alert>}
+      {probes && (
+        <Alert color={{ best: 'teal', fallback: 'orange', none: 'danger' }[verdict]}>{t(`verdict_${verdict}`)}</Alert>
+      )}
+    </Panel>
+  )
+}

@@ -1,0 +1,68 @@
+import { Badge, Button, Group, Stack } from '@mantine/core'
+import { useQuery } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { api, call, inline } from '@/api/client'
+import type { Schemas } from '@/api/types'
+import { useChange } from '@/session/change'
+import { confirmDialog } from '@/ui/dialogs'
+import { Loaded } from '@/ui/Loaded'
+import { Grid } from '@/ui/lists'
+import { useText } from './text'
+
+const colours = { good: 'teal', fair: 'orange', poor: 'danger' }
+
+/** How each person's connection is doing, the worst first. */
+export function LiveRoom({ room: { number, topic }, done }: { room: Schemas['Summary']; done(): void }): ReactNode {
+  const t = useText()
+  const params = { path: { number } }
+  const query = useQuery({
+    queryKey: ['liveRoom', number],
+    queryFn: () => call(api.GET('/dashboard/rooms/{number}', { params }), inline),
+    refetchInterval: 3000,
+  })
+  const end = useChange(() => call(api.DELETE('/dashboard/rooms/{number}', { params })), {
+    said: t('ended'),
+    after: done,
+  })
+  const trouble = ({ seat }: Schemas['Connection']) => [undefined, 'fair', 'poor'].indexOf(seat.quality)
+  return (
+    <Stack>
+      <Loaded query={query}>
+        {(people) => (
+          <Grid
+            items={people.toSorted((a, b) => trouble(b) - trouble(a))}
+            minWidth={640}
+            keyOf={({ seat }) => seat.id}
+            columns={[
+              { title: t('person'), cell: ({ seat }) => seat.name },
+              { title: t('address'), cell: ({ address }) => address },
+              { title: t('path'), cell: ({ report: { path } }) => (path ? t(`path_${path}`) : '–') },
+              { title: t('loss'), cell: ({ report }) => (report.path ? `${report.lossPercent}%` : '–') },
+              { title: t('delay'), cell: ({ report }) => (report.path ? `${report.delayMs} ms` : '–') },
+              {
+                title: t('quality'),
+                cell: ({ seat: { quality = 'good' as const, away }, report }) =>
+                  away ? (
+                    t('away')
+                  ) : report.path ? (
+                    <Badge color={colours[quality]}>{t(`quality_${quality}`)}</Badge>
+                  ) : (
+                    '–'
+                  ),
+              },
+            ]}
+          />
+        )}
+      </Loaded>
+      <Group justify="end">
+        <Button
+          color="danger"
+          loading={end.isPending}
+          onClick={async () => (await confirmDialog(t('end'), t('endQuestion', { topic }), t('end'))) && end.mutate()}
+        >
+          {t('end')}
+        </Button>
+      </Group>
+    </Stack>
+  )
+}

@@ -1,0 +1,33 @@
+import { connect } from './connect'
+import type { Path, Ticket } from './session'
+import { StatsReader } from './stats'
+
+const patienceMs = 8000
+
+export interface Probe {
+  /** `off` is a path that the server does not offer. */
+  result: 'open' | 'closed' | 'off'
+  port?: string
+  delayMs?: number
+}
+
+/** Tries one path to the engine, with a track that sends nothing. */
+export async function probe(ticket: Ticket, path: Path): Promise<Probe> {
+  const [session, context] = [connect(ticket, path), new AudioContext()]
+  session.send('microphone', context.createMediaStreamDestination().stream.getAudioTracks()[0] ?? null)
+  try {
+    const result = await new Promise<Probe['result']>((resolve) => {
+      setTimeout(resolve, patienceMs, 'closed')
+      session.subscribe(() => {
+        const { link, ports } = session.snapshot()
+        if (link === 'connected') resolve('open')
+        else if (Object.keys(ports).length > 0 && !ports[path]) resolve('off')
+      })
+    })
+    const { delayMs } = new StatsReader().read(await session.stats())
+    return { result, port: session.snapshot().ports[path], delayMs }
+  } finally {
+    session.close()
+    context.close()
+  }
+}

@@ -1,0 +1,29 @@
+import type { Schemas } from '@/api/types'
+import type { MediaState, Path } from '@/media/session'
+
+type Paths = Schemas['Paths']
+
+export function configuration({ relays, username, credential }: Paths, allowed: Path[]): RTCConfiguration {
+  const relayed = allowed.includes('relay')
+  return {
+    bundlePolicy: 'max-bundle',
+    iceServers: relayed && relays.length > 0 ? [{ urls: relays, username, credential }] : [],
+    iceTransportPolicy: relayed && allowed.length === 1 ? 'relay' : 'all',
+  }
+}
+
+/** Drops the server's candidates that no allowed path uses. A relay calls the server over UDP. */
+export function within(sdp: string, allowed: Path[]): string {
+  const protocols = allowed.map((path) => (path === 'tcp' ? 'tcp' : 'udp'))
+  return sdp.replace(/a=candidate:\S+ \d (udp|tcp) .*\r\n/g, (line, protocol) =>
+    protocols.includes(protocol) ? line : '',
+  )
+}
+
+export function portsOf({ port, relays }: Paths): MediaState['ports'] {
+  const relayPorts = relays.map((url) => {
+    const secure = url.startsWith('turns:')
+    return `${secure || url.includes('=tcp') ? 'TCP' : 'UDP'} ${url.match(/:(\d+)(\?|$)/)?.[1] ?? (secure ? 5349 : 3478)}`
+  })
+  return { udp: `UDP ${port}`, tcp: `TCP ${port}`, relay: [...new Set(relayPorts)].join(' / ') || undefined }
+}

@@ -1,0 +1,93 @@
+import type { Path } from './session'
+
+export interface Flow {
+  bitsPerSecond: number
+  lossPercent: number
+  /** The largest picture, such as `1280×720`, and its frames a second. */
+  picture?: string
+  frameRate?: number
+}
+
+export interface LinkStats {
+  path?: Path
+  /** The round trip. */
+  delayMs: number
+  jitterMs: number
+  up: Flow
+  down: Flow
+}
+
+/** The members that are read, of any kind of entry. */
+type Entry = RTCStats &
+  Partial<Omit<RTCInboundRtpStreamStats & RTCOutboundRtpStreamStats & RTCIceCandidatePairStats, keyof RTCStats>> & {
+    selectedCandidatePairId?: string
+    selected?: boolean
+    candidateType?: string
+    protocol?: string
+    relayProtocol?: string
+  }
+
+/** Turns a browser's running totals into what has happened since it was last asked. */
+export class StatsReader {
+  private before = new Map<string, Entry>()
+
+  read(reports: ReadonlyMap<string, Entry>[]): LinkStats {
+    const now = new Map(
+      reports.flatMap((report, i) => [...report].map(([id, entry]) => [`${i} ${id}`, entry] as const)),
+    )
+    const before = this.before
+    this.before = now
+    const of = (type: string) => [...now].filter(([, entry]) => entry.type === type)
+    const perSecond = (
+      type: string,
+      member: 'bytesSent' | 'bytesReceived' | 'packetsSent' | 'packetsReceived' | 'packetsLost',
+    ) =>
+      of(type).reduce((sum, [id, entry]) => {
+        const old = before.get(id)
+        const seconds = old ? (entry.timestamp - old.timestamp) / 1000 : 0
+        return seconds > 0 ? sum + Math.max(0, (entry[member] ?? 0) - (old?.[member] ?? 0)) / seconds : sum
+      }, 0)
+    const flow = (type: string, bytes: number, lost: number, all: number): Flow => {
+      const [largest] = of(type)
+        .map(([, entry]) => entry)
+        .filter(({ framesPerSecond }) => framesPerSecond)
+        .sort((a, b) => (b.frameHeight ?? 0) - (a.frameHeight ?? 0))
+      return {
+        bitsPerSecond: 8 * bytes,
+        lossPercent: all > 0 ? Math.min(100, Math.round((1000 * lost) / all) / 10) : 0,
+        picture: largest && `${largest.frameWidth}×${largest.frameHeight}`,
+        frameRate: largest?.framesPerSecond,
+      }
+    }
+    const lostDown = perSecond('inbound-rtp', 'packetsLost')
+    const routes = reports.flatMap((report) => routeOf(report) ?? [])
+    const sound = of('inbound-rtp').filter(([, { kind }]) => kind === 'audio')
+    return {
+      path: routes[0]?.path,
+      delayMs: Math.round(Math.max(0, ...routes.map(({ delayMs }) => delayMs))),
+      jitterMs: Math.round(1000 * Math.max(0, ...sound.map(([, { jitter = 0 }]) => jitter))),
+      up: flow(
+        'outbound-rtp',
+        perSecond('outbound-rtp', 'bytesSent'),
+        perSecond('remote-inbound-rtp', 'packetsLost'),
+        perSecond('outbound-rtp', 'packetsSent'),
+      ),
+      down: flow(
+        'inbound-rtp',
+        perSecond('inbound-rtp', 'bytesReceived'),
+        lostDown,
+        lostDown + perSecond('inbound-rtp', 'packetsReceived'),
+      ),
+    }
+  }
+}
+
+function routeOf(report: ReadonlyMap<string, Entry>): { path: Path; delayMs: number } | undefined {
+  const entries = [...report.values()]
+  const chosen = entries.find(({ selectedCandidatePairId }) => selectedCandidatePairId)?.selectedCandidatePairId
+  const pair = entries.find(({ id, selected }) => id === chosen || selected) // Firefox marks the pair itself
+  const own = report.get(pair?.localCandidateId ?? '')
+  if (!own) return undefined
+  const path = own.candidateType === 'relay' || own.relayProtocol ? 'relay' : own.protocol === 'tcp' ? 'tcp' : 'udp'
+  return { path, delayMs: 1000 * (pair?.currentRoundTripTime ?? 0) }
+}
