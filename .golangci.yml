@@ -12,7 +12,7 @@ linters:
           allow: [meetclub/backend/fault, meetclub/backend/limit, meetclub/backend/media, meetclub/backend/notify, meetclub/backend/socket, meetclub/backend/store, meetclub/backend/typed]
           deny: [{ pkg: meetclub, desc: "foundations import only what is below them; see docs/architecture.md" }]
         engines:
-          files: ["**/backend/sfu/**", "!$test"]
+          files: ["**/backend/sfu/**", "**/backend/livekit/**", "!$test"]
           list-mode: lax
           allow: [meetclub/backend/media, meetclub/backend/socket, meetclub/backend/sfu]
           deny: [{ pkg: meetclub, desc: "engines import only what is below them; see docs/architecture.md" }]

@@ -7,6 +7,7 @@ CONSOLE  := frontend/dist/index.html
 MODULES  := frontend/node_modules/.package-lock.json
 SCHEMA   := frontend/src/api/schema.d.ts
 LINTER   := build/tools/golangci-lint-v2.15.0
+LIVEKIT  := build/tools/livekit-server-v1.13.5
 NPM      := npm --prefix frontend --silent
 # Property tests start from this seed, so a failure repeats. 0 draws a new one.
 SEED     ?= 1
@@ -40,7 +41,7 @@ release: $(CONSOLE)
 
 test: test-go test-console test-browsers
 
-test-needs:
+test-needs: $(LIVEKIT)
 	@build/scripts/needs test
 
 test-go: test-needs
@@ -86,3 +87,7 @@ $(CONSOLE): $(MODULES) $(CONSOLE_SOURCES)
 $(LINTER):
 	GOBIN=$(CURDIR)/build/tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))
 	mv build/tools/golangci-lint $@
+
+$(LIVEKIT):
+	GOBIN=$(CURDIR)/build/tools go install github.com/livekit/livekit-server/cmd/server@$(lastword $(subst -, ,$@))
+	mv build/tools/server $@

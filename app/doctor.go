@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -38,8 +39,14 @@ func doctorCommand() *cobra.Command {
 		if strings.HasPrefix(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LANG")), "zh") {
 			d.language = fault.Chinese
 		}
-		d.ports()
-		d.addresses()
+		if s.engine.onLiveKit() {
+			s.TURN, s.engine.address = server.Off, server.Off
+			d.ports()
+			d.liveKit(cmd.Context())
+		} else {
+			d.ports()
+			d.addresses()
+		}
 		d.certificate()
 		d.recording()
 		d.say(fine, "防火墙只能从外部检查：请在连不上的电脑上打开本服务器的 /check 页面。", "A firewall shows only from outside: open this server's /check page on a computer that has trouble.")
@@ -133,6 +140,20 @@ func (d *doctor) addresses() {
 		d.say(doubtful, "位于反向代理之后时请设置 --trusted-proxies，否则所有人共用代理的地址和频率限制",
 			"Behind a reverse proxy, set --trusted-proxies, or everyone shares its address and its rate limits")
 	}
+}
+
+func (d *doctor) liveKit(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	engine, err := d.engine.openLiveKit(nil)
+	if err == nil {
+		err = engine.Check(ctx)
+	}
+	if err != nil {
+		d.say(broken, "LiveKit 不可用：%v", "LiveKit cannot be used: %v", cmp.Or(errors.Unwrap(err), err))
+		return
+	}
+	d.say(fine, "LiveKit 已连通，密钥有效", "LiveKit answers, and accepts the key")
 }
 
 func (d *doctor) certificate() {

@@ -14,6 +14,7 @@ import (
 	"github.com/pion/stun/v4"
 	"github.com/spf13/pflag"
 
+	"meetclub/backend/livekit"
 	"meetclub/backend/media"
 	"meetclub/backend/sfu"
 	"meetclub/backend/sfu/relay"
@@ -25,6 +26,7 @@ type engineFlags struct {
 	address string
 	public  []string
 	relay   relay.Config
+	liveKit livekit.Config
 }
 
 func (e *engineFlags) define(flags *pflag.FlagSet) {
@@ -32,9 +34,26 @@ func (e *engineFlags) define(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&e.public, "media-public", nil, "addresses or names from which a NAT forwards the media port; by default that of --domain")
 	flags.StringSliceVar(&e.relay.URLs, "turn-urls", nil, "TURN servers to offer in place of our own port, such as turns:turn.example.com:443")
 	flags.StringVar(&e.relay.Secret, "turn-secret", "", "the secret that those servers check credentials with")
+	flags.StringSliceVar(&e.liveKit.URLs, "livekit", nil, "addresses of LiveKit nodes, which then carry the media in place of --media")
+	flags.StringVar(&e.liveKit.Key, "livekit-key", "", "LiveKit's API key")
+	flags.StringVar(&e.liveKit.Secret, "livekit-secret", "", "that key's secret; better given as MEETCLUB_LIVEKIT_SECRET")
+}
+
+func (e *engineFlags) onLiveKit() bool { return len(e.liveKit.URLs) > 0 }
+
+func (e *engineFlags) openLiveKit(log *slog.Logger) (*livekit.Engine, error) {
+	e.liveKit.Log = log
+	engine, err := livekit.New(e.liveKit)
+	if err != nil {
+		return nil, fmt.Errorf("--livekit: %w", err)
+	}
+	return engine, nil
 }
 
 func (e *engineFlags) open(turn net.Listener, domain string, log *slog.Logger) (media.Engine, error) {
+	if e.onLiveKit() {
+		return e.openLiveKit(log)
+	}
 	for _, address := range e.relay.URLs {
 		if _, err := stun.ParseURI(address); err != nil {
 			return nil, fmt.Errorf("--turn-urls: %q: %w", address, err)

@@ -60,9 +60,13 @@ func (s *serving) start(logTo io.Writer) (running *server.Server, err error) {
 	if s.Log, err = newLogger(logTo, s.logFormat, s.logLevel); err != nil {
 		return nil, err
 	}
+	mediaAt := s.engine.address
+	if s.engine.onLiveKit() {
+		s.TURN, mediaAt = server.Off, "LiveKit" // our relay leads only to our own port
+	}
 	s.OpenEngine = func(turn net.Listener) (media.Engine, error) { return s.engine.open(turn, s.Domain, s.Log) }
 	if running, err = server.Start(s.Config); err == nil {
-		s.Log.Info("serving", "http", s.HTTP, "https", s.HTTPS, "media", s.engine.address, "data", s.Data)
+		s.Log.Info("serving", "http", s.HTTP, "https", s.HTTPS, "media", mediaAt, "data", s.Data)
 	}
 	return running, err
 }

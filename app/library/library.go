@@ -191,7 +191,7 @@ func (l *Library) List(now time.Time) ([]Recording, error) {
 					found = append(found, recording)
 				}
 			}
-			return nil
+			return nil //nolint:nilerr // one bad file must not hide the others
 		})
 	})
 	slices.SortFunc(found, func(a, b Recording) int { return b.StartedAt.Compare(a.StartedAt) })

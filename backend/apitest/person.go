@@ -14,8 +14,8 @@ import (
 	"meetclub/backend/socket"
 )
 
-// patience bounds every wait. It is only ever spent on a failure.
-const patience = 30 * time.Second
+// patience bounds every wait. It is long because composing yields to every other test on the machine.
+const patience = 2 * time.Minute
 
 // Until polls for something to hold.
 func Until(t T, what string, holds func() bool) {

@@ -42,7 +42,7 @@ func Command(t *testing.T, name string, args ...string) *exec.Cmd {
 }
 
 // Serve runs a program until the test ends or stop is called, and waits for it to listen.
-func Serve(t *testing.T, address net.Addr, cmd *exec.Cmd) (stop func()) {
+func Serve(t T, address net.Addr, cmd *exec.Cmd) (stop func()) {
 	require.NoError(t, cmd.Start())
 	stop = func() { _, _ = cmd.Process.Kill(), cmd.Wait() }
 	t.Cleanup(stop)

@@ -7,13 +7,18 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/pion/rtcp"
 	"github.com/pion/rtp"
 
+	"meetclub/backend/fault"
 	"meetclub/backend/socket"
 )
 
 // Path is where the server mounts an engine's signalling.
 const Path = "/media"
+
+// ErrUnavailable is an engine on other machines that cannot be used.
+var ErrUnavailable = fault.Define(fault.Upstream, "media_unavailable", "媒体服务暂时不可用，请稍后再试或联系管理员", "The media service is not available. Try again later, or tell an administrator")
 
 // RoomID names a room. It is never reused.
 type RoomID string
@@ -68,6 +73,12 @@ type TrackInfo struct {
 type Clock struct {
 	Ticks uint32
 	Time  time.Duration // since an epoch of the sender's
+}
+
+// ClockOf reads a sender report (RFC 3550, section 6.4.1).
+func ClockOf(report *rtcp.SenderReport) Clock {
+	seconds, fraction := report.NTPTime>>32, report.NTPTime&(1<<32-1)
+	return Clock{Ticks: report.RTPTime, Time: time.Duration(seconds)*time.Second + time.Duration(fraction*1e9>>32)}
 }
 
 // Track is one continuous stream. It falls silent while its source is muted or not allowed.

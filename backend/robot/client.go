@@ -12,6 +12,7 @@ import (
 	"github.com/pion/rtcp"
 	"github.com/pion/webrtc/v4"
 
+	"meetclub/backend/livekit"
 	"meetclub/backend/media"
 	"meetclub/backend/sfu"
 	"meetclub/backend/socket"
@@ -60,7 +61,11 @@ func Dial(ctx context.Context, base string, ticket media.Ticket, options Options
 	c = &Client{Options: options, done: make(chan struct{}), inboxes: map[string]*Inbox{}, layers: map[sfu.Source][]*Layer{}}
 	c.ctx, c.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	c.speakers.Store(new([]media.PeerID))
-	if c.link, err = dialSFU(ctx, c, base, ticket); err != nil {
+	dial := dialSFU
+	if ticket.Engine == livekit.Name {
+		dial = dialLiveKit
+	}
+	if c.link, err = dial(ctx, c, base, ticket); err != nil {
 		c.cancel()
 		return nil, err
 	}
@@ -120,7 +125,7 @@ func (c *Client) need(source sfu.Source, needed func(index int) bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for i, l := range c.layers[source] {
-		if idle := !needed(i); l.load.BitsPerSecond > 0 && l.Idle.Swap(idle) && !idle {
+		if idle := !needed(i); l.load.BitsPerSecond > 0 && !l.load.EveryLayer && l.Idle.Swap(idle) && !idle {
 			l.keyframe.Store(true)
 		}
 	}

@@ -81,7 +81,7 @@ func (l *Layer) next() []*rtp.Packet {
 		if l.keyframe.Swap(false) {
 			kind = 0
 		}
-		p.Payload = []byte{0x90, 0xc0, byte(counter>>8) | 0x80, byte(counter), byte(counter), kind, 0, 0, 0x9d, 0x01, 0x2a}
+		p.Payload = []byte{0x90, 0xe0, byte(counter>>8) | 0x80, byte(counter), byte(counter), 0x20, kind, 0, 0, 0x9d, 0x01, 0x2a}
 		p.Payload = binary.LittleEndian.AppendUint16(p.Payload, l.size/9*16)
 		p.Payload = binary.LittleEndian.AppendUint16(p.Payload, l.size)
 	}

@@ -34,6 +34,10 @@ func (l *Layer) stamp(p *rtp.Packet, parts int) {
 	binary.BigEndian.PutUint32(stamp[8:], l.frame)
 	binary.BigEndian.PutUint16(stamp[12:], l.size)
 	stamp[14] = byte(parts)
+	if l.load.Sent != nil {
+		heard, _ := readStamp(stamp)
+		l.load.Sent(heard)
+	}
 }
 
 func readStamp(payload []byte) (h Heard, ok bool) {

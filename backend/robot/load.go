@@ -20,6 +20,8 @@ const (
 type Load struct {
 	BitsPerSecond int
 	Gap           time.Duration // between a frame's packets; 0 is a burst
+	EveryLayer    bool          // also those that nobody watches
+	Sent          func(Heard)   // if set, is given each packet as it leaves
 }
 
 // PublishLoad sends a microphone, and a camera in three layers with the load in the
@@ -28,10 +30,11 @@ func (c *Client) PublishLoad(load Load) ([]*Layer, error) {
 	camera, microphone := newLayers(sfu.Camera), newLayers(sfu.Microphone)
 	for i, fraction := range []int{10, 3, 1} { // as the console's encodings have it
 		l := camera[i]
-		l.load, l.interval, l.reportEvery = Load{load.BitsPerSecond / fraction, load.Gap}, loadFrameInterval, 30
+		l.load, l.interval, l.reportEvery = load, loadFrameInterval, 30
+		l.load.BitsPerSecond /= fraction
 		l.keyframe.Store(true)
 	}
-	microphone[0].load, microphone[0].reportEvery = Load{BitsPerSecond: opusBitsPerSecond}, 250
+	microphone[0].load, microphone[0].reportEvery = Load{BitsPerSecond: opusBitsPerSecond, Sent: load.Sent}, 250
 	if err := c.publish(sfu.Camera, camera); err != nil {
 		return nil, err
 	}
@@ -40,7 +43,7 @@ func (c *Client) PublishLoad(load Load) ([]*Layer, error) {
 
 // grow makes a whole frame of its first packet, cut evenly as browsers do it.
 func (l *Layer) grow(first *rtp.Packet) []*rtp.Packet {
-	const descriptor = 5
+	const descriptor = 6
 	size := int(float64(l.load.BitsPerSecond) / 8 * l.interval.Seconds() * (0.6 + 0.8*rand.Float64()))
 	if l.size > 0 && ReadFrame(first).Key {
 		size *= keyframeWeight

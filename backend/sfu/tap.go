@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/pion/rtcp"
 	"github.com/pion/rtp"
@@ -120,8 +119,7 @@ func (t *tappedTrack) RequestKeyframe() { t.feed.refresh(t.down) }
 func (*tappedTrack) open() bool { return true }
 
 func (t *tappedTrack) sendReport(report *rtcp.SenderReport) {
-	seconds, fraction := report.NTPTime>>32, report.NTPTime&(1<<32-1)
-	t.clock.Store(&media.Clock{Ticks: report.RTPTime, Time: time.Duration(seconds)*time.Second + time.Duration(fraction*1e9>>32)})
+	t.clock.Store(new(media.ClockOf(report)))
 }
 
 func (t *tappedTrack) WriteRTP(header *rtp.Header, payload []byte) (int, error) {

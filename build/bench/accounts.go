@@ -30,15 +30,15 @@ func staff(b *bench, from, count int) []byte {
 	return content
 }
 
-func load(b *bench, owner *apitest.Client, workbook []byte, count int) {
+func upload(b *bench, owner *apitest.Client, workbook []byte, count int) {
 	reply := owner.Multipart("POST /users/_import", apitest.Fields{"file": workbook, "password": apitest.Password, "user_type": 1})
 	require.Equal(b, strconv.Itoa(count), reply.Text("validCount"))
 }
 
 func accounts(b *bench) {
 	owner, first := b.serve(nil).Owner, staff(b, 0, 10_000)
-	b.measure("import10k", 3*time.Second, 1, func() { load(b, owner, first, 10_000) })
-	load(b, owner, staff(b, 10_000, 90_000), 90_000)
+	b.measure("import10k", 3*time.Second, 1, func() { upload(b, owner, first, 10_000) })
+	upload(b, owner, staff(b, 10_000, 90_000), 90_000)
 
 	for _, list := range []struct{ name, query string }{
 		{"usersFirstPage", "pageNum=1"},

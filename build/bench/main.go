@@ -19,7 +19,7 @@ func main() {
 	for _, scenario := range []struct {
 		name string
 		run  func(*bench)
-	}{{"accounts", accounts}, {"meetings", meetings}, {"webinar", webinar}, {"network", network}, {"recording", recording}, {"browsers", browsers}} {
+	}{{"accounts", accounts}, {"meetings", meetings}, {"webinar", webinar}, {"network", network}, {"recording", recording}, {"browsers", browsers}, {"comparison", comparison}, {"growth", growth}} {
 		if only := os.Args[1:]; len(only) == 0 || slices.Contains(only, scenario.name) {
 			scenario.run(b)
 			b.cleanUp()
@@ -89,4 +89,13 @@ func (b *bench) record(name string, value float64, target string, met bool) {
 	}
 	b.figures[name] = math.Round(value*1000) / 1000
 	fmt.Printf("%-24s %-40v target %-6s %s\n", name, b.figures[name], target, verdict)
+}
+
+// atMost records a figure with an upper limit, where 0 is none.
+func (b *bench) atMost(name string, value, limit float64) {
+	if limit == 0 {
+		b.record(name, value, "none", true)
+	} else {
+		b.record(name, value, fmt.Sprint(limit), value <= limit)
+	}
 }

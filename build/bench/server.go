@@ -2,15 +2,10 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"runtime/debug"
-	"slices"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -22,13 +17,14 @@ import (
 type process struct {
 	Guest, Owner *apitest.Client
 
-	b             *bench
+	gauge
+	flags         []string
 	data, address string
 	cmd           *exec.Cmd
 }
 
 // serve runs the binary until the scenario ends, and signs the owner in. Seed, if given, fills the database first.
-func (b *bench) serve(seed func(*store.Tx) error) *process {
+func (b *bench) serve(seed func(*store.Tx) error, flags ...string) *process {
 	data, err := os.MkdirTemp("", "meetclub-bench")
 	require.NoError(b, err)
 	b.Cleanup(func() { _ = os.RemoveAll(data) })
@@ -39,7 +35,7 @@ func (b *bench) serve(seed func(*store.Tx) error) *process {
 		debug.FreeOSMemory() // or our own collector would run beside the measurement
 	}
 
-	p := &process{b: b, data: data, address: apitest.FreeAddress(b).String()}
+	p := &process{gauge: gauge{b: b}, flags: flags, data: data, address: apitest.FreeAddress(b).String()}
 	p.start()
 	b.Cleanup(p.kill)
 	p.Guest = &apitest.Client{T: b, URL: "http://" + p.address}
@@ -51,10 +47,11 @@ func (b *bench) serve(seed func(*store.Tx) error) *process {
 func (p *process) start() {
 	b, data, address := p.b, p.data, p.address
 	server := exec.Command("build/bin/meetclub", "serve", "--data", data, "--http", address, "--https", "off", "--media", "127.0.0.1:0", "--log-level", "warn")
+	server.Args = append(server.Args, p.flags...)
 	server.Env = append(os.Environ(), "MEETCLUB_OWNER_EMAIL="+apitest.OwnerEmail, "MEETCLUB_OWNER_PASSWORD="+apitest.Password)
 	server.Stderr = os.Stderr
 	require.NoError(b, server.Start())
-	p.cmd = server
+	p.cmd, p.pid = server, server.Process.Pid
 	apitest.Until(b, "the server listens", func() bool {
 		conn, err := net.Dial("tcp", address)
 		return err == nil && conn.Close() == nil
@@ -62,29 +59,3 @@ func (p *process) start() {
 }
 
 func (p *process) kill() { _, _ = p.cmd.Process.Kill(), p.cmd.Wait() }
-
-// proc reads a file of the process from Linux's /proc, as words.
-func (p *process) proc(name string) []string {
-	content, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", p.cmd.Process.Pid, name))
-	require.NoError(p.b, err, "memory and CPU are measured on Linux only")
-	return strings.Fields(string(content))
-}
-
-func (p *process) number(word string) float64 {
-	n, err := strconv.ParseFloat(word, 64)
-	require.NoError(p.b, err)
-	return n
-}
-
-// peakMegabytes is the most that it has had resident.
-func (p *process) peakMegabytes() float64 {
-	status := p.proc("status")
-	return p.number(status[slices.Index(status, "VmHWM:")+1]) / 1024
-}
-
-// cpu is its time so far, in the kernel too.
-func (p *process) cpu() time.Duration {
-	const userTicks, systemTicks, tick = 13, 14, 10 * time.Millisecond
-	stat := p.proc("stat")
-	return time.Duration(p.number(stat[userTicks])+p.number(stat[systemTicks])) * tick
-}

@@ -41,9 +41,10 @@ func webinar(b *bench) {
 					person := server.Guest.Knock(live.Join{Number: number, Passcode: "123456", Name: fmt.Sprint("Viewer ", i)})
 					v := viewer{person, new(atomic.Int64), new(atomic.Int64)}
 					person.Options.Hear = func(h robot.Heard) {
-						if h.Size == 0 {
+						switch h.Size {
+						case 0:
 							v.sound.Add(1)
-						} else if h.Size == 720 {
+						case 720:
 							v.pictures.Add(1)
 						}
 					}

@@ -2,7 +2,7 @@ import { fakeDevices, launchChromium, launchFirefox } from './support/browsers'
 import { allMeet, hears, join, picture, sees, sound, tile } from './support/room'
 import { button, expect, expectAccessible, test } from './support/test'
 
-test('three people meet: a late joiner, a mute, a screen share, a leaver and the end', async ({ server, visit }) => {
+async function threePeopleMeet({ server, visit }) {
   const host = await visit('/meeting', {
     token: await server.token(),
     permissions: ['clipboard-read', 'clipboard-write'],
@@ -57,7 +57,14 @@ test('three people meet: a late joiner, a mute, a screen share, a leaver and the
   await button(host, 'End for all').click()
   await host.getByRole('dialog').getByRole('button', { name: 'End for all' }).click()
   await expect(ann.getByText('The meeting has ended')).toBeVisible()
-})
+}
+
+for (const [engine, liveKitNodes] of Object.entries({ 'the embedded engine': 0, LiveKit: 1 })) {
+  test.describe(engine, () => {
+    test.use({ liveKitNodes })
+    test('three people meet: a late joiner, a mute, a screen share, a leaver and the end', threePeopleMeet)
+  })
+}
 
 test('the picture follows the size of its tile, and the camera can be changed', async ({ server, visit, keep }) => {
   const { joinUrl } = await server.asOwner('POST /meetings', { topic: 'Layers', options: { joinBeforeHost: true } })

@@ -70,7 +70,7 @@ func (g *Gateway) resume(chosen Settings) *upstream {
 }
 
 func (u *upstream) close() error {
-	if u == nil || u.failure != nil {
+	if u == nil || u.transport == nil {
 		return nil
 	}
 	u.transport.CloseIdleConnections()

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import AxeBuilder from '@axe-core/playwright'
 import { type Browser, type BrowserContextOptions, test as base, expect, type Page } from '@playwright/test'
 import { fakeDevices, launchChromium } from './browsers'
+import { Cluster } from './livekit'
 import { Server } from './server'
 import { writePicture, writeVoice } from './signals'
 
@@ -19,6 +20,9 @@ interface Fixtures {
   withOwner: boolean
   /** Further flags for the server, with spaces between. */
   flags: string
+  /** With any, LiveKit carries the media. */
+  liveKitNodes: number
+  cluster: Cluster
   server: Server
   /** Opens a page in a browser profile of its own. An uncaught error on it fails the test. */
   visit(url: string, visitor?: Visitor): Promise<Page>
@@ -31,6 +35,14 @@ const scratch = () => mkdtempSync(join(tmpdir(), 'meetclub-'))
 export const test = base.extend<Fixtures, { chromium: Browser }>({
   withOwner: [true, { option: true }],
   flags: ['', { option: true }],
+  liveKitNodes: [0, { option: true }],
+
+  cluster: async ({ liveKitNodes }, use) => {
+    const cluster = new Cluster()
+    await cluster.start(liveKitNodes)
+    await use(cluster)
+    cluster.stop()
+  },
 
   chromium: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads the pattern
@@ -48,9 +60,9 @@ export const test = base.extend<Fixtures, { chromium: Browser }>({
     { scope: 'worker' },
   ],
 
-  server: async ({ withOwner, flags }, use) => {
+  server: async ({ withOwner, flags, cluster }, use) => {
     const folder = scratch()
-    const server = new Server(folder, flags.match(/\S+/g) ?? [])
+    const server = new Server(folder, [...(flags.match(/\S+/g) ?? []), ...cluster.flags])
     await server.start({ withOwner })
     await use(server)
     expect(await server.stop(), server.output).toBe(0)

@@ -5,8 +5,8 @@ import { StatsReader } from './stats'
 const patienceMs = 8000
 
 export interface Probe {
-  /** `off` is a path that the server does not offer. */
-  result: 'open' | 'closed' | 'off'
+  /** `off` is a path that the server does not offer, and `spare` one that its engine passed over for a better. */
+  result: 'open' | 'closed' | 'off' | 'spare'
   port?: string
   delayMs?: number
 }
@@ -20,12 +20,13 @@ export async function probe(ticket: Ticket, path: Path): Promise<Probe> {
       setTimeout(resolve, patienceMs, 'closed')
       session.subscribe(() => {
         const { link, ports } = session.snapshot()
-        if (link === 'connected') resolve('open')
-        else if (Object.keys(ports).length > 0 && !ports[path]) resolve('off')
+        if (Object.keys(ports).length > 0 && !ports[path]) resolve('off')
+        else if (link === 'connected') resolve('open')
       })
     })
-    const { delayMs } = new StatsReader().read(await session.stats())
-    return { result, port: session.snapshot().ports[path], delayMs }
+    const { delayMs, path: taken = path } = new StatsReader().read(await session.stats())
+    const passedOver = result === 'open' && taken !== path && (path === 'udp' ? 'closed' : 'spare')
+    return { result: passedOver || result, port: session.snapshot().ports[path], delayMs }
   } finally {
     session.close()
     context.close()

@@ -13,7 +13,7 @@ import { Panel, Row, Rows } from '@/ui/Page'
 import { useText } from './text'
 
 const paths = ['udp', 'tcp', 'relay'] as const
-const colours = { open: 'teal', closed: 'danger', off: 'gray' }
+const colours = { open: 'teal', closed: 'danger', spare: 'gray', off: 'gray' }
 
 /** For anyone, before a meeting or when one has no sound. */
 export default function CheckScreen(): ReactNode {

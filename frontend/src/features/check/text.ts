@@ -24,6 +24,8 @@ export const { useText } = defineText('check', {
   result_open: ['通畅', 'Works'],
   result_closed: ['不通', 'Blocked'],
   result_off: ['未启用', 'Not offered'],
+  result_spare: ['未检测', 'Not tried'],
+  about_spare: ['{{port}} · 仅在 UDP 不通时使用', '{{port}} · used only where UDP is blocked'],
   about_open: ['{{port}} · 往返 {{delayMs}} 毫秒', '{{port}} · {{delayMs}} ms round trip'],
   about_closed: ['需要放行到服务器的 {{port}}', 'Open {{port}} to the server'],
   about_off: ['服务器没有提供这种方式', 'The server does not offer this path'],

@@ -1,16 +1,12 @@
 import { Socket } from '@/api/socket'
 import type { Message, Schemas } from '@/api/types'
-import type { MediaState, Path, Source, Ticket } from '@/media/session'
+import type { Connection, Listener } from '@/media/connection'
+import type { MediaState, Path, Source, Ticket, Want } from '@/media/session'
+import { Steps } from '@/media/steps'
 import { encodings, longerSide, tune, withDtx, withSoundRepair } from './encodings'
 import { configuration, portsOf, within } from './paths'
 
 type Events = Schemas['MediaEvents']
-
-interface Listener {
-  changed(change: Partial<MediaState>): void
-  /** `stuck` has found no path yet, and `lost` no longer hears the server on any socket. */
-  broken(how: 'closed' | 'stuck' | 'lost'): void
-}
 
 /** Where UDP works at all, it has connected by then. */
 const udpMs = 3000
@@ -18,22 +14,12 @@ const udpMs = 3000
 const silenceMs = 1000
 const answerMs = 3000
 
-/** Runs steps one after another, since a peer connection takes one negotiation at a time. */
-class Steps {
-  private last = Promise.resolve()
-  constructor(private readonly failed: () => void) {}
-
-  add(step: () => Promise<void>): void {
-    this.last = this.last.then(step).catch(this.failed)
-  }
-}
-
 /**
  * One signalling socket and its two peer connections: up for what we send,
- * down for what we receive. It is thrown away when any of them breaks.
+ * down for what we receive.
  */
-export class Connection {
-  readonly socket: Socket<Schemas['MediaCommands'], Events>
+export class SfuConnection implements Connection {
+  private readonly socket: Socket<Schemas['MediaCommands'], Events>
   private up?: RTCPeerConnection
   private down?: RTCPeerConnection
   private readonly upSteps = new Steps(() => this.break())
@@ -77,6 +63,14 @@ export class Connection {
         await this.publish(source, track)
       }
     })
+  }
+
+  mute(source: Source, muted: boolean): void {
+    this.socket.send('mute', { source, muted })
+  }
+
+  view(wants: Want[]): void {
+    this.socket.send('view', { wants })
   }
 
   stats(): Promise<RTCStatsReport[]> {

@@ -1,4 +1,5 @@
 import type { Schemas } from '@/api/types'
+import { relayPorts } from '@/media/ports'
 import type { MediaState, Path } from '@/media/session'
 
 type Paths = Schemas['Paths']
@@ -21,9 +22,5 @@ export function within(sdp: string, allowed: Path[]): string {
 }
 
 export function portsOf({ port, relays }: Paths): MediaState['ports'] {
-  const relayPorts = relays.map((url) => {
-    const secure = url.startsWith('turns:')
-    return `${secure || url.includes('=tcp') ? 'TCP' : 'UDP'} ${url.match(/:(\d+)(\?|$)/)?.[1] ?? (secure ? 5349 : 3478)}`
-  })
-  return { udp: `UDP ${port}`, tcp: `TCP ${port}`, relay: [...new Set(relayPorts)].join(' / ') || undefined }
+  return { udp: `UDP ${port}`, tcp: `TCP ${port}`, relay: relayPorts(relays) }
 }

@@ -1,0 +1,97 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"meetclub/backend/load"
+)
+
+// loadTest is what the flags of loadtest say.
+type loadTest struct {
+	load.Config
+	rooms, people, kilobits int
+	length                  time.Duration
+}
+
+func loadTestCommand() *cobra.Command {
+	var l loadTest
+	cmd := &cobra.Command{
+		Use:   "loadtest URL",
+		Short: "Fill your server with robots, and measure what arrives",
+		Long: "Fill rooms on your own server with robots, and measure what arrives. Run it on another\n" +
+			"machine. MEETCLUB_TOKEN is an API token of the user who hosts the rooms.",
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			l.URL, l.BitsPerSecond = strings.TrimSuffix(args[0], "/"), 1000*l.kilobits
+			switch {
+			case l.Token == "":
+				return errors.New("MEETCLUB_TOKEN or --token is needed: make an API token on your profile")
+			case l.rooms < 1 || l.people < 2 || l.kilobits < 50 || l.kilobits > 10_000 || l.length < time.Second:
+				return errors.New("it takes at least 1 room, 2 people, 1 second, and 50 to 10000 kbit/s")
+			}
+			return l.run(cmd)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&l.Token, "token", "", "the API token")
+	flags.BoolVar(&l.Webinar, "webinar", false, "only the host sends; otherwise everyone sends to everyone")
+	flags.IntVar(&l.rooms, "rooms", 1, "rooms at once")
+	flags.IntVar(&l.people, "people", 10, "robots in each room")
+	flags.IntVar(&l.kilobits, "kbps", 300, "each camera's largest layer, in kbit/s")
+	flags.DurationVar(&l.Gap, "gap", 3*time.Millisecond, "between a frame's packets")
+	flags.DurationVar(&l.length, "duration", 30*time.Second, "how long to measure")
+	return cmd
+}
+
+func (l *loadTest) run(cmd *cobra.Command) (err error) {
+	var crowds []*load.Crowd
+	defer func() {
+		for _, crowd := range crowds {
+			err = errors.Join(err, crowd.Close())
+		}
+	}()
+	for range l.rooms {
+		crowd, err := load.Open(cmd.Context(), l.Config)
+		if crowds = append(crowds, crowd); err != nil {
+			return err
+		}
+		if err := crowd.Fill(cmd.Context(), l.people-1); err != nil {
+			return err
+		}
+		cmd.Printf("%d people are in\n", len(crowds)*l.people)
+	}
+
+	results := l.measure(cmd.Context(), crowds)
+	if err := cmd.Context().Err(); err != nil {
+		return err
+	}
+	cmd.Println("room  packets/s  delivered  delay: median, 99th   join: median, slowest")
+	for i, r := range results {
+		ms := func(times []time.Duration, q float64) float64 { return load.Quantile(times, q).Seconds() * 1000 }
+		cmd.Printf("%4d  %9.0f  %8.2f%%  %7.1f ms %7.1f ms  %8.0f ms %7.0f ms\n", i+1, float64(r.Delivered)/l.length.Seconds(),
+			r.DeliveredPercent(), ms(r.Delays, .5), ms(r.Delays, .99), ms(r.Joins, .5), ms(r.Joins, 1))
+		if r.DeliveredPercent() < 99.9 {
+			err = errors.New("under 99.9% arrived: the server, the network or this machine is at its limit")
+		}
+	}
+	return err
+}
+
+func (l *loadTest) measure(ctx context.Context, crowds []*load.Crowd) []load.Result {
+	results := make([]load.Result, len(crowds))
+	var measuring sync.WaitGroup
+	for i, crowd := range crowds {
+		measuring.Go(func() {
+			crowd.Settle(ctx, 20*time.Second)
+			results[i] = crowd.Measure(ctx, l.length, func() {})
+		})
+	}
+	measuring.Wait()
+	return results
+}

@@ -1,0 +1,207 @@
+package livekit
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"log/slog"
+	"strings"
+	"sync"
+	"time"
+
+	lk "github.com/livekit/protocol/livekit"
+	"github.com/twitchtv/twirp"
+
+	"meetclub/backend/media"
+)
+
+const (
+	// A change that LiveKit did not confirm is checked this often, for longer than a join can take.
+	auditInterval = time.Second
+	audits        = 15
+	// createInterval lets a crowd that arrives together share one call.
+	createInterval = time.Second
+	callTimeout    = 5 * time.Second
+)
+
+// A peer is whoever holds a ticket.
+type peer struct {
+	serial string
+	grant  media.Grant
+	valid  context.Context // ends with the ticket, and cuts its signalling
+	void   context.CancelFunc
+}
+
+// room implements [media.Room]. It stores who should be there, and holds LiveKit to that.
+type room struct {
+	engine  *Engine
+	id      media.RoomID
+	log     *slog.Logger
+	ctx     context.Context
+	stop    context.CancelFunc
+	workers sync.WaitGroup
+
+	changing sync.Mutex // keeps changes in order on their way to LiveKit
+	doubts   int        // audits still to make
+
+	mu    sync.Mutex
+	peers map[media.PeerID]peer
+
+	creating  sync.Mutex
+	createdAt time.Time
+	created   error
+}
+
+func openRoom(engine *Engine, id media.RoomID) *room {
+	r := &room{engine: engine, id: id, log: engine.Log.With("room", id), peers: map[media.PeerID]peer{}}
+	r.ctx, r.stop = context.WithCancel(context.Background())
+	r.workers.Go(r.run)
+	return r
+}
+
+func (r *room) Admit(ctx context.Context, id media.PeerID, grant media.Grant) (media.Ticket, error) {
+	if err := errors.Join(r.ctx.Err(), r.engine.Check(ctx), r.Evict(ctx, id)); err != nil {
+		return media.Ticket{}, err
+	}
+	p := peer{serial: rand.Text(), grant: grant}
+	p.valid, p.void = context.WithCancel(r.ctx)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.peers[id] = p
+	return r.engine.ticket(pass{r.id, id, p.serial})
+}
+
+func (r *room) Allow(ctx context.Context, id media.PeerID, grant media.Grant) error {
+	r.mu.Lock()
+	p, admitted := r.peers[id]
+	if p.grant = grant; admitted {
+		r.peers[id] = p
+	}
+	r.mu.Unlock()
+	if !admitted {
+		return errors.New("no such peer")
+	}
+	return r.tell(ctx, id)
+}
+
+func (r *room) Evict(ctx context.Context, id media.PeerID) error {
+	r.mu.Lock()
+	p, admitted := r.peers[id]
+	delete(r.peers, id)
+	r.mu.Unlock()
+	if !admitted {
+		return nil
+	}
+	defer p.void() // afterwards, so that the client hears why
+	return r.tell(ctx, id)
+}
+
+func (r *room) Close(ctx context.Context) error {
+	r.engine.rooms.Delete(r.id)
+	defer r.workers.Wait()
+	defer r.stop()
+	return unlessAbsent(r.engine.ask(ctx, func(n node) error {
+		_, err := n.DeleteRoom(ctx, &lk.DeleteRoomRequest{Room: string(r.id)})
+		return err
+	}))
+}
+
+// holder is the zero peer if the pass is void.
+func (r *room) holder(of pass) peer {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if p := r.peers[of.peer]; p.serial == of.serial {
+		return p
+	}
+	return peer{}
+}
+
+// create makes sure that LiveKit has the room: it forgets one that stood empty, or whose node died.
+func (r *room) create(ctx context.Context) (node, error) {
+	r.creating.Lock()
+	if time.Since(r.createdAt) > createInterval {
+		ctx, cancel := context.WithTimeout(r.ctx, callTimeout)
+		defer cancel()
+		r.created = r.engine.ask(ctx, func(n node) error {
+			_, err := n.CreateRoom(ctx, &lk.CreateRoomRequest{Name: string(r.id), SyncStreams: true})
+			return err
+		})
+		r.createdAt = time.Now()
+	}
+	err := r.created
+	r.creating.Unlock()
+	if err != nil {
+		return node{}, err
+	}
+	return r.engine.node(ctx)
+}
+
+// tell passes a peer's standing on. If LiveKit does not know the peer, it may
+// be joining right now with an older token, so that too is left to the audits.
+func (r *room) tell(ctx context.Context, id media.PeerID) error {
+	r.changing.Lock()
+	defer r.changing.Unlock()
+	r.mu.Lock()
+	p, admitted := r.peers[id]
+	r.mu.Unlock()
+	err := r.engine.ask(ctx, func(n node) (err error) {
+		if admitted {
+			_, err = n.UpdateParticipant(ctx, &lk.UpdateParticipantRequest{Room: string(r.id), Identity: string(id), Permission: permission(p.grant)})
+		} else {
+			_, err = n.RemoveParticipant(ctx, &lk.RoomParticipantIdentity{Room: string(r.id), Identity: string(id)})
+		}
+		return err
+	})
+	if err != nil {
+		r.doubts = audits
+	}
+	return unlessAbsent(err)
+}
+
+func unlessAbsent(err error) error {
+	if refusal, ok := errors.AsType[twirp.Error](err); ok && refusal.Code() == twirp.NotFound {
+		return nil
+	}
+	return err
+}
+
+func (r *room) run() {
+	ticker := time.NewTicker(auditInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-r.ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		r.changing.Lock()
+		due := r.doubts > 0
+		r.changing.Unlock()
+		if due && r.audit() == nil {
+			r.changing.Lock()
+			r.doubts--
+			r.changing.Unlock()
+		}
+	}
+}
+
+// audit corrects everyone whom LiveKit lets do other than we say.
+func (r *room) audit() error {
+	ctx, cancel := context.WithTimeout(r.ctx, callTimeout)
+	defer cancel()
+	var present *lk.ListParticipantsResponse
+	err := r.engine.ask(ctx, func(n node) (err error) {
+		present, err = n.ListParticipants(ctx, &lk.ListParticipantsRequest{Room: string(r.id)})
+		return err
+	})
+	for _, there := range present.GetParticipants() {
+		id := media.PeerID(there.Identity)
+		r.mu.Lock()
+		p, admitted := r.peers[id]
+		r.mu.Unlock()
+		if !strings.HasPrefix(there.Identity, tapPrefix) && (!admitted || grantOf(there.Permission) != p.grant) {
+			err = errors.Join(err, r.tell(ctx, id))
+		}
+	}
+	return unlessAbsent(err)
+}

@@ -1,0 +1,59 @@
+package livekit
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/http/httputil"
+	"slices"
+	"strings"
+
+	"meetclub/backend/media"
+)
+
+// signalPaths are all of LiveKit that a client may reach.
+var signalPaths = []string{"/rtc", "/rtc/validate", "/rtc/v1", "/rtc/v1/validate"}
+
+// ServeHTTP passes a client's signalling on, with a token for what its seat may do now.
+func (e *Engine) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	path := strings.TrimPrefix(r.URL.Path, media.Path)
+	if r.Method != http.MethodGet || !slices.Contains(signalPaths, path) {
+		http.NotFound(w, r)
+		return
+	}
+	query := r.URL.Query()
+	pass, err := e.read(cmp.Or(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), query.Get("access_token")))
+	found, _ := e.rooms.Load(pass.room)
+	room, open := found.(*room)
+	var holder peer
+	if open && err == nil {
+		holder = room.holder(pass)
+	}
+	if holder.valid == nil {
+		http.Error(w, "the ticket is not valid", http.StatusUnauthorized)
+		return
+	}
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	defer context.AfterFunc(holder.valid, cancel)()
+
+	unavailable := func(w http.ResponseWriter, _ *http.Request, err error) {
+		room.log.Debug("signalling did not reach LiveKit", "error", err)
+		http.Error(w, "LiveKit is not available", http.StatusBadGateway)
+	}
+	token, tokenErr := e.joinToken(pass, holder.grant)
+	node, nodeErr := room.create(ctx)
+	if err := cmp.Or(tokenErr, nodeErr); err != nil {
+		unavailable(w, r, err)
+		return
+	}
+	query.Del("access_token")
+	query.Del("publish") // would join a second time under another name, which no eviction reaches
+	proxy := httputil.ReverseProxy{ErrorHandler: unavailable, Rewrite: func(p *httputil.ProxyRequest) {
+		p.Out.URL.Path, p.Out.URL.RawPath, p.Out.URL.RawQuery = path, "", query.Encode()
+		p.SetURL(node.url)
+		p.Out.Header.Set("Authorization", "Bearer "+token)
+		p.Out.Header.Del("Cookie")
+	}}
+	proxy.ServeHTTP(w, r.WithContext(ctx))
+}

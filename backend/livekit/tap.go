@@ -1,0 +1,130 @@
+package livekit
+
+import (
+	"context"
+	"crypto/rand"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	lk "github.com/livekit/protocol/livekit"
+	lksdk "github.com/livekit/server-sdk-go/v2"
+	"github.com/pion/rtcp"
+	"github.com/pion/rtp"
+	"github.com/pion/webrtc/v4"
+
+	"meetclub/backend/media"
+)
+
+const (
+	// tapPrefix begins the name under which a tap joins. No seat's has a colon.
+	tapPrefix   = "tap:"
+	rejoinDelay = time.Second
+)
+
+// Tap joins as a hidden participant, and joins again whenever LiveKit drops it.
+func (r *room) Tap(ctx context.Context, found func(media.Track)) error {
+	ctx, cancel := context.WithCancel(ctx)
+	context.AfterFunc(r.ctx, cancel)
+	wait, err := r.joinTap(ctx, found)
+	if err != nil {
+		cancel()
+		return err
+	}
+	r.workers.Go(func() {
+		for wait(); ctx.Err() == nil; {
+			if wait, err = r.joinTap(ctx, found); err == nil {
+				wait()
+				continue
+			}
+			select {
+			case <-ctx.Done():
+			case <-time.After(rejoinDelay):
+			}
+		}
+	})
+	return nil
+}
+
+// joinTap returns a function that waits for the connection's end, and ends its tracks.
+func (r *room) joinTap(ctx context.Context, found func(media.Track)) (wait func(), err error) {
+	node, err := r.create(ctx)
+	if err != nil {
+		return nil, err
+	}
+	token, err := r.engine.joinToken(pass{room: r.id, peer: media.PeerID(tapPrefix + rand.Text())}, media.Grant{})
+	if err != nil {
+		return nil, err
+	}
+	ctx, lost := context.WithCancel(ctx)
+	var announcing sync.Mutex
+	client := lksdk.NewRoom(&lksdk.RoomCallback{OnDisconnected: lost, OnReconnecting: lost, ParticipantCallback: lksdk.ParticipantCallback{
+		OnTrackSubscribed: func(remote *webrtc.TrackRemote, publication *lksdk.RemoteTrackPublication, sender *lksdk.RemoteParticipant) {
+			t := &tappedTrack{remote: remote, publication: publication, sender: sender}
+			publication.OnRTCP(t.note)
+			announcing.Lock()
+			defer announcing.Unlock()
+			if ctx.Err() == nil {
+				found(t)
+			}
+		},
+		OnTrackUnsubscribed: func(remote *webrtc.TrackRemote, _ *lksdk.RemoteTrackPublication, _ *lksdk.RemoteParticipant) {
+			if remote != nil {
+				_ = remote.SetReadDeadline(time.Now()) // it has ended already
+			}
+		},
+	}})
+	if err := client.JoinWithContextAndToken(ctx, node.url.String(), token, lksdk.WithDisableRegionDiscovery(), lksdk.WithDisableTURN()); err != nil {
+		lost()
+		client.Disconnect()
+		return nil, media.ErrUnavailable.Because(err)
+	}
+	return func() {
+		<-ctx.Done()
+		client.Disconnect()
+	}, nil
+}
+
+// A tappedTrack implements [media.Track].
+type tappedTrack struct {
+	remote      *webrtc.TrackRemote
+	publication *lksdk.RemoteTrackPublication
+	sender      *lksdk.RemoteParticipant
+	clock       atomic.Pointer[media.Clock]
+}
+
+func (t *tappedTrack) Info() media.TrackInfo {
+	source := t.publication.Source()
+	return media.TrackInfo{
+		Peer: media.PeerID(t.sender.Identity()), Video: t.remote.Kind() == webrtc.RTPCodecTypeVideo,
+		Screen: source == lk.TrackSource_SCREEN_SHARE || source == lk.TrackSource_SCREEN_SHARE_AUDIO, ClockRate: t.remote.Codec().ClockRate,
+	}
+}
+
+func (t *tappedTrack) ReadRTP() (*rtp.Packet, error) {
+	p, _, err := t.remote.ReadRTP()
+	if err != nil {
+		return nil, io.EOF
+	}
+	return p, nil
+}
+
+func (t *tappedTrack) note(p rtcp.Packet) {
+	if report, ok := p.(*rtcp.SenderReport); ok && report.SSRC == uint32(t.remote.SSRC()) {
+		t.clock.Store(new(media.ClockOf(report)))
+	}
+}
+
+func (t *tappedTrack) Clock() (media.Clock, bool) {
+	if c := t.clock.Load(); c != nil {
+		return *c, true
+	}
+	return media.Clock{}, false
+}
+
+func (t *tappedTrack) RequestKeyframe() { t.sender.WritePLI(t.remote.SSRC()) }
+
+func (t *tappedTrack) Prefer(height int) {
+	t.publication.SetVideoDimensions(uint32(height*16/9), uint32(height))
+}

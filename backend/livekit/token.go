@@ -1,0 +1,72 @@
+package livekit
+
+import (
+	"slices"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+	"github.com/livekit/protocol/auth"
+	lk "github.com/livekit/protocol/livekit"
+
+	"meetclub/backend/media"
+)
+
+// permission is a grant in LiveKit's terms. Whoever may send nothing is
+// hidden, so that a webinar's viewers are not announced to each other.
+func permission(grant media.Grant) *lk.ParticipantPermission {
+	var sources []lk.TrackSource
+	if grant.Microphone {
+		sources = append(sources, lk.TrackSource_MICROPHONE)
+	}
+	if grant.Camera {
+		sources = append(sources, lk.TrackSource_CAMERA)
+	}
+	if grant.Screen {
+		sources = append(sources, lk.TrackSource_SCREEN_SHARE, lk.TrackSource_SCREEN_SHARE_AUDIO)
+	}
+	sends := len(sources) > 0 // to LiveKit an empty list means every source
+	return &lk.ParticipantPermission{CanSubscribe: true, CanPublish: sends, CanPublishSources: sources, Hidden: !sends}
+}
+
+func grantOf(p *lk.ParticipantPermission) media.Grant {
+	may := func(source lk.TrackSource) bool { return slices.Contains(p.GetCanPublishSources(), source) }
+	return media.Grant{Microphone: may(lk.TrackSource_MICROPHONE), Camera: may(lk.TrackSource_CAMERA), Screen: may(lk.TrackSource_SCREEN_SHARE)}
+}
+
+// A pass names a seat, and which of its tickets this is. LiveKit hands connected
+// clients fresh tokens with the same three claims, so those serve as tickets too.
+type pass struct {
+	room   media.RoomID
+	peer   media.PeerID
+	serial string
+}
+
+func (e *Engine) sign(p pass, grant *auth.VideoGrant) (string, error) {
+	grant.Room = string(p.room)
+	return auth.NewAccessToken(e.Key, e.Secret).SetIdentity(string(p.peer)).SetMetadata(p.serial).SetVideoGrant(grant).SetValidFor(time.Minute).ToJWT()
+}
+
+// ticket opens nothing at LiveKit itself.
+func (e *Engine) ticket(p pass) (media.Ticket, error) {
+	token, err := e.sign(p, &auth.VideoGrant{})
+	return media.Ticket{Engine: Name, URL: media.Path, Token: token}, err
+}
+
+// joinToken is what LiveKit gets in place of the ticket.
+func (e *Engine) joinToken(p pass, grant media.Grant) (string, error) {
+	video := &auth.VideoGrant{RoomJoin: true}
+	video.UpdateFromPermission(permission(grant))
+	return e.sign(p, video)
+}
+
+// read ignores the expiry: a ticket is good for as long as its seat.
+func (e *Engine) read(token string) (pass, error) {
+	var claims struct {
+		jwt.RegisteredClaims
+		Metadata string
+		Video    struct{ Room media.RoomID }
+	}
+	_, err := jwt.ParseWithClaims(token, &claims, func(*jwt.Token) (any, error) { return []byte(e.Secret), nil },
+		jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Alg()}), jwt.WithoutClaimsValidation())
+	return pass{claims.Video.Room, media.PeerID(claims.Subject), claims.Metadata}, err
+}

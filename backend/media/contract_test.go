@@ -1,0 +1,153 @@
+package media_test
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"meetclub/backend/apitest"
+	"meetclub/backend/media"
+	"meetclub/backend/media/mediatest"
+	"meetclub/backend/robot"
+	"meetclub/backend/sfu"
+)
+
+// TestTheContract holds every engine to what the seam promises.
+func TestTheContract(t *testing.T) {
+	engines := map[string]media.Engine{"sfu": mediatest.SFU(t), "livekit": mediatest.LiveKit(t, apitest.StartLiveKit(t).URL)}
+	for engineName, engine := range engines {
+		for name, promise := range map[string]func(*mediatest.Call){
+			"sound needs no view": soundNeedsNoView, "the picture follows its tile": pictureFollowsItsTile,
+			"a grant is enforced": grantIsEnforced, "the zero grant only receives": zeroGrantOnlyReceives,
+			"eviction voids the ticket": evictionVoidsTheTicket, "a new ticket replaces the old": newTicketReplacesTheOld,
+			"rooms are apart": func(c *mediatest.Call) { roomsAreApart(c, mediatest.Open(c.T, engine, "other")) },
+			"the tap gets every track": tapGetsEveryTrack,
+		} {
+			t.Run(engineName+"/"+name, func(t *testing.T) {
+				t.Parallel()
+				promise(mediatest.Open(t, engine, media.RoomID(name)))
+			})
+		}
+	}
+}
+
+func soundNeedsNoView(c *mediatest.Call) {
+	ann, bob := c.Join("ann"), c.Join("bob")
+	c.Publish(ann, sfu.Camera)
+	voice := c.Publish(ann, sfu.Microphone)[0]
+
+	c.Receives(bob, "ann", sfu.Microphone, 20)
+	assert.Empty(c, bob.Inbox("ann", sfu.Camera).Packets())
+	assert.Zero(c, ann.Received(), "nobody hears themselves")
+	c.Until("ann speaks", func() bool { return slices.Equal(bob.Speakers(), []media.PeerID{"ann"}) })
+
+	ann.Send(sfu.Mute{Source: sfu.Microphone, Muted: true})
+	voice.Stopped.Store(true)
+	c.Until("ann is silent", func() bool { return len(bob.Speakers()) == 0 })
+}
+
+func pictureFollowsItsTile(c *mediatest.Call) {
+	ann, bob := c.Join("ann"), c.Join("bob")
+	c.Publish(ann, sfu.Camera)
+	for _, size := range []int{180, 720, 360} {
+		bob.Watch("ann", sfu.Camera, size)
+		c.Sees(bob, "ann", size)
+	}
+}
+
+func grantIsEnforced(c *mediatest.Call) {
+	ann, bob, cai := c.Join("ann"), c.Join("bob"), c.Join("cai")
+	c.Publish(ann, sfu.Microphone)
+	c.Publish(cai, sfu.Microphone)
+	c.Receives(bob, "ann", sfu.Microphone, 1)
+
+	require.NoError(c, c.Room.Allow(c.Context(), "ann", media.Grant{Camera: true}))
+	ann.Send(sfu.Mute{Source: sfu.Microphone, Muted: false})
+	inbox := bob.Inbox("ann", sfu.Microphone)
+	c.Stops(func() int { return len(inbox.Packets()) }, func() { c.Receives(bob, "cai", sfu.Microphone, 10) })
+
+	require.NoError(c, c.Room.Allow(c.Context(), "ann", mediatest.Everything))
+	c.Receives(bob, "ann", sfu.Microphone, 20)
+}
+
+func zeroGrantOnlyReceives(c *mediatest.Call) {
+	ticket := c.Admit("eve")
+	require.NoError(c, c.Room.Allow(c.Context(), "eve", media.Grant{}), "the ticket is older than the grant")
+	ann, eve := c.Join("ann"), c.Dial(ticket)
+	c.Publish(eve, sfu.Microphone)
+	c.Publish(ann, sfu.Microphone)
+	c.Receives(eve, "ann", sfu.Microphone, 50)
+	assert.Zero(c, ann.Received())
+}
+
+func requireVoid(c *mediatest.Call, ticket media.Ticket) {
+	if client, err := robot.Dial(c.Context(), c.URL, ticket, robot.Options{}); err == nil {
+		defer client.Close()
+		<-client.Done()
+		require.Zero(c, client.Received())
+	}
+}
+
+func evictionVoidsTheTicket(c *mediatest.Call) {
+	ticket := c.Admit("eve")
+	ann, bob, eve := c.Join("ann"), c.Join("bob"), c.Dial(ticket)
+	c.Publish(ann, sfu.Microphone)
+	c.Receives(eve, "ann", sfu.Microphone, 1)
+
+	require.NoError(c, c.Room.Evict(c.Context(), "eve"))
+	c.Stops(eve.Received, func() { c.Receives(bob, "ann", sfu.Microphone, 10) })
+	requireVoid(c, ticket)
+}
+
+func newTicketReplacesTheOld(c *mediatest.Call) {
+	c.Publish(c.Join("ann"), sfu.Microphone)
+	old := c.Admit("bob")
+	first := c.Dial(old)
+	c.Receives(first, "ann", sfu.Microphone, 1)
+
+	second := c.Join("bob")
+	requireVoid(c, old)
+	c.Stops(first.Received, func() { c.Receives(second, "ann", sfu.Microphone, 10) })
+}
+
+func roomsAreApart(c, other *mediatest.Call) {
+	outsider := other.Join("bob")
+	c.Publish(c.Join("ann"), sfu.Microphone)
+	c.Receives(c.Join("bob"), "ann", sfu.Microphone, 20)
+	assert.Zero(c, outsider.Received())
+}
+
+func tapGetsEveryTrack(c *mediatest.Call) {
+	c.Publish(c.Join("ann"), sfu.Microphone)
+	ctx, stop := context.WithCancel(c.Context())
+	defer stop()
+	found := make(chan media.Track, 2)
+	require.NoError(c, c.Room.Tap(ctx, func(track media.Track) { found <- track }))
+	sound := <-found
+	assert.Equal(c, media.TrackInfo{Peer: "ann", ClockRate: 48_000}, sound.Info())
+
+	c.Publish(c.Join("bob"), sfu.Camera)
+	camera := <-found
+	assert.Equal(c, media.TrackInfo{Peer: "bob", Video: true, ClockRate: 90_000}, camera.Info())
+	for _, size := range []int{720, 180} {
+		c.Until("the preferred size arrives", func() bool {
+			p, err := camera.ReadRTP()
+			return err == nil && robot.ReadFrame(p).Size == size
+		})
+		camera.Prefer(180)
+	}
+	c.Until("the sender's clock is known", func() bool { _, known := camera.Clock(); return known })
+
+	ends := func(track media.Track) func() bool {
+		return func() bool { _, err := track.ReadRTP(); return errors.Is(err, io.EOF) }
+	}
+	require.NoError(c, c.Room.Evict(c.Context(), "bob"))
+	c.Until("the leaver's track ends", ends(camera))
+	stop()
+	c.Until("the tap ends", ends(sound))
+}

@@ -1,0 +1,153 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"meetclub/backend/apitest"
+	"meetclub/backend/load"
+)
+
+const (
+	rounds    = 3
+	measuring = 8 * time.Second
+	paced     = 3 * time.Millisecond
+)
+
+type shape struct {
+	name   string
+	guests int
+	load.Config
+	limit float64 // of our CPU over LiveKit's; 0 is none
+}
+
+// An engine starts a server, and returns it with the process that carries the media.
+type engine struct {
+	name  string
+	start func(*bench) (*process, gauge)
+}
+
+var embedded = engine{"MeetClub", func(b *bench) (*process, gauge) {
+	server := b.serve(nil)
+	return server, server.gauge
+}}
+
+// onLiveKit leaves our own process, which runs the room and passes the signalling on, out of LiveKit's figures.
+func onLiveKit(name string, flags ...string) engine {
+	return engine{name, func(b *bench) (*process, gauge) {
+		node := apitest.StartLiveKit(b, flags...)
+		return b.serve(nil, "--livekit", node.URL, "--livekit-key", apitest.LiveKitKey, "--livekit-secret", apitest.LiveKitSecret), gauge{b, node.Process.Pid}
+	}}
+}
+
+// A sample is the figures of one run, and samples are those of several.
+type (
+	sample  [figures]float64
+	samples []sample
+)
+
+const (
+	microsPerPacket = iota
+	kilobytesPerViewer
+	deliveredPercent
+	delayMs
+	joinMs
+	figures
+)
+
+func (s samples) sorted(figure int) (values []float64) {
+	for _, one := range s {
+		values = append(values, one[figure])
+	}
+	slices.Sort(values)
+	return values
+}
+
+func (s samples) median(figure int) float64 { return load.Quantile(s.sorted(figure), .5) }
+
+func (s samples) print(name string) {
+	fmt.Printf("  %-18s", name)
+	for figure, format := range []string{"%.1f µs/packet (%.1f–%.1f)", "%.0f kB/viewer (%.0f–%.0f)", "%.2f%% (%.2f–%.2f)", "delay %.1f ms (%.1f–%.1f)", "join %.0f ms (%.0f–%.0f)"} {
+		fmt.Printf("  "+format, s.median(figure), s.sorted(figure)[0], s.sorted(figure)[len(s)-1])
+	}
+	fmt.Println()
+}
+
+// comparison puts the same loads on the embedded engine and on LiveKit, in turns.
+func comparison(b *bench) {
+	engines := []engine{embedded, onLiveKit("LiveKit"), onLiveKit("LiveKit, batch_io", "--rtc.batch_io.batch_size", "128", "--rtc.batch_io.max_flush_interval", "2ms")}
+	for _, s := range []shape{
+		{"Webinar", 100, load.Config{Webinar: true, BitsPerSecond: 1_200_000}, 0.5},
+		{"WebinarPaced", 100, load.Config{Webinar: true, BitsPerSecond: 1_200_000, Gap: paced}, 0.65},
+		{"Meeting", 9, load.Config{BitsPerSecond: 300_000}, 0.6},
+		{"MeetingPaced", 9, load.Config{BitsPerSecond: 300_000, Gap: paced}, 0},
+	} {
+		runs := make([]samples, len(engines))
+		for range rounds {
+			for i, e := range engines {
+				runs[i] = append(runs[i], b.sample(e, s))
+			}
+		}
+		fmt.Println(s.name)
+		for i, e := range engines {
+			runs[i].print(e.name)
+		}
+		ours, theirs := runs[0], runs[1]
+		b.atMost("cpuRatio"+s.name, ours.median(microsPerPacket)/theirs.median(microsPerPacket), s.limit)
+		b.atMost("addedDelayMs"+s.name, ours.median(delayMs)-theirs.median(delayMs), 5)
+		if s.name == "Webinar" {
+			b.atMost("memoryRatioWebinar", ours.median(kilobytesPerViewer)/theirs.median(kilobytesPerViewer), 0.4)
+		}
+	}
+}
+
+// growth shows that a packet costs no more in a large audience.
+func growth(b *bench) {
+	var small, large samples
+	for range rounds {
+		config := load.Config{Webinar: true, BitsPerSecond: 500_000}
+		small, large = append(small, b.sample(embedded, shape{guests: 50, Config: config})), append(large, b.sample(embedded, shape{guests: 500, Config: config}))
+	}
+	small.print("50 viewers")
+	large.print("500 viewers")
+	b.atMost("cpuRatio500To50Viewers", large.median(microsPerPacket)/small.median(microsPerPacket), 1)
+}
+
+// sample runs until a run counts, which takes 99.9% delivered.
+func (b *bench) sample(e engine, s shape) (one sample) {
+	for range 4 {
+		if one = b.run(e, s); one[deliveredPercent] >= 99.9 {
+			return one
+		}
+		fmt.Printf("  (%s delivered only %.2f%%, so that run does not count)\n", e.name, one[deliveredPercent])
+	}
+	require.Fail(b, e.name+" never delivered 99.9%")
+	return one
+}
+
+func (b *bench) run(e engine, s shape) sample {
+	defer debug.FreeOSMemory()
+	defer b.cleanUp()
+	ctx := context.Background()
+	server, carrier := e.start(b)
+	s.URL, s.Token = server.Owner.URL, server.Owner.Token
+	crowd, err := load.Open(ctx, s.Config)
+	b.Cleanup(func() { assert.NoError(b, crowd.Close()) })
+	require.NoError(b, err)
+	empty := carrier.megabytes()
+	require.NoError(b, crowd.Fill(ctx, s.guests))
+	crowd.Settle(ctx, 20*time.Second)
+
+	var cpu time.Duration
+	r := crowd.Measure(ctx, measuring, func() { cpu = carrier.cpu() - cpu })
+	return sample{
+		float64(cpu.Microseconds()) / float64(r.Delivered), (carrier.megabytes() - empty) * 1024 / float64(s.guests), r.DeliveredPercent(),
+		load.Quantile(r.Delays, .5).Seconds() * 1000, load.Quantile(r.Joins, .5).Seconds() * 1000,
+	}
+}

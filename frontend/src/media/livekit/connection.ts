@@ -1,0 +1,175 @@
+import { ConnectionState, EngineEvent, LogLevel, Room, RoomEvent, setLogLevel, Track } from 'livekit-client'
+import type { Connection, Listener } from '@/media/connection'
+import { portsIn, relayPorts } from '@/media/ports'
+import type { MediaState, Path, Source, Ticket, Want } from '@/media/session'
+import { Steps } from '@/media/steps'
+import { everySource, publishOptions, roomOptions, sources } from './options'
+
+setLogLevel(LogLevel.warn)
+
+const connectMs = 6000
+
+/**
+ * LiveKit's TURN servers, from its last greeting. It also names STUN servers, by
+ * default public ones; a server with a known address needs none, so none is called.
+ */
+let relays: RTCIceServer[] = []
+
+/** One stay in a LiveKit room. It brings what is published and subscribed into line with what is wanted. */
+export class LiveKitConnection implements Connection {
+  private readonly room = new Room(roomOptions)
+  private readonly steps = new Steps(() => this.break())
+  private readonly tracks = new Map<Source, MediaStreamTrack | null>()
+  /** The track that each publication is a copy of: LiveKit disables and stops what it is given. */
+  private readonly copied = new Map<Source, MediaStreamTrack>()
+  private readonly muted = new Map<Source, boolean>()
+  private wants: Want[] = []
+  private greeted = false
+  private closed = false
+
+  constructor(
+    ticket: Ticket,
+    allowed: Path[],
+    private readonly listener: Listener,
+  ) {
+    this.listen()
+    const rtcConfig: RTCConfiguration = {
+      iceServers: allowed.includes('relay') ? relays : [],
+      iceTransportPolicy: allowed.join() === 'relay' ? 'relay' : 'all',
+    }
+    const options = { autoSubscribe: false, maxRetries: 0, peerConnectionTimeout: connectMs, rtcConfig }
+    this.steps.add(async () => {
+      await this.room.connect(new URL(ticket.url, location.origin).href.replace(/^http/, 'ws'), ticket.token, options)
+      await this.notePorts()
+      listener.changed({ link: 'connected' })
+      this.subscribe()
+    })
+  }
+
+  get pending(): boolean {
+    return !this.closed && this.greeted && !this.connected
+  }
+
+  get connected(): boolean {
+    return this.room.state === ConnectionState.Connected
+  }
+
+  send(source: Source, track: MediaStreamTrack | null): void {
+    this.tracks.set(source, track)
+    this.publish()
+  }
+
+  mute(source: Source, muted: boolean): void {
+    this.muted.set(source, muted)
+    this.publish()
+  }
+
+  view(wants: Want[]): void {
+    this.wants = wants
+    this.subscribe()
+  }
+
+  async stats(): Promise<RTCStatsReport[]> {
+    const transports = this.room.engine?.pcManager
+    const reports = await Promise.all([transports?.subscriber?.getStats(), transports?.publisher.getStats()])
+    return reports.filter((report) => report !== undefined)
+  }
+
+  /** LiveKit's client watches the network itself. */
+  restart(): void {}
+
+  close(): void {
+    this.closed = true
+    this.room.disconnect().catch(() => {}) // it is gone either way
+  }
+
+  private break(): void {
+    if (this.closed) return
+    this.listener.broken('closed')
+    this.close()
+  }
+
+  private listen(): void {
+    const { room } = this
+    room.engine.on(EngineEvent.SignalConnected, ({ iceServers }) => {
+      this.greeted = true
+      relays = iceServers
+        .map(({ urls, username, credential }) => ({
+          urls: urls.filter((url) => /^turns?:/.test(url)),
+          username,
+          credential,
+        }))
+        .filter(({ urls }) => urls.length > 0)
+      setTimeout(() => this.notePorts().catch(() => {}), 1000) // by then it has named its candidates
+    })
+    room.on(RoomEvent.Disconnected, () => this.break())
+    room.on(RoomEvent.Reconnecting, () => this.break())
+    room.on(RoomEvent.ParticipantPermissionsChanged, () => this.publish())
+    room.on(RoomEvent.LocalTrackUnpublished, () => this.publish())
+    room.on(RoomEvent.ActiveSpeakersChanged, (speakers) =>
+      this.tell({ speakers: speakers.map(({ identity }) => identity) }),
+    )
+    room.on(RoomEvent.TrackPublished, () => this.subscribe())
+    room.on(RoomEvent.TrackSubscribed, () => this.subscribe())
+    room.on(RoomEvent.TrackUnsubscribed, () => queueMicrotask(() => this.subscribe())) // once the track is off its publication
+    room.on(RoomEvent.TrackStreamStateChanged, () => this.subscribe())
+  }
+
+  private tell(change: Partial<MediaState>): void {
+    if (!this.closed) this.listener.changed(change)
+  }
+
+  private async notePorts(): Promise<void> {
+    const ports = { ...portsIn(await this.stats()), relay: relayPorts(relays.flatMap(({ urls }) => urls)) }
+    if (ports.udp || ports.tcp) this.tell({ ports })
+  }
+
+  private publish(): void {
+    this.steps.add(async () => {
+      for (const source of everySource) if (!this.closed) await this.publishOne(source)
+    })
+  }
+
+  private async publishOne(source: Source): Promise<void> {
+    const self = this.room.localParticipant
+    const allowed = () => self.permissions?.canPublishSources.includes(sources[source].number)
+    const [track, muted] = [this.tracks.get(source), this.muted.get(source)]
+    let publication = self.getTrackPublication(sources[source].name)
+    if (publication?.track && this.copied.get(source) !== track) {
+      await self.unpublishTrack(publication.track)
+      publication = undefined
+    }
+    if (publication) {
+      await (muted ? publication.mute() : publication.unmute())
+    } else if (track?.readyState === 'live' && !muted && allowed()) {
+      const copy = track.clone()
+      this.copied.set(source, track)
+      await self.publishTrack(copy, publishOptions(source)).catch((error: unknown) => {
+        copy.stop()
+        if (allowed()) throw error
+      })
+      if (this.closed) copy.stop()
+    }
+  }
+
+  private subscribe(): void {
+    const state: Pick<MediaState, 'tracks' | 'paused'> = { tracks: {}, paused: [] }
+    for (const [peer, sender] of this.closed ? [] : this.room.remoteParticipants) {
+      for (const source of everySource) {
+        const publication = sender.getTrackPublication(sources[source].name)
+        if (!publication) continue
+        const video = source === 'camera' || source === 'screen'
+        const wanted = this.wants.filter((want) => want.peer === peer && want.source === source)
+        const height = Math.max(0, ...wanted.map((want) => want.height))
+        if (!publication.isDesired && (!video || height > 0)) publication.setSubscribed(true)
+        if (!publication.track) continue
+        state.tracks[peer] = { ...state.tracks[peer], [source]: publication.track.mediaStreamTrack }
+        if (!video) continue
+        publication.setEnabled(height > 0)
+        if (height > 0) publication.setVideoDimensions({ width: Math.round((height * 16) / 9), height })
+        if (publication.track.streamState === Track.StreamState.Paused) state.paused.push({ peer, source })
+      }
+    }
+    this.tell(state)
+  }
+}
