@@ -3,6 +3,18 @@ import { button, expect, expectAccessible, field, test } from './support/test'
 
 test.use({ withOwner: false })
 
+test('the sign-in page is light, and changes its language', async ({ server, visit }) => {
+  await server.stop()
+  await server.start()
+  const page = await visit('/login')
+  await button(page, '简体中文').click()
+  await expect(button(page, '登录')).toBeVisible()
+  const sizes = await page.evaluate(() => performance.getEntries().map(({ encodedBodySize }) => encodedBodySize ?? 0))
+  const total = sizes.reduce((sum, size) => sum + size)
+  expect(total).toBeGreaterThan(100_000)
+  expect(total).toBeLessThan(250_000)
+})
+
 test('from the set-up link to a meeting, in Chinese, with no request leaving the server', async ({ server, visit }) => {
   const page = await visit('about:blank', { locale: 'de' })
   const requested: string[] = []

@@ -31,7 +31,8 @@ export function ZoneSelect(props: Omit<SelectProps, 'data'>): ReactNode {
       const parts = new Intl.DateTimeFormat(language, { timeZone, timeZoneName }).formatToParts()
       return parts.find(({ type }) => type === 'timeZoneName')?.value
     }
-    const label = (zone: string) => `${zone} · ${called(zone, 'longGeneric')} · ${called(zone, 'shortOffset')}`
+    const label = (zone: string) =>
+      zone === 'UTC' ? zone : `${zone} · ${called(zone, 'longGeneric')} · ${called(zone, 'shortOffset')}`
     const names = new Set([...Intl.supportedValuesOf('timeZone'), 'UTC'])
     return { names, data: [...names].map((value) => ({ value, label: label(value) })) }
   }, [language])

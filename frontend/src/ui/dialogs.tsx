@@ -1,9 +1,11 @@
 import { Button, Group, Stack, Text, TextInput } from '@mantine/core'
-import { type ReactNode, useState } from 'react'
+import { lazy, type ReactNode, Suspense, useState } from 'react'
 import { create } from 'zustand'
 import { common } from '@/i18n/common'
-import { Dialog } from './Dialog'
 import { Form } from './Form'
+
+// The sign-in page shows none, and should stay small.
+const Dialog = lazy(async () => ({ default: (await import('./Dialog')).Dialog }))
 
 interface Open {
   id: number
@@ -35,9 +37,11 @@ export function openDialog<Result>(
 /** Mounted once, by the app. */
 export function Dialogs(): ReactNode {
   return useDialogs().map(({ id, title, size, body, dismiss }) => (
-    <Dialog key={id} title={title} size={size} onClose={dismiss}>
-      {body}
-    </Dialog>
+    <Suspense key={id}>
+      <Dialog title={title} size={size} onClose={dismiss}>
+        {body}
+      </Dialog>
+    </Suspense>
   ))
 }
 

@@ -1,8 +1,8 @@
 import { IconDeviceDesktop, IconMoon, IconMoonStars, IconSun } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
-import { ChoiceMenu } from '@/ui/ChoiceMenu'
 import { prefer, themes, usePreferences } from '@/ui/preferences'
 import { useText } from '@/ui/text'
+import { ChoiceMenu } from './ChoiceMenu'
 
 const icons = { light: IconSun, dark: IconMoon, night: IconMoonStars, system: IconDeviceDesktop }
 

@@ -11,8 +11,10 @@ export function useFloor(): string | undefined {
   useEffect(() => {
     const others = speakers.filter((id) => id !== self)
     const step = () => {
+      const before = floor.current.holder
       floor.current = nextFloor(floor.current, others, performance.now())
-      setHolder(floor.current.holder)
+      // React takes an update after each of many queued messages for an endless loop, even one that changes nothing.
+      if (floor.current.holder !== before) setHolder(floor.current.holder)
     }
     step()
     const timer = setInterval(step, takeoverMs / 4)

@@ -2,8 +2,8 @@ import { IconLanguage } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { useCommon } from '@/i18n/common'
 import { languageNames, useLanguage } from '@/i18n/language'
+import { prefer } from '@/ui/preferences'
 import { ChoiceMenu } from './ChoiceMenu'
-import { prefer } from './preferences'
 
 export function LanguageMenu(): ReactNode {
   const c = useCommon()
