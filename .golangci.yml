@@ -17,14 +17,14 @@ linters:
           allow: [meetclub/backend/media, meetclub/backend/socket, meetclub/backend/sfu]
           deny: [{ pkg: meetclub, desc: "engines import only what is below them; see docs/architecture.md" }]
         records:
-          files: ["**/backend/account/**", "**/backend/attendance/**", "**/backend/audit/**", "**/backend/poll/**", "**/backend/recording/**", "**/backend/tape/**", "**/backend/webinar/**", "**/backend/meeting/**", "**/backend/picture/**", "**/backend/presence/**", "**/backend/settings/**", "!$test"]
+          files: ["**/backend/account/**", "**/backend/attendance/**", "**/backend/audit/**", "**/backend/poll/**", "**/backend/recording/**", "**/backend/tape/**", "**/backend/webinar/**", "**/backend/webhook/**", "**/backend/meeting/**", "**/backend/picture/**", "**/backend/presence/**", "**/backend/settings/**", "!$test"]
           list-mode: lax
           allow: [meetclub/backend/fault, meetclub/backend/limit, meetclub/backend/media, meetclub/backend/notify, meetclub/backend/socket, meetclub/backend/store, meetclub/backend/typed]
           deny: [{ pkg: meetclub, desc: "records import only what is below them; see docs/architecture.md" }]
         workflows:
           files: ["**/backend/auth/**", "**/backend/directory/**", "**/backend/live/**", "**/backend/schedule/**", "**/backend/sheet/**", "**/backend/studio/**", "!$test"]
           list-mode: lax
-          allow: [meetclub/backend/fault, meetclub/backend/limit, meetclub/backend/media, meetclub/backend/notify, meetclub/backend/socket, meetclub/backend/store, meetclub/backend/typed, meetclub/backend/account, meetclub/backend/attendance, meetclub/backend/audit, meetclub/backend/poll, meetclub/backend/recording, meetclub/backend/tape, meetclub/backend/studio/compose, meetclub/backend/webinar, meetclub/backend/meeting, meetclub/backend/picture, meetclub/backend/presence, meetclub/backend/settings, meetclub/backend/auth/ldap, meetclub/backend/schedule/ical]
+          allow: [meetclub/backend/fault, meetclub/backend/limit, meetclub/backend/media, meetclub/backend/notify, meetclub/backend/socket, meetclub/backend/store, meetclub/backend/typed, meetclub/backend/account, meetclub/backend/attendance, meetclub/backend/audit, meetclub/backend/poll, meetclub/backend/recording, meetclub/backend/tape, meetclub/backend/studio/compose, meetclub/backend/webinar, meetclub/backend/webhook, meetclub/backend/meeting, meetclub/backend/picture, meetclub/backend/presence, meetclub/backend/settings, meetclub/backend/auth/ldap, meetclub/backend/schedule/ical]
           deny: [{ pkg: meetclub, desc: "workflows import only what is below them; see docs/architecture.md" }]
         assembly:
           files: ["**/backend/api/**", "**/backend/server/**", "!$test"]

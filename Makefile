@@ -11,11 +11,12 @@ LIVEKIT  := build/tools/livekit-server-v1.13.5
 NPM      := npm --prefix frontend --silent
 # Property tests start from this seed, so a failure repeats. 0 draws a new one.
 SEED     ?= 1
+FOR      ?= 2m
 PREFIX   ?= /usr/local
 
 CONSOLE_SOURCES := $(shell find frontend/src frontend/public) frontend/index.html frontend/vite.config.ts
 
-.PHONY: run build desktop desktop-windows install release bench test test-go test-console test-browsers test-needs lint format generate clean
+.PHONY: run build desktop desktop-windows install release bench fuzz test test-go test-console test-browsers test-needs lint format generate clean
 
 run: build
 	$(BINARY) serve $(ARGS)
@@ -55,6 +56,9 @@ test-browsers: test-needs build $(if $(filter Linux,$(shell uname)),desktop)
 
 bench: test-needs build
 	go run ./build/bench $(ONLY)
+
+fuzz:
+	build/scripts/fuzz $(FOR)
 
 lint: $(LINTER) $(MODULES)
 	go mod tidy -diff

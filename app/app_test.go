@@ -34,6 +34,8 @@ func TestServeNamesWhatIsWrong(t *testing.T) {
 		"--turn-secret":       {"--turn-urls", "turn:127.0.0.1"},
 		"listening for media": {"--media", "127.0.0.1"},
 		"missing.pem":         {"--https", "127.0.0.1:0", "--tls-cert", "missing.pem"},
+		"--livekit":           {"--livekit", "127.0.0.1:9"},
+		"--metrics":           {"--metrics", "127.0.0.1:99999"},
 		"--log-level":         {"--log-level", "loud"},
 	} {
 		var stdout, stderr bytes.Buffer
@@ -95,4 +97,19 @@ func TestResetPasswordRescuesALockedOutOwnerWhetherOrNotTheServerRuns(t *testing
 	_, password = rescue(apitest.OwnerEmail)
 	s.Restart()
 	s.Guest.Login(apitest.OwnerEmail, password).OK()
+}
+
+func TestLoadTestMeasuresAndClearsUp(t *testing.T) {
+	s := apitest.Start(t)
+	run := func(token string) (int, string) {
+		var output bytes.Buffer
+		return Run([]string{"loadtest", s.URL, "--token", token, "--people", "2", "--kbps", "100", "--duration", "1s"}, &output, &output), output.String()
+	}
+	status, output := run("stale")
+	assert.Equal(t, 1, status)
+	assert.Contains(t, output, "Please sign in")
+
+	_, output = run(s.Owner.Token) // on a busy machine some packets are late, and then it fails
+	assert.Regexp(t, `1 +[1-9]\d+ +[1-9]\d+\.\d\d%`, output)
+	assert.Equal(t, "0", s.Owner.Call("GET /meetings/page?when=previous").Text("total"))
 }

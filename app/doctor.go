@@ -19,6 +19,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"meetclub/backend/api"
 	"meetclub/backend/fault"
 	"meetclub/backend/recording"
 	"meetclub/backend/server"
@@ -76,7 +77,8 @@ func (d *doctor) say(verdict, chinese, english string, args ...any) {
 
 func (d *doctor) ports() {
 	for _, port := range []struct{ flag, network, address string }{
-		{"--http", "TCP", d.HTTP}, {"--https", "TCP", d.HTTPS}, {"--turn", "TCP", d.TURN}, {"--media", "UDP", d.engine.address}, {"--media", "TCP", d.engine.address},
+		{"--http", "TCP", d.HTTP}, {"--https", "TCP", d.HTTPS}, {"--turn", "TCP", d.TURN}, {"--metrics", "TCP", d.Metrics},
+		{"--media", "UDP", d.engine.address}, {"--media", "TCP", d.engine.address},
 	} {
 		if port.address == "" || port.address == server.Off {
 			continue
@@ -185,7 +187,7 @@ func (d *doctor) checkFiles(certFile, keyFile, host string) {
 	verdict := fine
 	if left := time.Until(pair.Leaf.NotAfter); left < 0 {
 		verdict = broken
-	} else if left < 14*24*time.Hour {
+	} else if left < api.CertificateNotice {
 		verdict = doubtful
 	}
 	d.say(verdict, "证书有效期至 %s", "The certificate is valid until %s", pair.Leaf.NotAfter.Format(time.DateOnly))

@@ -40,6 +40,7 @@ func newServing(flags *pflag.FlagSet) *serving {
 	flags.StringVar(&s.HTTPS, "https", ":8443", `address for HTTPS, or "off"`)
 	s.engine.define(flags)
 	flags.StringVar(&s.TURN, "turn", "", `an address of its own for the TURN relay, or "off"; by default it shares the HTTPS port`)
+	flags.StringVar(&s.Metrics, "metrics", "", "a private address for Prometheus metrics and the profiler, such as 127.0.0.1:9464")
 	flags.StringSliceVar(&s.TrustedProxies, "trusted-proxies", nil, "addresses or networks of reverse proxies, whose X-Forwarded-For is believed")
 	flags.StringVar(&s.Domain, "domain", "", "the public address, such as https://meet.example.com")
 	flags.StringVar(&s.CertFile, "tls-cert", "", "PEM certificate chain; without it a private CA issues one")

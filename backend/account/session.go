@@ -20,14 +20,15 @@ const (
 	LoginEmail     LoginType = 100
 	LoginSSO       LoginType = 101
 	LoginDirectory LoginType = 102
+	LoginToken     LoginType = 103 // an API token
 )
 
-// Session is one signed-in device. Deleting it revokes its token.
+// Session is one signed-in device, or an API token. Deleting it revokes its token.
 type Session struct {
 	ID        store.ID  `json:"id"`
 	UserID    store.ID  `json:"userId"`
 	LoginType LoginType `json:"loginType"`
-	Client    string    `json:"client"`
+	Client    string    `json:"client"` // of an API token, its name
 	Address   string    `json:"address"`
 	CreatedAt time.Time `json:"createdAt"`
 	ExpiresAt time.Time `json:"expiresAt"`

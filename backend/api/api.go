@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"sync"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
@@ -36,6 +37,7 @@ type Config struct {
 	Engine     media.Engine
 	Log        *slog.Logger
 	Reach      Reach
+	Answered   func(status int, took time.Duration)
 	Console    http.Handler // for every path that is no route
 }
 
@@ -45,6 +47,9 @@ type API struct {
 	router chi.Router
 	huma   huma.API
 
+	requests      *limit.Keyed // by address
+	inFlight      limit.AtOnce // likewise
+	exporting     sync.Mutex   // one workbook in memory at a time
 	importing     sync.Mutex   // one spreadsheet in memory at a time
 	registrations *limit.Keyed // by address
 	linkGuesses   *limit.Keyed
@@ -53,10 +58,10 @@ type API struct {
 // New registers the routes.
 func New(config Config) *API {
 	a := &API{
-		Config: config, router: chi.NewRouter(),
+		Config: config, router: chi.NewRouter(), requests: limit.New(requestBurst, requestInterval), inFlight: limit.AtOnce{Max: requestsAtOnce},
 		registrations: limit.New(registrationBurst, registrationInterval), linkGuesses: limit.New(linkGuessBurst, linkGuessInterval),
 	}
-	a.router.Use(a.observe, Protect, a.checkXSRF)
+	a.router.Use(a.observe, Protect, a.ration, a.checkXSRF)
 	a.huma = humachi.New(a.router, humaConfig())
 
 	a.siteRoutes()
@@ -70,6 +75,8 @@ func New(config Config) *API {
 	a.seatRoutes()
 	a.policyRoutes()
 	a.settingsRoutes()
+	a.tokenRoutes()
+	a.webhookRoutes()
 	a.oversightRoutes()
 	a.meetingRoutes()
 	a.occurrenceRoutes()

@@ -31,6 +31,7 @@ func TestErrorsFollowAcceptLanguage(t *testing.T) {
 	s := apitest.Start(t)
 	assert.Equal(t, "topic: This is required", s.Owner.Call("POST /meetings", fields{}).Msg)
 	assert.Equal(t, "topic: 不能为空", s.Owner.With("Accept-Language", "").Call("POST /meetings", fields{}).Msg)
+	assert.Equal(t, "pageSize: 参数不正确（不能大于 300）", s.Owner.With("Accept-Language", "").Call("GET /users/page?pageSize=301").Msg)
 }
 
 func TestBadBodiesAreRefused(t *testing.T) {
@@ -41,6 +42,7 @@ func TestBadBodiesAreRefused(t *testing.T) {
 	s.Guest.Multipart("POST /auth/login", fields{"email": huge}).Refused(413, "A0702")
 	s.Guest.Raw("POST /auth/login", "multipart/form-data; boundary=x", []byte("nonsense")).Refused(400, "A0400")
 	s.Owner.Raw("POST /meetings", "application/json", bytes.Repeat([]byte("["), 50_000)).Refused(400, "A0400")
+	assert.Contains(t, s.Owner.Raw("POST /meetings", "application/json", bytes.Repeat([]byte("["), 33)).Msg, "nested more than 32 deep")
 	s.Owner.Raw("POST /meetings", "text/plain", []byte("x")).Refused(400, "A0400")
 	s.Owner.Call("POST /meetings").Refused(400, "A0400")
 }

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-chi/chi/v5/middleware"
-
 	"meetclub/backend/fault"
 )
 
@@ -33,13 +31,21 @@ var (
 // observe logs each request and survives a panic. No log holds a query: one may carry a password.
 func (a *API) observe(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		began, recorder := time.Now(), middleware.NewWrapResponseWriter(w, r.ProtoMajor)
+		began, recorder := time.Now(), &answer{w, http.StatusOK}
 		defer func() {
-			if cause := recover(); cause != nil {
+			if cause := recover(); cause == http.ErrAbortHandler { //nolint:errorlint // it is never wrapped
+				panic(cause)
+			} else if cause != nil {
 				a.refuse(recorder, r, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 			}
-			a.Log.Debug("request", "method", r.Method, "path", r.URL.Path, "status", recorder.Status(), "took", time.Since(began))
+			a.Log.Debug("request", "method", r.Method, "path", r.URL.Path, "status", recorder.status, "took", time.Since(began))
+			if r.Header.Get("Upgrade") == "" {
+				a.Answered(recorder.status, time.Since(began))
+			}
 		}()
+		if r.TLS != nil && a.Reach.Root == nil { // it would stop people from accepting a private certificate
+			w.Header().Set("Strict-Transport-Security", "max-age=15552000")
+		}
 		next.ServeHTTP(recorder, r)
 	})
 }
@@ -48,6 +54,9 @@ func (a *API) observe(next http.Handler) http.Handler {
 func Protect(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", contentPolicy)
+		w.Header().Set("X-Frame-Options", "DENY")
+		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+		w.Header().Set("Permissions-Policy", "camera=(self), microphone=(self), display-capture=(self), geolocation=(), payment=(), usb=()")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Referrer-Policy", "same-origin") // a join link carries its passcode
 		w.Header().Set("Cache-Control", "no-store")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"meetclub/backend/limit"
 	"meetclub/backend/media"
 	"meetclub/backend/socket"
 )
@@ -18,12 +19,14 @@ func init() { huma.DefaultArrayNullable = false } // an empty list is [], never 
 
 func humaConfig() huma.Config {
 	config := huma.DefaultConfig("MeetClub", "1")
+	format := huma.Format{Marshal: huma.DefaultJSONFormat.Marshal, Unmarshal: limit.Unmarshal}
+	config.Formats = map[string]huma.Format{jsonType: format, "json": format}
 	config.OpenAPIPath = prefix + "/openapi"
 	config.DocsPath = "" // that page loads its script from a CDN
 	// These would add a $schema link to every reply.
 	config.SchemasPath, config.CreateHooks = "", nil
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
-		tokenHeader: {Type: "apiKey", In: "header", Name: tokenHeader, Description: "The accessToken from signing in."},
+		tokenHeader: {Type: "apiKey", In: "header", Name: tokenHeader, Description: "The accessToken from signing in, or an API token."},
 	}
 	return config
 }

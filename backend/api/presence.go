@@ -1,6 +1,7 @@
 package api
 
 import (
+	"errors"
 	"net/http"
 	"slices"
 
@@ -43,6 +44,9 @@ func (a *API) ring(c *call, in *bodyFor[ringForm]) (none, error) {
 		}
 		return meeting.ByNumber(tx, in.Body.Number)
 	})
+	if errors.Is(err, meeting.ErrNoMeeting) { // or this would tell which numbers there are
+		err = fault.ErrForbidden
+	}
 	if err != nil {
 		return none{}, err
 	}

@@ -124,5 +124,24 @@ func fromHuma(status int, msg string, errs []error) error {
 	if detail.Message == "unexpected property" {
 		return fault.At(field, errUnexpected)
 	}
-	return fault.At(field, errParameter.With("detail", detail.Message))
+	return fault.At(field, errParameter.With("detail", translate(detail.Message)))
+}
+
+// inChinese has the starts of huma's messages, the longer first.
+var inChinese = [][2]string{
+	{"expected number >= ", "不能小于 "}, {"expected number <= ", "不能大于 "}, {"expected length >= ", "字符数不能少于 "}, {"expected length <= ", "字符数不能超过 "},
+	{"expected array length >= ", "项数不能少于 "}, {"expected array length <= ", "项数不能超过 "}, {"expected value to be one of ", "只能是 "},
+	{"expected string to be ", "格式应为 "}, {"expected string", "应为文本"}, {"expected number", "应为数字"}, {"expected integer", "应为整数"},
+	{"expected boolean", "应为 true 或 false"}, {"expected array", "应为列表"}, {"expected object", "应为对象"},
+	{"invalid integer", "应为整数"}, {"invalid boolean", "应为 true 或 false"}, {"invalid date/time for format ", "时间格式应如 "},
+	{"required query parameter is missing", "不能为空"},
+}
+
+func translate(message string) fault.Text {
+	for _, pair := range inChinese {
+		if rest, found := strings.CutPrefix(message, pair[0]); found {
+			return fault.Say(pair[1]+rest, message)
+		}
+	}
+	return fault.Verbatim(message)
 }

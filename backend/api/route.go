@@ -22,15 +22,17 @@ import (
 type access struct {
 	least account.Role // "" needs no token
 	early bool         // also for someone who must still change their first password
+	human bool         // not with an API token, which must not outlive its revocation by making a way in
 }
 
 var (
 	anyone      = access{}
 	anySession  = access{least: account.Member, early: true}
 	signedIn    = access{least: account.Member}
+	inPerson    = access{least: account.Member, human: true}
 	groupAdmins = access{least: account.GroupAdmin}
 	admins      = access{least: account.Admin}
-	theOwner    = access{least: account.Owner}
+	theOwner    = access{least: account.Owner, human: true}
 )
 
 var errChangePassword = fault.Define(fault.Forbidden, "password_change_needed", "请先修改初始密码", "Please change your first password before anything else")
@@ -140,7 +142,7 @@ func (a *API) identify(token string, needs access) (auth.Identity, error) {
 		return auth.Identity{}, err
 	case identity.User.MustChangePassword && !needs.early:
 		return auth.Identity{}, errChangePassword
-	case !identity.User.Role.AtLeast(needs.least):
+	case !identity.User.Role.AtLeast(needs.least), needs.human && identity.Session.LoginType == account.LoginToken:
 		return auth.Identity{}, fault.ErrForbidden
 	}
 	return identity, nil

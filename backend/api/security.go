@@ -10,12 +10,12 @@ import (
 )
 
 func (a *API) securityRoutes() {
-	handle(a, route{"POST /profile/savepwd", anySession, "Change your password, and sign out everywhere else"}, a.changePassword, takesForms)
-	handle(a, route{"GET /profile/devices", signedIn, "List where you are signed in"}, a.listDevices)
-	handle(a, route{"DELETE /profile/devices/{id}", signedIn, "Sign one device out"}, a.signDeviceOut)
-	handle(a, route{"POST /profile/totp", signedIn, "Begin turning two-step verification on"}, a.enrol)
-	handle(a, route{"POST /profile/totp/enable", signedIn, "Turn it on with the authenticator's first code"}, a.enableFactor)
-	handle(a, route{"POST /profile/totp/disable", signedIn, "Turn it off"}, a.disableFactor)
+	handle(a, route{"POST /profile/savepwd", access{least: account.Member, early: true, human: true}, "Change your password, and sign out everywhere else"}, a.changePassword, takesForms)
+	handle(a, route{"GET /profile/devices", inPerson, "List where you are signed in"}, a.listDevices)
+	handle(a, route{"DELETE /profile/devices/{id}", inPerson, "Sign one device out"}, a.signDeviceOut)
+	handle(a, route{"POST /profile/totp", inPerson, "Begin turning two-step verification on"}, a.enrol)
+	handle(a, route{"POST /profile/totp/enable", inPerson, "Turn it on with the authenticator's first code"}, a.enableFactor)
+	handle(a, route{"POST /profile/totp/disable", inPerson, "Turn it off"}, a.disableFactor)
 }
 
 type passwordChange struct {
@@ -39,7 +39,7 @@ func (a *API) listDevices(c *call, _ *none) ([]device, error) {
 	sessions, err := store.Read(a.DB, func(tx *store.Tx) ([]*account.Session, error) { return account.SessionsOf(tx, c.User.ID) })
 	devices := []device{}
 	for _, s := range slices.Backward(sessions) {
-		if s.ExpiresAt.After(c.Now) {
+		if s.ExpiresAt.After(c.Now) && s.LoginType != account.LoginToken {
 			devices = append(devices, device{s.ID, s.Client, s.Address, s.CreatedAt, s.ID == c.Session.ID})
 		}
 	}
@@ -48,7 +48,7 @@ func (a *API) listDevices(c *call, _ *none) ([]device, error) {
 
 func (a *API) signDeviceOut(c *call, in *byID) (none, error) {
 	return none{}, a.DB.Update(func(tx *store.Tx) error {
-		return account.RevokeSessions(tx, c.User.ID, func(s *account.Session) bool { return s.ID == in.ID })
+		return account.RevokeSessions(tx, c.User.ID, func(s *account.Session) bool { return s.ID == in.ID && s.LoginType != account.LoginToken })
 	})
 }
 

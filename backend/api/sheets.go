@@ -29,7 +29,9 @@ func (a *API) userTemplate(c *call, _ *none) (string, []byte, error) {
 
 // export hands a workbook out only once the audit log has it.
 func (a *API) export(c *call, action audit.Action, write func(*store.Tx) ([]byte, error)) ([]byte, error) {
+	a.exporting.Lock()
 	content, err := store.Read(a.DB, write)
+	a.exporting.Unlock()
 	if err != nil {
 		return nil, err
 	}

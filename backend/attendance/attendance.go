@@ -79,6 +79,14 @@ func (r Run) key() string {
 	return meetingKey(r.MeetingID) + r.StartedAt.UTC().Format("20060102T150405.000 ")
 }
 
+// Begun reports whether anybody has been inside.
+func (r Run) Begun(tx *store.Tx) bool {
+	for range startingWith(tx, r.key()) {
+		return true
+	}
+	return false
+}
+
 // Record is one stay inside a room. A dropped connection does not end it.
 type Record struct {
 	ID store.ID `json:"id"`
@@ -122,6 +130,7 @@ var Records = store.Table[Record]{
 	ID:      func(r *Record) *store.ID { return &r.ID },
 	Missing: errNoRecord,
 	Indexes: []store.Index[Record]{byPerson, open},
+	Sieved:  true,
 	Digest: func(r *Record) store.Digest {
 		// A phone is matched whole, or a search would unmask it digit by digit.
 		digest := store.Digest{
@@ -146,16 +155,19 @@ func Note(tx *store.Tx, r Record) error {
 	case byPerson.Has(tx, r.personKey()):
 		r.Again = true
 	default:
-		added = Usage{Meetings: 1, People: 1}
-		for range startingWith(tx, r.key()) {
-			added.Meetings = 0
-			break
+		if added.People = 1; !r.Begun(tx) {
+			added.Meetings = 1
 		}
 	}
 	if !r.LeftAt.IsZero() {
 		added.Time = r.LeftAt.Sub(r.JoinedAt)
 	}
 	return errors.Join(Records.Put(tx, &r), tally(tx, r.JoinedAt, added))
+}
+
+// Prune deletes up to limit records from before a time, and says how many. The charts keep their sums.
+func Prune(tx *store.Tx, before time.Time, limit int) (int, error) {
+	return Records.Prune(tx, func(r *Record) time.Time { return r.JoinedAt }, before, limit)
 }
 
 // Stay is a record, or several of one person in one run.

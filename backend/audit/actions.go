@@ -50,6 +50,10 @@ var (
 	DeletedGroup    = define("change.groupDeleted", "删除企业", "Deleted an enterprise")
 	ChangedPolicy   = define("change.policy", "修改会议策略", "Changed meeting policy")
 	ChangedSettings = define("change.settings", "修改系统设置", "Changed settings")
+	SavedWebhook    = define("change.webhookSaved", "保存 Webhook", "Saved a webhook")
+	DeletedWebhook  = define("change.webhookDeleted", "删除 Webhook", "Deleted a webhook")
+	MadeToken       = define("change.tokenMade", "创建 API 令牌", "Made an API token")
+	RevokedToken    = define("change.tokenRevoked", "撤销 API 令牌", "Revoked an API token")
 	EndedMeeting    = define("change.meetingEnded", "结束会议", "Ended a meeting")
 
 	SharedRecording  = define("change.recordingShared", "修改录制的分享", "Changed who sees a recording")

@@ -5,7 +5,6 @@ package audit
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"time"
 
 	"meetclub/backend/fault"
@@ -33,6 +32,7 @@ var Entries = store.Table[Entry]{
 	Name:    "audit",
 	ID:      func(e *Entry) *store.ID { return &e.ID },
 	Missing: errors.New("no such audit entry"),
+	Sieved:  true,
 	Digest: func(e *Entry) store.Digest {
 		name := e.Action.Name()
 		return store.Digest{
@@ -76,11 +76,7 @@ func (s Search) Filter(tx *store.Tx) (store.Filter, error) {
 	return filter, err
 }
 
-// Prune deletes the entries from before a time.
-func Prune(tx *store.Tx, before time.Time) error {
-	filter, err := Search{Before: before}.Filter(tx)
-	if err != nil {
-		return err
-	}
-	return Entries.Delete(tx, slices.Collect(Entries.Select(tx, filter))...)
+// Prune deletes up to limit entries from before a time, and says how many.
+func Prune(tx *store.Tx, before time.Time, limit int) (int, error) {
+	return Entries.Prune(tx, func(e *Entry) time.Time { return e.At }, before, limit)
 }

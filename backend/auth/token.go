@@ -33,22 +33,28 @@ type claims struct {
 	Session store.ID `json:"sid"`
 }
 
-// open starts a session and returns its token. It clears out sessions that are
-// long expired; a meeting may outlast the one that it was joined with.
+// open signs a user in.
 func (s *Service) open(tx *store.Tx, r Request, p pass) (string, error) {
 	now, user := r.Now, p.user
 	session := &account.Session{UserID: user.ID, LoginType: p.how, Client: r.Client, Address: r.Address, CreatedAt: now, ExpiresAt: now.Add(shortSession)}
 	if p.remember {
 		session.ExpiresAt = now.Add(longSession)
 	}
-	if err := account.RevokeSessions(tx, user.ID, func(old *account.Session) bool { return now.Sub(old.ExpiresAt) > 24*time.Hour }); err != nil {
+	return s.issue(tx, session)
+}
+
+// issue stores a session and returns its token. It clears out sessions that are
+// long expired; a meeting may outlast the one that it was joined with.
+func (s *Service) issue(tx *store.Tx, session *account.Session) (string, error) {
+	now := session.CreatedAt
+	if err := account.RevokeSessions(tx, session.UserID, func(old *account.Session) bool { return now.Sub(old.ExpiresAt) > 24*time.Hour }); err != nil {
 		return "", err
 	}
 	if err := account.Sessions.Put(tx, session); err != nil {
 		return "", err
 	}
 	return s.sign(claims{
-		RegisteredClaims: jwt.RegisteredClaims{Subject: user.ID.String(), IssuedAt: jwt.NewNumericDate(now), ExpiresAt: jwt.NewNumericDate(session.ExpiresAt)},
+		RegisteredClaims: jwt.RegisteredClaims{Subject: session.UserID.String(), IssuedAt: jwt.NewNumericDate(now), ExpiresAt: jwt.NewNumericDate(session.ExpiresAt)},
 		Session:          session.ID,
 	})
 }
@@ -79,7 +85,7 @@ func (s *Service) Identify(token string, now time.Time) (Identity, error) {
 			return Identity{}, err
 		}
 		// A restored database hands out session IDs again.
-		if session.UserID.String() != c.Subject {
+		if session.UserID.String() != c.Subject || c.IssuedAt == nil || c.IssuedAt.Unix() != session.CreatedAt.Unix() {
 			return Identity{}, account.ErrSessionOver
 		}
 		user, err := account.Users.Get(tx, session.UserID)

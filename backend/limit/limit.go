@@ -1,8 +1,10 @@
-// Package limit rations attempts by key, such as a client's address.
+// Package limit bounds what a client can ask: how often, how much at once, and how deeply nested.
 package limit
 
 import (
 	"maps"
+	"net/netip"
+	"strings"
 	"sync"
 	"time"
 
@@ -29,6 +31,7 @@ func (k *Keyed) Spend(key string, now time.Time) bool {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	k.sweep(now)
+	key = widen(key)
 	bucket := k.buckets[key]
 	if bucket == nil {
 		bucket = rate.NewLimiter(rate.Every(k.every), k.burst)
@@ -37,12 +40,33 @@ func (k *Keyed) Spend(key string, now time.Time) bool {
 	return bucket.AllowN(now, 1)
 }
 
+// Spent reports whether a key has no attempt left.
+func (k *Keyed) Spent(key string, now time.Time) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	bucket := k.buckets[widen(key)]
+	return bucket != nil && bucket.TokensAt(now) < 1
+}
+
+// widen gives all of an IPv6 /64, which one machine may have to itself, the same key. The address is a key's first word.
+func widen(key string) string {
+	first, rest, _ := strings.Cut(key, " ")
+	if !strings.Contains(first, ":") {
+		return key
+	}
+	address, err := netip.ParseAddr(first)
+	if err != nil || address.Is4In6() {
+		return key
+	}
+	return netip.PrefixFrom(address, 64).Masked().String() + " " + rest
+}
+
 // Refund gives back an attempt that turned out to be honest. Spending first
 // and refunding later keeps parallel guesses from slipping through together.
 func (k *Keyed) Refund(key string, now time.Time) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if bucket := k.buckets[key]; bucket != nil {
+	if bucket := k.buckets[widen(key)]; bucket != nil {
 		bucket.AllowN(now, -1)
 	}
 }

@@ -1,6 +1,7 @@
 package limit
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -23,4 +24,29 @@ func TestKeysSpendApartAndRecover(t *testing.T) {
 
 	tries.Spend("c", now.Add(time.Hour))
 	assert.Len(t, tries.buckets, 1, "idle keys are forgotten")
+}
+
+func TestOneMachinesIPv6AddressesShareALimit(t *testing.T) {
+	limiter, now := New(1, time.Minute), time.Now()
+	assert.True(t, limiter.Spend("2001:db8::1 823", now))
+	assert.True(t, limiter.Spent("2001:db8::2 823", now))
+	assert.False(t, limiter.Spent("2001:db8::2 824", now))
+	assert.False(t, limiter.Spent("2001:db8:0:1::1 823", now))
+}
+
+func TestAtOnce(t *testing.T) {
+	one := AtOnce{Max: 1}
+	leave := one.Enter("a")
+	assert.Nil(t, one.Enter("a"))
+	assert.NotNil(t, one.Enter("b"))
+	leave()
+	assert.NotNil(t, one.Enter("a"))
+}
+
+func TestOnlyRealNestingCounts(t *testing.T) {
+	nested := func(depth int, inner string) []byte {
+		return []byte(strings.Repeat("[", depth) + inner + strings.Repeat("]", depth))
+	}
+	assert.NoError(t, Unmarshal(nested(maxNesting, `"\"[[{\\"`), new(any)))
+	assert.ErrorIs(t, Unmarshal(nested(maxNesting, `"\\",{}`), new(any)), ErrNesting)
 }

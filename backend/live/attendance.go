@@ -48,9 +48,10 @@ func (s *step) closeStay(x *seat) {
 	s.do(r)
 }
 
+func (st *state) run() attendance.Run {
+	return attendance.Run{MeetingID: st.OccupantID, Number: st.Number, Topic: st.Topic, StartedAt: st.StartedAt}
+}
+
 func (st *state) recordOf(x *seat) attendance.Record {
-	return attendance.Record{
-		Run: attendance.Run{MeetingID: st.OccupantID, Number: st.Number, Topic: st.Topic, StartedAt: st.StartedAt},
-		Who: x.Who, Seat: string(x.ID), DisplayName: x.Stay.Name, Role: string(x.Stay.Role), JoinedAt: x.Stay.Since,
-	}
+	return attendance.Record{Run: st.run(), Who: x.Who, Seat: string(x.ID), DisplayName: x.Stay.Name, Role: string(x.Stay.Role), JoinedAt: x.Stay.Since}
 }

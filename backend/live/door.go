@@ -22,6 +22,12 @@ const (
 	guessInterval = time.Minute
 )
 
+// So are numbers that no meeting has, for each user or else each address.
+const (
+	missBurst    = 50
+	missInterval = 6 * time.Second
+)
+
 // Why somebody may not come in.
 var (
 	ErrPasscodeNeeded     = fault.Define(fault.Invalid, "passcode_needed", "请输入入会密码", "Please enter the passcode")
@@ -49,12 +55,22 @@ type door struct {
 }
 
 func (r *Rooms) knock(claim Claim, visitor Visitor) (door, error) {
+	guesser, now := visitor.Address, time.Now()
+	if visitor.User != nil {
+		guesser = "user " + visitor.User.ID.String()
+	}
+	if r.misses.Spent(guesser, now) {
+		return door{}, fault.ErrTooMany
+	}
 	return store.Read(r.DB, func(tx *store.Tx) (door, error) {
 		m, err := find(tx, claim.Number)
+		if errors.Is(err, meeting.ErrNoMeeting) {
+			r.misses.Spend(guesser, now)
+		}
 		if err != nil {
 			return door{}, err
 		}
-		p, occupant, err := planOf(tx, m, visitor.Origin, time.Now())
+		p, occupant, err := planOf(tx, m, visitor.Origin, now)
 		if err != nil {
 			return door{}, err
 		}

@@ -37,7 +37,7 @@ func TestWhateverHappensTheRoomStaysSound(t *testing.T) {
 	})
 }
 
-func requireSound(t *rapid.T, s *stage) {
+func requireSound(t require.TestingT, s *stage) {
 	hosts, sharers, admitted := 0, map[Breakout]int{}, 0
 	for _, x := range s.Seats {
 		if x.Role == Host {

@@ -71,7 +71,7 @@ func (r *room) run(ctx context.Context) {
 			r.handle(e)
 		}
 		if len(r.state.Seats) == 0 {
-			r.saver.offer(saving{ended: r.state, records: r.records})
+			r.saver.offer(saving{ended: r.state, hostID: r.state.HostID, records: r.records})
 			return
 		}
 	}
@@ -119,7 +119,7 @@ func (r *room) save() {
 		r.log.Error("a room could not be saved", "error", err)
 		return
 	}
-	r.saver.offer(saving{encoded: encoded, records: r.records})
+	r.saver.offer(saving{encoded: encoded, hostID: r.state.HostID, records: r.records})
 	r.unsaved, r.savedAt, r.records = false, time.Now(), nil
 }
 

@@ -40,6 +40,7 @@ type Config struct {
 type Rooms struct {
 	Config
 	guesses  *limit.Keyed
+	misses   *limit.Keyed
 	checkers *limit.Keyed
 	checks   atomic.Int32
 	links    atomic.Uint64
@@ -54,7 +55,10 @@ type Rooms struct {
 // New reopens the rooms that were running when the server last stopped. Close it even after an error.
 func New(config Config) (*Rooms, error) {
 	config.Grace = cmp.Or(config.Grace, defaultGrace)
-	r := &Rooms{Config: config, guesses: limit.New(guessBurst, guessInterval), checkers: limit.New(checkBurst, checkInterval), open: map[store.ID]*room{}}
+	r := &Rooms{
+		Config: config, open: map[store.ID]*room{},
+		guesses: limit.New(guessBurst, guessInterval), misses: limit.New(missBurst, missInterval), checkers: limit.New(checkBurst, checkInterval),
+	}
 	r.ctx, r.stop = context.WithCancel(context.Background())
 	return r, r.reopen(time.Now())
 }

@@ -11,6 +11,7 @@ import (
 	"meetclub/backend/attendance"
 	"meetclub/backend/poll"
 	"meetclub/backend/store"
+	"meetclub/backend/webhook"
 	"meetclub/backend/webinar"
 )
 
@@ -30,6 +31,7 @@ var savedRooms = store.Table[savedRoom]{Name: "rooms", ID: func(r *savedRoom) *s
 // They share a transaction, so a crash cannot leave a record open that no seat has.
 type saving struct {
 	encoded []byte
+	hostID  store.ID
 	ended   *state // in place of encoded, for a room that is over
 	records []attendance.Record
 }
@@ -70,6 +72,11 @@ func (s *saver) write(next saving) error {
 	saved := &savedRoom{s.id, time.Now(), next.encoded}
 	err := s.rooms.DB.Update(func(tx *store.Tx) error {
 		for _, record := range next.records {
+			if !record.Begun(tx) {
+				if err := announce(tx, webhook.MeetingStarted, record.Run, next.hostID, record.JoinedAt); err != nil {
+					return err
+				}
+			}
 			if err := attendance.Note(tx, record); err != nil {
 				return err
 			}
@@ -77,12 +84,22 @@ func (s *saver) write(next saving) error {
 		if next.ended == nil {
 			return savedRooms.Put(tx, saved)
 		}
+		if run := next.ended.run(); run.Begun(tx) {
+			if err := announce(tx, webhook.MeetingEnded, run, next.hostID, saved.At); err != nil {
+				return err
+			}
+		}
 		return s.archive(tx, next.ended)
 	})
 	if err == nil {
 		s.id = saved.ID
 	}
 	return err
+}
+
+// announce tells webhooks of a run. One in which nobody got past the waiting room is no meeting.
+func announce(tx *store.Tx, event webhook.Event, run attendance.Run, host store.ID, at time.Time) error {
+	return webhook.Emit(tx, event, at, webhook.Meeting{MeetingID: run.MeetingID, Number: run.Number, Topic: run.Topic, HostID: host, StartedAt: run.StartedAt})
 }
 
 // archive keeps what outlives a room, and deletes the rest.
@@ -130,7 +147,7 @@ func (r *Rooms) reopen(now time.Time) error {
 
 // ending closes a room that has no goroutine.
 func ending(st *state, at time.Time) saving {
-	end := saving{ended: st}
+	end := saving{ended: st, hostID: st.HostID}
 	for _, e := range st.apply(closure{}, at) {
 		if record, ok := e.(attendance.Record); ok {
 			end.records = append(end.records, record)

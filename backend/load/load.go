@@ -134,7 +134,9 @@ type Result struct {
 }
 
 // DeliveredPercent is of the packets that should have arrived.
-func (r Result) DeliveredPercent() float64 { return 100 * float64(r.Delivered) / float64(max(1, r.Expected)) }
+func (r Result) DeliveredPercent() float64 {
+	return 100 * float64(r.Delivered) / float64(max(1, r.Expected))
+}
 
 // Quantile picks from rising values.
 func Quantile[T any](values []T, q float64) (value T) {

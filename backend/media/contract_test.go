@@ -25,7 +25,7 @@ func TestTheContract(t *testing.T) {
 			"sound needs no view": soundNeedsNoView, "the picture follows its tile": pictureFollowsItsTile,
 			"a grant is enforced": grantIsEnforced, "the zero grant only receives": zeroGrantOnlyReceives,
 			"eviction voids the ticket": evictionVoidsTheTicket, "a new ticket replaces the old": newTicketReplacesTheOld,
-			"rooms are apart": func(c *mediatest.Call) { roomsAreApart(c, mediatest.Open(c.T, engine, "other")) },
+			"rooms are apart":          func(c *mediatest.Call) { roomsAreApart(c, mediatest.Open(c.T, engine, "other")) },
 			"the tap gets every track": tapGetsEveryTrack,
 		} {
 			t.Run(engineName+"/"+name, func(t *testing.T) {

@@ -46,6 +46,12 @@ type Engine interface {
 	Close() error
 }
 
+// Meter is an engine that carries the media in this process, and counts it.
+type Meter interface{ Sent() Traffic }
+
+// Traffic is a running total.
+type Traffic struct{ Packets, Bytes uint64 }
+
 // Room is the media side of a running meeting. Whoever has no ticket gets no media.
 type Room interface {
 	// Admit issues a ticket, which replaces any earlier one of that peer.

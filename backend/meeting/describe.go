@@ -30,6 +30,7 @@ func (s *Schedule) Repeats() fault.Text {
 	}
 	if zhDays != nil {
 		zh, en = zh+"的"+strings.Join(zhDays, "、"), en+" on "+strings.Join(enDays, ", ")
+		zh = strings.Replace(zh, "每周的周", "每周", 1)
 	}
 
 	switch last := s.Last.reading; {

@@ -3,10 +3,12 @@ package server
 import (
 	"context"
 	"crypto/tls"
+	"errors"
 	"log/slog"
 	"sync"
 	"time"
 
+	"meetclub/backend/attendance"
 	"meetclub/backend/audit"
 	"meetclub/backend/server/certs"
 	"meetclub/backend/settings"
@@ -15,6 +17,9 @@ import (
 
 // choreInterval is the finest that anything periodic is scheduled to.
 const choreInterval = time.Minute
+
+// webhookInterval is how soon an event leaves.
+const webhookInterval = time.Second
 
 // acmeInterval keeps failures within the five an hour that Let's Encrypt allows.
 const acmeInterval = 15 * time.Minute
@@ -62,15 +67,19 @@ func sendMail(db *store.DB) chore {
 	}
 }
 
-func pruneAudit(db *store.DB) chore {
-	return func(_ context.Context, now time.Time) error {
-		return db.Update(func(tx *store.Tx) error {
-			system, err := settings.Stored.Get(tx)
-			if err != nil {
-				return err
-			}
-			return audit.Prune(tx, now.AddDate(0, 0, -system.General.AuditDays))
-		})
+// prune deletes old records and audit entries, a little at a time so that no other write waits long.
+func prune(db *store.DB) chore {
+	const batch = 2000
+	return func(ctx context.Context, now time.Time) error {
+		system, err := store.Read(db, settings.Stored.Get)
+		for deleted := 1; deleted > 0 && err == nil && ctx.Err() == nil; {
+			deleted, err = store.Write(db, func(tx *store.Tx) (int, error) {
+				entries, auditErr := audit.Prune(tx, now.AddDate(0, 0, -system.General.AuditDays), batch)
+				records, recordsErr := attendance.Prune(tx, now.AddDate(0, 0, -system.General.RecordDays), batch)
+				return entries + records, errors.Join(auditErr, recordsErr)
+			})
+		}
+		return err
 	}
 }
 

@@ -11,11 +11,13 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
 
 	"meetclub/backend/auth"
+	"meetclub/backend/server/backup"
 	"meetclub/backend/store"
 )
 
@@ -42,14 +44,49 @@ func serveControl(data string, db *store.DB) (stop func() error, err error) {
 		}
 		_ = json.NewEncoder(w).Encode(rescued) // the command has gone
 	})
+	routes.HandleFunc("GET /database", func(w http.ResponseWriter, _ *http.Request) {
+		_ = db.Snapshot(func(size int64) (io.Writer, error) { // the command sees a short answer
+			w.Header().Set("Content-Length", strconv.FormatInt(size, 10))
+			return w, nil
+		})
+	})
+	return serveAside(listener, routes), nil
+}
+
+// serveAside serves on a listener that is not for the public.
+func serveAside(listener net.Listener, routes http.Handler) (stop func() error) {
 	server := &http.Server{Handler: routes, ReadHeaderTimeout: drainTimeout}
 	var serving sync.WaitGroup
-	serving.Go(func() { _ = server.Serve(listener) }) // it ends with the shutdown below
+	serving.Go(func() { _ = server.Serve(listener) }) // it ends with the close below
 	return func() error {
-		err := server.Shutdown(context.Background())
-		serving.Wait()
-		return err
-	}, nil
+		defer serving.Wait()
+		return server.Close()
+	}
+}
+
+// ask calls the running server.
+func ask(data, method, path string) (*http.Response, error) {
+	request, err := http.NewRequest(method, "http://control"+path, nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := (&http.Transport{
+		DisableKeepAlives: true, ResponseHeaderTimeout: time.Minute,
+		DialContext: func(context.Context, string, string) (net.Conn, error) { return net.Dial("unix", controlSocket(data)) },
+	}).RoundTrip(request)
+	if err != nil || response.StatusCode == http.StatusOK {
+		return response, err
+	}
+	defer response.Body.Close()
+	words, _ := io.ReadAll(response.Body)
+	return nil, errors.New(strings.TrimSpace(string(words)))
+}
+
+func requireDataFolder(data string) error {
+	if _, err := os.Stat(filepath.Join(data, store.FileName)); err != nil {
+		return fmt.Errorf("%s is no MeetClub data folder: %w", data, err)
+	}
+	return nil
 }
 
 // Running reports whether a server has the data folder.
@@ -60,31 +97,66 @@ func Running(data string) bool {
 
 // Rescue is [auth.Rescue] on a data folder, whether or not a server is running on it.
 func Rescue(data, address string) (rescued auth.Rescued, err error) {
-	if _, err := os.Stat(filepath.Join(data, store.FileName)); err != nil {
-		return rescued, fmt.Errorf("%s is no MeetClub data folder: %w", data, err)
+	if err := requireDataFolder(data); err != nil {
+		return rescued, err
 	}
-	conn, err := net.Dial("unix", controlSocket(data))
-	if err != nil {
-		db, err := store.Open(data, migrations)
+	if !Running(data) {
+		db, err := store.Open(data, Migrations)
 		if err != nil {
 			return rescued, err
 		}
 		rescued, err = auth.Rescue(db, address, time.Now())
 		return rescued, errors.Join(err, db.Close())
 	}
-
-	client := http.Client{Timeout: time.Minute, Transport: &http.Transport{
-		DisableKeepAlives: true, DialContext: func(context.Context, string, string) (net.Conn, error) { return conn, nil },
-	}}
-	response, err := client.PostForm("http://control/rescue", url.Values{"address": {address}})
+	response, err := ask(data, http.MethodPost, "/rescue?address="+url.QueryEscape(address))
 	if err != nil {
 		return rescued, err
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		words, _ := io.ReadAll(response.Body)
-		return rescued, errors.New(strings.TrimSpace(string(words)))
-	}
 	err = json.NewDecoder(response.Body).Decode(&rescued)
 	return rescued, err
+}
+
+// Backup writes a data folder to a file, whether or not a server is running on it.
+func Backup(data, file string, recordings bool) error {
+	if err := requireDataFolder(data); err != nil {
+		return err
+	}
+	folders := []string{"tls"}
+	if recordings {
+		folders = append(folders, "recordings")
+	}
+	return backup.Write(file, data, folders, func(open func(size int64) (io.Writer, error)) error {
+		if !Running(data) {
+			db, err := store.OpenToRead(data)
+			if err != nil {
+				return err
+			}
+			return errors.Join(db.Snapshot(open), db.Close())
+		}
+		response, err := ask(data, http.MethodGet, "/database")
+		if err != nil {
+			return err
+		}
+		defer response.Body.Close()
+		w, err := open(response.ContentLength)
+		if err == nil {
+			_, err = io.Copy(w, response.Body)
+		}
+		return err
+	})
+}
+
+// Restore unpacks a backup into a folder that is empty, or not there yet.
+func Restore(data, file string) error {
+	if Running(data) {
+		return fmt.Errorf("data folder %s: %w", data, store.ErrInUse)
+	}
+	return backup.Restore(file, data, func() error {
+		db, err := store.Open(data, Migrations)
+		if err != nil {
+			return err
+		}
+		return db.Close()
+	})
 }

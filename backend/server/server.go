@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"meetclub/backend/api"
+	"meetclub/backend/attendance"
+	"meetclub/backend/audit"
 	"meetclub/backend/auth"
 	"meetclub/backend/live"
 	"meetclub/backend/media"
@@ -24,10 +26,13 @@ import (
 	"meetclub/backend/store"
 	"meetclub/backend/studio"
 	"meetclub/backend/typed"
+	"meetclub/backend/webhook"
 )
 
-// migrations upgrade the database; see [store.Open]. Append only.
-var migrations []store.Migration
+// Migrations upgrade the database; see [store.Open]. Append only.
+var Migrations = []store.Migration{
+	func(tx *store.Tx) error { return errors.Join(audit.Entries.Sift(tx), attendance.Records.Sift(tx)) },
+}
 
 // Off turns the HTTPS listener off, or TURN.
 const Off = "off"
@@ -38,6 +43,7 @@ type Config struct {
 	HTTP, HTTPS       string // addresses to listen on
 	Domain            string // the public address, if there is one
 	TURN              string // an address of its own; "" shares the HTTPS port
+	Metrics           string // an address for Prometheus and the profiler; "" is none
 	TrustedProxies    []string
 	CertFile, KeyFile string // without them or ACME, a private CA issues the certificate
 	ACME              certs.ACME
@@ -82,7 +88,7 @@ func (s *Server) assemble(config Config) (err error) {
 	if config.Data, err = filepath.Abs(config.Data); err != nil { // ffmpeg would read a relative one with a colon as a protocol
 		return fmt.Errorf("--data: %w", err)
 	}
-	db, err := store.Open(config.Data, migrations)
+	db, err := store.Open(config.Data, Migrations)
 	if err != nil {
 		return err
 	}
@@ -105,7 +111,8 @@ func (s *Server) assemble(config Config) (err error) {
 		s.onClose(stop)
 	}
 	s.every(config.Log, "sign-in", choreInterval, signIn.Maintain)
-	s.every(config.Log, "audit log", choreInterval, pruneAudit(db))
+	s.every(config.Log, "retention of records", choreInterval, prune(db))
+	s.every(config.Log, "webhooks", webhookInterval, func(ctx context.Context, now time.Time) error { return webhook.Deliver(ctx, db, now) })
 	mailQueued := s.every(config.Log, "mail", choreInterval, sendMail(db))
 
 	disk := recording.Disk{Root: filepath.Join(config.Data, "recordings"), Reserve: config.ReserveMB << 20}
@@ -145,9 +152,17 @@ func (s *Server) assemble(config Config) (err error) {
 	if reopening != nil {
 		return reopening
 	}
+	meters := newMetrics(db, rooms, engine, disk, reach)
+	if config.Metrics != "" {
+		stop, err := meters.serve(config.Metrics)
+		if err != nil {
+			return fmt.Errorf("--metrics: %w", err)
+		}
+		s.onClose(stop)
+	}
 	s.web.serve(api.New(api.Config{
 		DB: db, Auth: signIn, Rooms: rooms, Presence: presence.NewHub(db), MailQueued: mailQueued, Studio: composer, Recorded: recorded,
-		Engine: engine, Log: config.Log, Reach: reach, Console: Console(config.Console),
+		Engine: engine, Log: config.Log, Reach: reach, Console: Console(config.Console), Answered: meters.answered,
 	}))
 	if config.ACME.On && s.web.certs != nil {
 		s.every(config.Log, "ACME", acmeInterval, fetchCertificate(s.web.certs))

@@ -26,7 +26,7 @@ type System struct {
 // Stored holds the settings.
 var Stored = store.Value[System]{Name: "settings", Default: func() System {
 	return System{
-		General: General{Watermark: true, AuditDays: 190},
+		General: General{Watermark: true, AuditDays: 190, RecordDays: 365},
 		Mail:    notify.MailServer{Port: 587, Security: "starttls"},
 		LDAP: LDAP{
 			Filter: "(objectClass=person)", LoginAttribute: "uid", NameAttribute: "cn", EmailAttribute: "mail",
@@ -48,6 +48,7 @@ type General struct {
 	WatermarkText string `json:"watermarkText" doc:"Empty is the title."`
 	SettingsPanel bool   `json:"settingsPanel" doc:"Offers the appearance controls in a drawer on every screen."`
 	AuditDays     int    `json:"auditDays" minimum:"1" maximum:"3650"`
+	RecordDays    int    `json:"recordDays" minimum:"1" maximum:"3650" doc:"Of the attendance records."`
 }
 
 // Secrets implements [Section].

@@ -49,6 +49,14 @@ func New(config Config) (*Engine, error) {
 // Close implements [media.Engine].
 func (e *Engine) Close() error { return e.network.close() }
 
+// Sent implements [media.Meter].
+func (e *Engine) Sent() (sum media.Traffic) {
+	for _, port := range e.network.ports {
+		sum.Packets, sum.Bytes = sum.Packets+port.Packets.Load(), sum.Bytes+port.Bytes.Load()
+	}
+	return sum
+}
+
 // Messages implements [media.Engine].
 func (*Engine) Messages() (fromClient, fromServer socket.Catalogue) {
 	return FromClient.Incoming, FromServer.Incoming

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+
+	"meetclub/backend/limit"
 )
 
 // ErrMalformed is returned for a frame that is not in the catalogue.
@@ -26,7 +28,7 @@ func encode(m Message) ([]byte, error) { return json.Marshal(frame[Message]{m.Ty
 // Decode returns the message in raw as a value of its catalogued type.
 func (c Catalogue) Decode(raw []byte) (Message, error) {
 	var f frame[json.RawMessage]
-	if err := json.Unmarshal(raw, &f); err != nil {
+	if err := limit.Unmarshal(raw, &f); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrMalformed, err)
 	}
 	for _, known := range c {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"iter"
+	"math"
 	"slices"
 	"sort"
 	"strings"
@@ -39,28 +40,22 @@ type Filter struct {
 	From, Before ID       // if not 0, bounds on the ID; see [Table.During]
 }
 
-// Only narrows the filter to some records, and its scan to the stretch that they lie in.
+// Only narrows the filter to some records.
 func (f Filter) Only(ids []ID) Filter {
 	f.Among = append([]ID{}, ids...)
-	from, before := ID(1), ID(1)
-	if len(ids) > 0 {
-		from, before = slices.Min(ids), slices.Max(ids)+1
-	}
-	f.From, f.Before = max(f.From, from), min(cmp.Or(f.Before, before), before)
 	return f
 }
 
-// matcher returns nil for a filter that selects everything.
-func (f Filter) matcher() func(id ID, digest []byte) bool {
-	words := bytes.Fields([]byte(strings.ToLower(f.Keywords)))
-	if len(words)+len(f.Tags)+len(f.Without) == 0 && f.Among == nil {
+func (f Filter) words() [][]byte { return bytes.Fields([]byte(strings.ToLower(f.Keywords))) }
+func (f Filter) before() ID      { return cmp.Or(f.Before, math.MaxUint64) }
+
+// matcher returns nil for a filter that asks nothing of a digest.
+func (f Filter) matcher() func(digest []byte) bool {
+	words, tags, without := f.words(), marked(f.Tags), marked(f.Without)
+	if len(words)+len(tags)+len(without) == 0 {
 		return nil
 	}
-	tags, without, among := marked(f.Tags), marked(f.Without), slices.Sorted(slices.Values(f.Among))
-	return func(id ID, digest []byte) bool {
-		if _, listed := slices.BinarySearch(among, id); f.Among != nil && !listed {
-			return false
-		}
+	return func(digest []byte) bool {
 		head, text, _ := bytes.Cut(digest, []byte(textMark))
 		return containsAll(head, tags) && containsAll(text, words) &&
 			!slices.ContainsFunc(without, func(tag []byte) bool { return bytes.Contains(head, tag) })
@@ -103,26 +98,45 @@ func (t *Table[T]) Select(tx *Tx, filter Filter) iter.Seq[ID] {
 		bucket = t.digests()
 	}
 	return func(yield func(ID) bool) {
+		for from, before := range t.stretches(tx, filter) {
+			for id, digest := range tx.descending(bucket, from, before) {
+				if (matches == nil || matches(digest)) && !yield(id) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// descending yields the entries in [from, before) of a bucket whose keys are IDs.
+func (tx *Tx) descending(bucket string, from, before ID) iter.Seq2[ID, []byte] {
+	return func(yield func(ID, []byte) bool) {
 		cursor, ok := tx.cursor(bucket)
 		if !ok {
 			return
 		}
-		k, digest := cursor.Last()
-		if filter.Before != 0 && k != nil && idAtEnd(k) >= filter.Before {
-			cursor.Seek(filter.Before.key())
-			k, digest = cursor.Prev()
+		k, value := cursor.Seek(before.key())
+		if k == nil {
+			k, value = cursor.Last()
+		} else {
+			k, value = cursor.Prev()
 		}
-		for ; k != nil && idAtEnd(k) >= filter.From; k, digest = cursor.Prev() {
-			if (matches == nil || matches(idAtEnd(k), digest)) && !yield(idAtEnd(k)) {
-				return
-			}
+		for k != nil && idAtEnd(k) >= from && yield(idAtEnd(k), value) {
+			k, value = cursor.Prev()
 		}
 	}
 }
 
 // Page reads a window of [Table.Select].
 func (t *Table[T]) Page(tx *Tx, filter Filter, window Window) (page Page[T], err error) {
-	filtered := filter.matcher() != nil || filter.From != 0 || filter.Before != 0
+	filtered := filter.matcher() != nil || filter.Among != nil || filter.From != 0 || filter.Before != 0
+	count, err := t.Count(tx)
+	if err != nil {
+		return page, err
+	}
+	if oldest, newest := t.ends(tx); !filtered && int(newest-oldest)+1 == count && window.Offset < count {
+		filter.Before, window.Offset = newest+1-ID(window.Offset), 0 // with no ID missing, nothing needs counting off
+	}
 	end := window.Offset + window.Limit
 	stop := end
 	if filtered {
@@ -140,12 +154,21 @@ func (t *Table[T]) Page(tx *Tx, filter Filter, window Window) (page Page[T], err
 		page.Total++
 	}
 	if !filtered {
-		if page.Total, err = t.Count(tx); err != nil {
-			return page, err
-		}
+		page.Total = count
 	}
 	page.Records, err = t.GetAll(tx, ids)
 	return page, err
+}
+
+// ends are 0 for an empty table.
+func (t *Table[T]) ends(tx *Tx) (oldest, newest ID) {
+	if cursor, ok := tx.cursor(t.Name); ok {
+		if first, _ := cursor.First(); first != nil {
+			last, _ := cursor.Last()
+			return idAtEnd(first), idAtEnd(last)
+		}
+	}
+	return 0, 0
 }
 
 // During selects [from, before) of a table that grows in time order. A zero time is no bound.
@@ -156,6 +179,18 @@ func (t *Table[T]) During(tx *Tx, at func(*T) time.Time, from, before time.Time)
 		}
 	}
 	return filter, err
+}
+
+// Prune deletes up to limit of the oldest records of such a table, from before a time, and says how many.
+func (t *Table[T]) Prune(tx *Tx, at func(*T) time.Time, before time.Time, limit int) (int, error) {
+	filter, err := t.During(tx, at, time.Time{}, before)
+	if err != nil {
+		return 0, err
+	}
+	oldest, _ := t.ends(tx)
+	filter.Before = min(filter.Before, oldest+ID(limit))
+	ids := slices.Collect(t.Select(tx, filter))
+	return len(ids), t.Delete(tx, ids...)
 }
 
 // first finds, by bisection, the ID from which on every record is reached.

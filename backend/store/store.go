@@ -5,8 +5,11 @@ package store
 import (
 	"errors"
 	"fmt"
+	"io"
+	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -18,6 +21,12 @@ const FileName = "meetclub.db"
 
 // lockWait lets a restart overlap the old process's last moment, and no more.
 const lockWait = time.Second
+
+const (
+	// mapSize is address space, not memory. Up to that size a write never waits for a long read, such as a backup.
+	mapSize = min(16<<30, math.MaxInt/4)
+	growth  = 1 << 20 // of the file, at a time
+)
 
 // Why a data folder cannot be opened.
 var (
@@ -50,18 +59,66 @@ func open(folder string, migrations []Migration) (*DB, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
 	}
-	options := &bbolt.Options{Timeout: lockWait, FreelistType: bbolt.FreelistMapType}
+	db, err := openFile(folder, false)
+	if err != nil {
+		return nil, err
+	}
+	if err := db.upgrade(migrations); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+func openFile(folder string, readOnly bool) (*DB, error) {
+	options := &bbolt.Options{Timeout: lockWait, FreelistType: bbolt.FreelistMapType, ReadOnly: readOnly}
+	if runtime.GOOS != "windows" { // there the file would take that size
+		options.InitialMmapSize = mapSize
+	}
 	bolt, err := bbolt.Open(filepath.Join(folder, FileName), 0o600, options)
 	if errors.Is(err, bolterrors.ErrTimeout) {
 		return nil, ErrInUse
 	} else if err != nil {
 		return nil, err
 	}
-	db := &DB{bolt}
-	if err := db.Update(func(tx *Tx) error { return migrate(tx, migrations) }); err != nil {
-		return nil, errors.Join(err, db.Close())
+	bolt.AllocSize = growth
+	return &DB{bolt}, nil
+}
+
+// OpenToRead opens a database that nobody is writing, whatever its format, and changes nothing.
+func OpenToRead(folder string) (*DB, error) { return openFile(folder, true) }
+
+// upgrade first leaves a copy that the previous release can open.
+func (db *DB) upgrade(migrations []Migration) error {
+	err := db.View(func(tx *Tx) error {
+		found, err := format.Get(tx)
+		if err != nil || found == 0 || found > len(migrations) {
+			return err
+		}
+		copied, err := os.OpenFile(fmt.Sprintf("%s.format-%d", db.bolt.Path(), found), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+		if err == nil {
+			_, err = tx.bolt.WriteTo(copied)
+			err = errors.Join(err, copied.Sync(), copied.Close())
+		}
+		if err != nil {
+			return fmt.Errorf("copying the database before migrating it: %w", err)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	return db, nil
+	return db.Update(func(tx *Tx) error { return migrate(tx, migrations) })
+}
+
+// Snapshot copies the database as it is at one moment, while writes go on, to a writer that open gives for that size.
+func (db *DB) Snapshot(open func(size int64) (io.Writer, error)) error {
+	return db.bolt.View(func(tx *bbolt.Tx) error {
+		w, err := open(tx.Size())
+		if err == nil {
+			_, err = tx.WriteTo(w)
+		}
+		return err
+	})
 }
 
 func migrate(tx *Tx, migrations []Migration) error {

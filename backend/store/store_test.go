@@ -3,6 +3,8 @@ package store
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -55,6 +57,9 @@ func TestMigrationsRunOnceInOrderAndANewerFormatIsRefused(t *testing.T) {
 	require.NoError(t, reopen(step(1), step(2), step(3)))
 	assert.Equal(t, []int{2, 3}, ran)
 	assert.ErrorIs(t, reopen(step(1)), ErrNewerFormat)
+
+	require.NoError(t, os.Rename(filepath.Join(folder, FileName+".format-2"), filepath.Join(folder, FileName)))
+	assert.NoError(t, reopen(step(1)), "the copy from before the migrations suits the older release")
 }
 
 func TestAFailedMigrationChangesNothing(t *testing.T) {

@@ -17,13 +17,14 @@ func (id ID) key() []byte    { return binary.BigEndian.AppendUint64(nil, uint64(
 func idAtEnd(key []byte) ID  { return ID(binary.BigEndian.Uint64(key[len(key)-idSize:])) }
 
 // Table holds records of one type as JSON, and keeps their indexes in step.
-// Adding an index or a digest to a table that has records needs a [Migration].
+// Adding an index, a digest or sieves to a table that has records needs a [Migration].
 type Table[T any] struct {
 	Name    string
 	ID      func(*T) *ID
 	Missing error // what a failed look-up returns
 	Indexes []Index[T]
 	Digest  func(*T) Digest // needed for filtered pages
+	Sieved  bool            // for a table that grows too long to read every digest
 }
 
 // Get reads one record.
@@ -72,8 +73,8 @@ func (t *Table[T]) Put(tx *Tx, records ...*T) error {
 		return err
 	}
 	var changes batch
-	added := 0
-	for _, record := range records {
+	added, ids := 0, make([]ID, len(records))
+	for i, record := range records {
 		id := t.ID(record)
 		if *id == 0 {
 			next, err := bucket.NextSequence()
@@ -85,6 +86,7 @@ func (t *Table[T]) Put(tx *Tx, records ...*T) error {
 		} else if err := t.retract(tx, &changes, *id); err != nil {
 			return err
 		}
+		ids[i] = *id
 		raw, err := json.Marshal(record)
 		if err != nil {
 			return err
@@ -92,7 +94,7 @@ func (t *Table[T]) Put(tx *Tx, records ...*T) error {
 		changes.puts = append(changes.puts, entry{bucket: t.Name, key: id.key(), value: raw})
 		changes.puts = append(changes.puts, t.derived(record)...)
 	}
-	return t.commit(tx, changes, added)
+	return t.commit(tx, changes, ids, added)
 }
 
 // Delete removes distinct records.
@@ -104,7 +106,7 @@ func (t *Table[T]) Delete(tx *Tx, ids ...ID) error {
 		}
 		changes.deletes = append(changes.deletes, entry{bucket: t.Name, key: id.key()})
 	}
-	return t.commit(tx, changes, -len(ids))
+	return t.commit(tx, changes, ids, -len(ids))
 }
 
 // derived lists the entries that describe record in other buckets.
@@ -131,8 +133,11 @@ func (t *Table[T]) retract(tx *Tx, changes *batch, id ID) error {
 	return nil
 }
 
-func (t *Table[T]) commit(tx *Tx, changes batch, added int) error {
-	if err := changes.apply(tx); err != nil || added == 0 {
+func (t *Table[T]) commit(tx *Tx, changes batch, ids []ID, added int) error {
+	if err := changes.apply(tx); err != nil {
+		return err
+	}
+	if err := t.sift(tx, ids); err != nil || added == 0 {
 		return err
 	}
 	count, err := t.Count(tx)

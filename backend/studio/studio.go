@@ -18,6 +18,7 @@ import (
 	"meetclub/backend/recording"
 	"meetclub/backend/store"
 	"meetclub/backend/studio/compose"
+	"meetclub/backend/webhook"
 )
 
 // What an administrator has yet to install.
@@ -177,7 +178,13 @@ func (s *Studio) conclude(r *recording.Recording, result compose.Result, failure
 			return err
 		}
 		r.Status, r.Problem, r.Size, r.Duration, r.HasChat = status, problem, size, result.Duration, result.HasChat
-		return recording.Recordings.Put(tx, r)
+		if err := recording.Recordings.Put(tx, r); err != nil || status != recording.Ready {
+			return err
+		}
+		return webhook.Emit(tx, webhook.RecordingReady, time.Now(), webhook.Recording{
+			Meeting:     webhook.Meeting{MeetingID: r.MeetingID, Number: r.Number, Topic: r.Topic, HostID: r.OwnerID, StartedAt: r.RoomAt},
+			RecordingID: r.ID, Seconds: int(r.Duration.Seconds()),
+		})
 	})
 	switch {
 	case errors.Is(err, recording.ErrNoRecording): // or purged

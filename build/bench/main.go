@@ -19,7 +19,10 @@ func main() {
 	for _, scenario := range []struct {
 		name string
 		run  func(*bench)
-	}{{"accounts", accounts}, {"meetings", meetings}, {"webinar", webinar}, {"network", network}, {"recording", recording}, {"browsers", browsers}, {"comparison", comparison}, {"growth", growth}} {
+	}{
+		{"accounts", accounts}, {"scale", scale}, {"kills", kills}, {"webinar", webinar}, {"network", network}, {"recording", recording},
+		{"browsers", browsers}, {"comparison", comparison}, {"growth", growth}, {"soak", soak},
+	} {
 		if only := os.Args[1:]; len(only) == 0 || slices.Contains(only, scenario.name) {
 			scenario.run(b)
 			b.cleanUp()
@@ -62,13 +65,17 @@ func (b *bench) cleanUp() {
 
 // measure reports the slowest of some runs.
 func (b *bench) measure(name string, target time.Duration, runs int, run func()) {
+	b.judge(name, target, timeEach(runs, run))
+}
+
+func timeEach(runs int, run func()) []time.Duration {
 	times := make([]time.Duration, runs)
 	for i := range times {
 		began := time.Now()
 		run()
 		times[i] = time.Since(began)
 	}
-	b.judge(name, target, times)
+	return times
 }
 
 func (b *bench) judge(name string, target time.Duration, times []time.Duration) {

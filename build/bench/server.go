@@ -2,7 +2,7 @@ package main
 
 import (
 	"errors"
-	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"runtime/debug"
@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"meetclub/backend/apitest"
+	"meetclub/backend/server"
 	"meetclub/backend/store"
 )
 
@@ -24,14 +25,17 @@ type process struct {
 }
 
 // serve runs the binary until the scenario ends, and signs the owner in. Seed, if given, fills the database first.
-func (b *bench) serve(seed func(*store.Tx) error, flags ...string) *process {
+func (b *bench) serve(seed func(*store.DB) error, flags ...string) *process {
 	data, err := os.MkdirTemp("", "meetclub-bench")
 	require.NoError(b, err)
 	b.Cleanup(func() { _ = os.RemoveAll(data) })
 	if seed != nil {
-		db, err := store.Open(data, nil)
+		first := &process{gauge: gauge{b: b}, data: data, address: apitest.FreeAddress(b).String()}
+		first.start() // makes the owner, and a database of the current format
+		first.kill()
+		db, err := store.Open(data, server.Migrations)
 		require.NoError(b, err)
-		require.NoError(b, errors.Join(db.Update(seed), db.Close()))
+		require.NoError(b, errors.Join(seed(db), db.Close()))
 		debug.FreeOSMemory() // or our own collector would run beside the measurement
 	}
 
@@ -43,18 +47,18 @@ func (b *bench) serve(seed func(*store.Tx) error, flags ...string) *process {
 	return p
 }
 
-// start returns once the server listens.
+// start returns once the server answers.
 func (p *process) start() {
 	b, data, address := p.b, p.data, p.address
-	server := exec.Command("build/bin/meetclub", "serve", "--data", data, "--http", address, "--https", "off", "--media", "127.0.0.1:0", "--log-level", "warn")
-	server.Args = append(server.Args, p.flags...)
-	server.Env = append(os.Environ(), "MEETCLUB_OWNER_EMAIL="+apitest.OwnerEmail, "MEETCLUB_OWNER_PASSWORD="+apitest.Password)
-	server.Stderr = os.Stderr
-	require.NoError(b, server.Start())
-	p.cmd, p.pid = server, server.Process.Pid
-	apitest.Until(b, "the server listens", func() bool {
-		conn, err := net.Dial("tcp", address)
-		return err == nil && conn.Close() == nil
+	cmd := exec.Command("build/bin/meetclub", "serve", "--data", data, "--http", address, "--https", "off", "--media", "127.0.0.1:0", "--log-level", "warn")
+	cmd.Args = append(cmd.Args, p.flags...)
+	cmd.Env = append(os.Environ(), "MEETCLUB_OWNER_EMAIL="+apitest.OwnerEmail, "MEETCLUB_OWNER_PASSWORD="+apitest.Password)
+	cmd.Stderr = os.Stderr
+	require.NoError(b, cmd.Start())
+	p.cmd, p.pid = cmd, cmd.Process.Pid
+	apitest.Until(b, "the server answers", func() bool {
+		response, err := http.Get("http://" + address + "/healthz")
+		return err == nil && response.Body.Close() == nil
 	})
 }
 

@@ -1,8 +1,9 @@
 import { createHmac } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
+import { json } from 'node:stream/consumers'
 import type { Page } from '@playwright/test'
-import { owner } from './support/server'
+import { freePort, owner } from './support/server'
 import { button, expect, expectAccessible, field, test } from './support/test'
 
 const staff = `员工花名册
@@ -113,6 +114,44 @@ test('a profile with a picture and a second factor, and a captcha after three fa
   await expect(button(stranger, 'Show another picture').locator('img')).toBeVisible()
   await button(stranger, 'Sign in').click()
   await expect(stranger.getByText('Those are not the digits in the picture')).toBeVisible()
+})
+
+test('a program gets a token, and is told of a meeting by a webhook', async ({ server, visit }) => {
+  const events: string[] = []
+  const receiver = createServer(async (request, response) => {
+    events.push((await json(request)).type)
+    response.end()
+  }).listen(await freePort(), '127.0.0.1')
+  await once(receiver, 'listening')
+  const page = await visit('/systemSettings?tab=webhooks', { token: await server.token() })
+  await button(page, 'Add a webhook').click()
+  await field(page, 'Address').fill(`http://127.0.0.1:${receiver.address().port}/meetclub`)
+  await expectAccessible(page)
+  await button(page, 'Save').click()
+  await expect(page.getByText(/^whsec_/)).toBeVisible()
+  await button(page, 'OK').click()
+  await button(page, 'Send a test').click()
+  await expect(page.getByText('The test event was received')).toBeVisible()
+
+  await page.goto('/profile')
+  await button(page, 'Make a token').click()
+  await field(page, 'What it is for').fill('Room booking')
+  await field(page, 'Current password').fill(owner.password)
+  await expectAccessible(page)
+  await button(page, 'OK').click()
+  const token = await page.getByText(/^eyJ/).textContent()
+  await expectAccessible(page)
+  const { joinUrl } = await server.call('POST /meetings', { topic: 'Booked' }, token)
+  await page.goto(joinUrl)
+  await button(page, 'Join').click()
+  await expect.poll(() => events).toEqual(['ping', 'meeting.started'])
+
+  await page.goto('/profile')
+  await button(page, 'Revoke').click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Revoke' }).click()
+  await expect(page.getByText('The token is revoked')).toBeVisible()
+  expect((await fetch(`${server.url}/rest/v1/users/me`, { headers: { sid: token } })).status).toBe(401)
+  receiver.close()
 })
 
 test('an administrator connects an SMS gateway, and a colleague registers', async ({ server, visit }) => {

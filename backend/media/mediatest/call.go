@@ -114,4 +114,3 @@ func (c *Call) Stops(count func() int, witness func()) {
 	}
 	c.Fatal("the packets never stopped")
 }
-

@@ -45,6 +45,8 @@ type queue struct {
 // Port is a [net.PacketConn] on which RTP waits for [Port.Flush]. Everything else leaves at once.
 type Port struct {
 	*net.UDPConn
+	Packets, Bytes atomic.Uint64 // of the RTP that has been sent
+
 	raw    syscall.RawConn
 	queues []queue
 	noGSO  atomic.Bool // the kernel, or the network card, has refused to cut runs
@@ -114,6 +116,12 @@ func (p *Port) Flush() {
 func (p *Port) drain(q *queue) {
 	q.waiting.Store(false)
 	p.send(p, q)
+	packets := 0
+	for _, r := range q.runs {
+		packets += (len(r.data) + r.size - 1) / r.size
+	}
+	p.Packets.Add(uint64(packets))
+	p.Bytes.Add(uint64(len(q.buffer)))
 	q.buffer, q.runs = q.buffer[:0], q.runs[:0]
 }
 

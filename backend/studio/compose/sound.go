@@ -55,7 +55,7 @@ type loudness map[int]map[media.PeerID]float64
 
 // sound mixes every track into a file of 16-bit samples, one track at a time, and encodes that.
 func (j Job) sound(ctx context.Context, takes []*take, length time.Duration) error {
-	mix, err := os.Create(j.scratch("mix.pcm"))
+	mix, err := os.OpenFile(j.scratch("mix.pcm"), os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err
 	}

@@ -953,6 +953,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/profile/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your API tokens */
+        get: operations["get-profile-tokens"];
+        put?: never;
+        /** Make an API token, and see it once */
+        post: operations["post-profile-tokens"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/tokens/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revoke an API token */
+        delete: operations["delete-profile-tokens-by-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/profile/totp": {
         parameters: {
             query?: never;
@@ -1823,6 +1858,59 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the webhooks */
+        get: operations["get-webhooks"];
+        put?: never;
+        /** Add a webhook, and see its secret once */
+        post: operations["post-webhooks"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/webhooks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change a webhook */
+        put: operations["put-webhooks-by-id"];
+        post?: never;
+        /** Delete a webhook */
+        delete: operations["delete-webhooks-by-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/webhooks/{id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send a webhook a ping */
+        post: operations["post-webhooks-by-id-test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/signup/reset_password": {
         parameters: {
             query?: never;
@@ -1922,6 +2010,20 @@ export interface components {
             by: string;
             /** @description Empty for one that was given aloud. */
             text: string;
+        };
+        ApiToken: {
+            /** Format: date-time */
+            createdAt: string;
+            /**
+             * Format: date-time
+             * @description Absent if it never does.
+             */
+            expiresAt?: string;
+            /** Format: int64 */
+            id: number;
+            name: string;
+            /** @description Only in the answer to making it. It goes in the sid header. */
+            token?: string;
         };
         Ask: {
             seat: string;
@@ -2207,6 +2309,11 @@ export interface components {
             auditDays: number;
             /** @description The --domain flag overrides it. */
             domain: string;
+            /**
+             * Format: int64
+             * @description Of the attendance records.
+             */
+            recordDays: number;
             /** @description Offers the appearance controls in a drawer on every screen. */
             settingsPanel: boolean;
             /** @description Empty is the product's own name. */
@@ -3082,6 +3189,12 @@ export interface components {
             data: components["schemas"]["AccountTerms"];
             msg: string;
         };
+        ReplyApiToken: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["ApiToken"];
+            msg: string;
+        };
         ReplyCaptcha: {
             /** @enum {string} */
             code: "00000";
@@ -3148,6 +3261,12 @@ export interface components {
             data: components["schemas"]["AgendaEntry"][];
             msg: string;
         };
+        ReplyListApiToken: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["ApiToken"][];
+            msg: string;
+        };
         ReplyListConnection: {
             /** @enum {string} */
             code: "00000";
@@ -3182,6 +3301,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["Ticket"][];
+            msg: string;
+        };
+        ReplyListWebhookView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["WebhookView"][];
             msg: string;
         };
         ReplyMe: {
@@ -3368,6 +3493,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["Verified"];
+            msg: string;
+        };
+        ReplyWebhookView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["WebhookView"];
             msg: string;
         };
         Report: {
@@ -3788,6 +3919,16 @@ export interface components {
             /** @description Relative to the server's address. */
             url: string;
         };
+        TokenForm: {
+            /**
+             * Format: int64
+             * @description Until it expires. 0 is never.
+             */
+            days: number;
+            name: string;
+            /** @description Your own, if the account has one. */
+            password: string;
+        };
         TrialLDAP: {
             /** @description They need not be saved. */
             settings: components["schemas"]["LDAP"];
@@ -3964,6 +4105,22 @@ export interface components {
             peer: string;
             /** @enum {string} */
             source: "camera" | "screen";
+        };
+        WebhookForm: {
+            events: ("meeting.started" | "meeting.ended" | "recording.ready")[];
+            url: string;
+        };
+        WebhookView: {
+            events: ("meeting.started" | "meeting.ended" | "recording.ready")[];
+            /** Format: int64 */
+            id: number;
+            /** @description Why that try failed, or empty. */
+            problem: string;
+            /** @description Only in the answer to adding it. */
+            secret?: string;
+            /** Format: date-time */
+            triedAt?: string;
+            url: string;
         };
         Webinar: {
             on: boolean;
@@ -6261,6 +6418,99 @@ export interface operations {
             };
         };
     };
+    "get-profile-tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListApiToken"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-profile-tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TokenForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyApiToken"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-profile-tokens-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "post-profile-totp": {
         parameters: {
             query?: never;
@@ -8014,6 +8264,165 @@ export interface operations {
         };
     };
     "post-users-by-id-unlock": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListWebhookView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WebhookForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyWebhookView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-webhooks-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WebhookForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyWebhookView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-webhooks-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-webhooks-by-id-test": {
         parameters: {
             query?: never;
             header?: never;

@@ -24,6 +24,8 @@ export const { useText, text } = defineText('ui', {
   nextPage: ['下一页', 'Next page'],
   moreFor: ['“{{name}}”的更多操作', 'More for {{name}}'],
 
+  shownOnce: ['请立即复制保存，关闭后不再显示。', 'Copy it now: it is not shown again.'],
+
   monthFormat: ['YYYY年M月', 'MMMM YYYY'],
   previousMonth: ['上个月', 'Previous month'],
   nextMonth: ['下个月', 'Next month'],

@@ -7,6 +7,7 @@ import { Identity } from './Identity'
 import { PersonalRoom } from './PersonalRoom'
 import { Region } from './Region'
 import { Security, SignedInDevices } from './Security'
+import { Tokens } from './Tokens'
 import { useText } from './text'
 
 export default function ProfileScreen(): ReactNode {
@@ -22,6 +23,7 @@ export default function ProfileScreen(): ReactNode {
             <Region />
             <Security profile={profile} />
             <SignedInDevices />
+            <Tokens hasPassword={profile.hasPassword} />
           </>
         )}
       </Loaded>

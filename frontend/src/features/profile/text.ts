@@ -66,6 +66,26 @@ export const { useText, text } = defineText('profile', {
 
   settings: ['个人设置', 'Settings'],
   general: ['常规', 'General'],
+  tokens: ['API 令牌', 'API tokens'],
+  tokensAbout: [
+    '让其他系统以您的身份预定和管理会议。修改密码后，所有令牌都会失效。',
+    'They let another system schedule and manage meetings as you. Changing your password revokes them all.',
+  ],
+  makeToken: ['创建令牌', 'Make a token'],
+  tokenName: ['用途', 'What it is for'],
+  tokenExample: ['如：OA 系统', 'Such as: room booking'],
+  tokenLife: ['有效期', 'Good for'],
+  tokenDays: ['{{count}} 天', '{{count}} days'],
+  neverExpires: ['永不过期', 'No expiry'],
+  tokenExpires: ['{{when}} 到期', 'Expires {{when}}'],
+  tokenUse: ['调用接口时，把令牌放在请求头 sid 中。', 'Send this token in the sid header of each call.'],
+  revoke: ['撤销', 'Revoke'],
+  revokeAsk: [
+    '撤销令牌“{{name}}”？使用它的系统将立即无法访问。',
+    'Revoke the token “{{name}}”? Whatever uses it loses access at once.',
+  ],
+  tokenRevoked: ['令牌已撤销', 'The token is revoked'],
+
   theme: ['主题', 'Theme'],
   appearance: ['外观', 'Appearance'],
   video: ['视频', 'Video'],

@@ -11,6 +11,7 @@ import { Sections } from '@/ui/Sections'
 import { fields } from './fields'
 import { SectionForm, type SectionName, type System } from './SectionForm'
 import { useText } from './text'
+import { Webhooks } from './Webhooks'
 
 export default function SystemSettingsScreen(): ReactNode {
   const t = useText()
@@ -51,6 +52,7 @@ function AllSections({ system }: { system: System }): ReactNode {
         sms: tab('sms', undefined, { to: t('testSmsTo') }),
         ldap: tab('ldap', system.ldap.enabled && <Sync />, {}),
         oidc: tab('oidc', needsDomain || <Row label={t('redirectUri')} about={<Code>{domain}/login/sso</Code>} />, {}),
+        webhooks: [t('webhooks'), <Webhooks key="webhooks" />],
       }}
     />
   )

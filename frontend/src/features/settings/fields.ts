@@ -9,7 +9,8 @@ export const fields: { [Section in SectionName]: Field<keyof System[Section] & s
     { name: 'watermarkText', label: 'watermarkText', about: 'watermarkTextAbout' },
     { name: 'watermark', label: 'watermark' },
     { name: 'settingsPanel', label: 'settingsPanel', about: 'settingsPanelAbout' },
-    { name: 'auditDays', label: 'auditDays', about: 'auditDaysAbout' },
+    { name: 'auditDays', label: 'auditDays', about: 'retentionAbout' },
+    { name: 'recordDays', label: 'recordDays', about: 'retentionAbout' },
   ],
   signIn: [
     { name: 'alwaysCaptcha', label: 'alwaysCaptcha', about: 'alwaysCaptchaAbout' },

@@ -25,6 +25,32 @@ export const { useText, text } = defineText('settings', {
     'In PEM, if the server’s certificate is from your own CA',
   ],
 
+  webhooks: ['事件推送', 'Webhooks'],
+  webhooksAbout: [
+    '会议开始、结束或录制生成时，通过 Webhook 通知贵司的系统。失败后自动重试，最长三天。',
+    'They tell your own systems when a meeting starts or ends, or a recording is ready. A failure is retried for three days.',
+  ],
+  addWebhook: ['添加 Webhook', 'Add a webhook'],
+  webhookUrl: ['接收地址', 'Address'],
+  events: ['事件', 'Events'],
+  chooseEvent: ['请至少选择一个事件', 'Choose at least one event'],
+  meetingStarted: ['会议开始', 'Meeting started'],
+  meetingEnded: ['会议结束', 'Meeting ended'],
+  recordingReady: ['录制已生成', 'Recording ready'],
+  signingSecret: ['签名密钥', 'Signing secret'],
+  signingSecretAbout: [
+    '接收方用它校验请求头 webhook-signature。',
+    'The receiver checks the webhook-signature header with it.',
+  ],
+  ping: ['发送测试', 'Send a test'],
+  pinged: ['对方已收到测试事件', 'The test event was received'],
+  lastDelivered: ['最近一次推送成功：{{when}}', 'Last delivered {{when}}'],
+  lastFailed: ['{{when}} 推送失败，将会重试：{{problem}}', 'Failed {{when}}, and will be retried: {{problem}}'],
+  deleteWebhook: [
+    '删除发往 {{url}} 的 Webhook？尚未送达的事件也会删除。',
+    'Delete the webhook to {{url}}, and the events that wait for it?',
+  ],
+
   tab_general: ['常规', 'General'],
   about_general: ['地址、品牌和保留期限。', 'The address, branding and retention.'],
   domain: ['域名', 'Domain'],
@@ -44,7 +70,8 @@ export const { useText, text } = defineText('settings', {
     'A drawer of appearance controls, from the header of every screen',
   ],
   auditDays: ['审计日志保留天数', 'Days to keep the audit log'],
-  auditDaysAbout: ['更早的记录会被永久删除', 'Older entries are deleted for good'],
+  recordDays: ['实名记录保留天数', 'Days to keep attendance records'],
+  retentionAbout: ['更早的记录会被永久删除', 'Older entries are deleted for good'],
 
   tab_signIn: ['登录方式', 'Sign-in'],
   about_signIn: ['密码登录始终可用。', 'Passwords always work.'],

@@ -1,0 +1,32 @@
+package limit
+
+import "sync"
+
+// AtOnce counts what each key has going on.
+type AtOnce struct {
+	Max int
+
+	mu   sync.Mutex
+	held map[string]int
+}
+
+// Enter returns nil if the key is at its limit.
+func (a *AtOnce) Enter(key string) (leave func()) {
+	key = widen(key)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.held[key] >= a.Max {
+		return nil
+	}
+	if a.held == nil {
+		a.held = map[string]int{}
+	}
+	a.held[key]++
+	return func() {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		if a.held[key]--; a.held[key] == 0 {
+			delete(a.held, key)
+		}
+	}
+}

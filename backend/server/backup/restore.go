@@ -1,0 +1,128 @@
+package backup
+
+import (
+	"archive/tar"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"meetclub/backend/store"
+)
+
+// Why a backup is not restored.
+var (
+	ErrDamaged  = errors.New("it is damaged, or no MeetClub backup")
+	ErrNotEmpty = errors.New("it is not empty; restore into a new folder")
+)
+
+// lostAndFound is all that a freshly made disk holds.
+const lostAndFound = "lost+found"
+
+// Restore reads the whole backup before it writes anything. If the writing, or the
+// check that follows it, fails, the folder is left as it was.
+func Restore(file, data string, check func() error) error {
+	found, err := contents(data)
+	existed := !errors.Is(err, fs.ErrNotExist)
+	if len(found) > 0 {
+		err = ErrNotEmpty
+	}
+	if err != nil && existed {
+		return fmt.Errorf("data folder %s: %w", data, err)
+	}
+	source, err := os.Open(file)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	if err := read(source, func(string, io.Reader) error { return nil }); err != nil {
+		return fmt.Errorf("%s: %w (%w)", file, ErrDamaged, err)
+	}
+
+	if err = unpack(source, data); err == nil {
+		err = check()
+	}
+	if err != nil {
+		made, _ := contents(data) // with none there is nothing to take back
+		for _, name := range made {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(data, name)))
+		}
+		if !existed {
+			_ = os.Remove(data) // it may never have been made
+		}
+	}
+	return err
+}
+
+func contents(folder string) (names []string, err error) {
+	entries, err := os.ReadDir(folder)
+	for _, entry := range entries {
+		if entry.Name() != lostAndFound {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
+}
+
+// unpack gives the database its name last, so that a restore that is cut short is not taken for a whole one.
+func unpack(source *os.File, data string) error {
+	const unfinished = ".restoring"
+	if _, err := source.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	err := read(source, func(name string, content io.Reader) error {
+		path := filepath.Join(data, name)
+		if name == store.FileName {
+			path += unfinished
+		}
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(file, content)
+		return errors.Join(err, file.Sync(), file.Close())
+	})
+	if err != nil {
+		return err
+	}
+	database := filepath.Join(data, store.FileName)
+	return os.Rename(database+unfinished, database)
+}
+
+func unzip(source io.Reader) (*gzip.Reader, error) {
+	zipped, err := gzip.NewReader(source)
+	if err == nil && zipped.Comment != mark {
+		err = errors.New("it lacks the mark")
+	}
+	return zipped, err
+}
+
+// read visits each file, and goes on to the checksum.
+func read(source io.Reader, visit func(name string, content io.Reader) error) error {
+	zipped, err := unzip(source)
+	if err != nil {
+		return err
+	}
+	archive := tar.NewReader(zipped)
+	for first := true; ; first = false {
+		header, err := archive.Next()
+		switch {
+		case errors.Is(err, io.EOF) && !first:
+			_, err = io.Copy(io.Discard, zipped)
+			return err
+		case err != nil:
+			return err
+		case header.Typeflag != tar.TypeReg || !filepath.IsLocal(header.Name) || first != (header.Name == store.FileName):
+			return fmt.Errorf("%q has no place in it", header.Name)
+		}
+		if err := visit(header.Name, archive); err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package server
+
+import (
+	"math"
+	"net"
+	"net/http"
+	"net/http/pprof"
+	"strconv"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"meetclub/backend/account"
+	"meetclub/backend/api"
+	"meetclub/backend/live"
+	"meetclub/backend/media"
+	"meetclub/backend/recording"
+	"meetclub/backend/store"
+	"meetclub/backend/webhook"
+)
+
+// metrics is what Prometheus is told. No label names a person or a meeting.
+type metrics struct {
+	registry *prometheus.Registry
+	requests *prometheus.HistogramVec
+}
+
+func newMetrics(db *store.DB, rooms *live.Rooms, engine media.Engine, disk recording.Disk, reach api.Reach) *metrics {
+	m := &metrics{registry: prometheus.NewRegistry()}
+	m.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	define := promauto.With(prometheus.WrapRegistererWithPrefix("meetclub_", m.registry))
+	m.requests = define.NewHistogramVec(prometheus.HistogramOpts{Name: "http_request_duration_seconds", Help: "Requests, without sockets."}, []string{"status"})
+
+	gauge := func(name, help string, read func() (int, error)) {
+		define.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 {
+			value, err := read()
+			if err != nil {
+				return math.NaN()
+			}
+			return float64(value)
+		})
+	}
+	gauge("rooms", "Running rooms.", func() (int, error) { return len(rooms.List()), nil })
+	gauge("people", "People in them, waiting ones included.", func() (people int, _ error) {
+		for _, room := range rooms.List() {
+			people += room.People
+		}
+		return people, nil
+	})
+	gauge("users", "Accounts.", func() (int, error) { return store.Read(db, account.Users.Count) })
+	gauge("webhooks_waiting", "Events that have yet to be delivered.", func() (int, error) { return store.Read(db, webhook.Waiting) })
+	gauge("recordings_waiting", "Recordings that have yet to be composed.", func() (int, error) {
+		waiting, err := store.Read(db, func(tx *store.Tx) ([]*recording.Recording, error) {
+			return recording.WithStatus(tx, recording.Processing)
+		})
+		return len(waiting), err
+	})
+	gauge("disk_free_bytes", "Left on the disk of the recordings.", func() (int, error) {
+		free, err := disk.Free()
+		return int(free), err
+	})
+	if reach.Expiry != nil {
+		gauge("certificate_expiry_timestamp_seconds", "When the HTTPS certificate ends.", func() (int, error) { return int(max(0, reach.Expiry().Unix())), nil })
+	}
+	if meter, ok := engine.(media.Meter); ok {
+		define.NewCounterFunc(prometheus.CounterOpts{Name: "media_sent_packets_total", Help: "RTP sent over UDP."}, func() float64 { return float64(meter.Sent().Packets) })
+		define.NewCounterFunc(prometheus.CounterOpts{Name: "media_sent_bytes_total", Help: "The size of those packets."}, func() float64 { return float64(meter.Sent().Bytes) })
+	}
+	return m
+}
+
+func (m *metrics) answered(status int, took time.Duration) {
+	m.requests.WithLabelValues(strconv.Itoa(status)).Observe(took.Seconds())
+}
+
+// serve asks nobody who they are. It leaves out the profiler's cmdline, which may hold a secret.
+func (m *metrics) serve(address string) (stop func() error, err error) {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	routes := http.NewServeMux()
+	routes.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
+	routes.HandleFunc("GET /debug/pprof/", pprof.Index)
+	routes.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	return serveAside(listener, routes), nil
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"time"
+
+	"meetclub/backend/account"
+	"meetclub/backend/attendance"
+	"meetclub/backend/audit"
+	"meetclub/backend/meeting"
+	"meetclub/backend/store"
+)
+
+const userCount, groupCount, meetingCount, recordCount = 100_000, 50, 100_000, 1_000_000
+
+func nameOf(n int) string {
+	surnames, given := []rune("王李张刘陈杨黄赵吴周曾单"), []rune("伟芳娜敏静丽强磊军洋勇艳杰娟涛明超")
+	return string([]rune{surnames[n%len(surnames)], given[n%len(given)], given[n/len(given)%len(given)]})
+}
+
+// shuffled puts addresses in no order.
+func shuffled(n int) int { return n * 7919 % 1_000_003 }
+
+func numberOf(meeting int) string { return strconv.Itoa(80_000_000_000 + meeting*104_729) }
+
+// seedCompany generates a large company, beside the owner.
+func seedCompany(db *store.DB) error {
+	err := errors.Join(db.Update(seedUsers), db.Update(seedMeetings))
+	for from := 0; from < recordCount && err == nil; from += recordCount / 10 {
+		err = db.Update(func(tx *store.Tx) error { return seedRecords(tx, from, recordCount/10) })
+	}
+	return err
+}
+
+func seedUsers(tx *store.Tx) error {
+	groups, users := make([]*account.Group, groupCount), make([]*account.User, userCount)
+	for i := range groups {
+		groups[i] = &account.Group{Name: fmt.Sprint("部门", i)}
+	}
+	for i := range users {
+		users[i] = &account.User{
+			Email: fmt.Sprintf("u%d@example.com", shuffled(i)), Phone: fmt.Sprint("+86", 13_800_000_000+shuffled(i)),
+			DisplayName: nameOf(i), Role: account.Member, Type: account.Basic, GroupID: store.ID(1 + i%groupCount),
+		}
+	}
+	return errors.Join(account.Groups.Put(tx, groups...), account.Users.Put(tx, users...))
+}
+
+// seedMeetings spreads them over two years. The owner is one of 100 hosts. Each
+// meeting invites five of the others, and one in fifty is a weekly series with no end.
+func seedMeetings(tx *store.Tx) (err error) {
+	const hosts = 100
+	meetings, first := make([]*meeting.Meeting, meetingCount), time.Now().UTC().AddDate(-1, 0, 0)
+	for i := range meetings {
+		start := meeting.WallAt(first.Add(time.Duration(i) * (2 * 365 * 24 * time.Hour / meetingCount)))
+		m := &meeting.Meeting{
+			HostID: store.ID(1 + i%hosts), Kind: meeting.KindMeeting, Topic: fmt.Sprint("会议 ", i), Number: numberOf(i),
+			Schedule: meeting.Schedule{Start: start, Timezone: "Asia/Shanghai", Minutes: 30},
+		}
+		for n := range 5 {
+			m.Invitees.Users = append(m.Invitees.Users, store.ID(1+(i+n*17+1)%hosts))
+		}
+		if i/hosts%50 == 0 {
+			m.Rule = "FREQ=WEEKLY"
+		}
+		meetings[i], err = m, errors.Join(err, m.Tidy())
+	}
+	return errors.Join(err, meeting.Meetings.Put(tx, meetings...))
+}
+
+// seedRecords gives each meeting ten people drawn by lot, and one audit entry, within half a year.
+func seedRecords(tx *store.Tx, from, count int) error {
+	var records []*attendance.Record
+	var entries []*audit.Entry
+	lot, first := rand.New(rand.NewPCG(1, uint64(from))), time.Now().AddDate(0, 0, -180)
+	for i := from; i < from+count; i++ {
+		m, n := i/10, lot.IntN(userCount)
+		at := first.Add(time.Duration(m) * (179 * 24 * time.Hour / meetingCount))
+		who := attendance.Who{
+			UserID: store.ID(2 + n), RealName: nameOf(n), Email: fmt.Sprintf("u%d@example.com", shuffled(n)), Phone: fmt.Sprint("+86", 13_800_000_000+shuffled(n)),
+			Identity: attendance.ByAccount, Group: fmt.Sprint("部门", n%groupCount), Address: fmt.Sprintf("10.%d.%d.%d", n>>16, n>>8&255, n&255), Client: "Chrome on Windows",
+		}
+		records = append(records, &attendance.Record{
+			Run: attendance.Run{MeetingID: store.ID(1 + m), Number: numberOf(m), Topic: fmt.Sprint("会议 ", m), StartedAt: at},
+			Who: who, Seat: strconv.Itoa(i), DisplayName: who.RealName, Role: "participant", JoinedAt: at, LeftAt: at.Add(30 * time.Minute),
+		})
+		if i%10 == 0 {
+			entries = append(entries, &audit.Entry{Actor: audit.Actor{Name: who.Email, Address: who.Address, At: at}, Action: audit.SignedIn})
+		}
+	}
+	return errors.Join(attendance.Records.Put(tx, records...), audit.Entries.Put(tx, entries...))
+}

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"meetclub/backend/apitest"
+	"meetclub/backend/load"
+)
+
+// kills has four clients write as fast as they can, while the server is killed again and again.
+func kills(b *bench) {
+	server := b.serve(nil)
+	var acknowledged sync.Map // topic → ID; a lost write's ID would be given out again
+	for round := range 50 {
+		var writing sync.WaitGroup
+		for writer := range 4 {
+			writing.Go(func() {
+				for n := 0; ; n++ {
+					topic := fmt.Sprint("kept ", round, " ", writer, " ", n)
+					id, ok := schedule(server.Owner, topic)
+					if !ok {
+						return
+					}
+					acknowledged.Store(topic, id)
+				}
+			})
+		}
+		time.Sleep(20*time.Millisecond + rand.N(200*time.Millisecond))
+		server.kill()
+		writing.Wait()
+		server.start()
+	}
+	var writes, lost float64
+	for topic, id := range acknowledged.Range {
+		if writes++; !strings.Contains(string(server.Owner.Call(fmt.Sprint("GET /meetings/", id)).Data), fmt.Sprintf("%q", topic)) {
+			lost++
+		}
+	}
+	b.record("writesAcknowledged", writes, "some", writes > 50)
+	b.record("writesLostIn50Kills", lost, "0", lost == 0)
+}
+
+func schedule(c *apitest.Client, topic string) (id int, ok bool) {
+	request, _ := http.NewRequest(http.MethodPost, c.URL+"/rest/v1/meetings", strings.NewReader(fmt.Sprintf(`{"topic":%q}`, topic))) // it is sound
+	request.Header = http.Header{"Sid": {c.Token}, "Content-Type": {"application/json"}}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return 0, false
+	}
+	defer response.Body.Close()
+	var reply struct{ Data struct{ ID int } }
+	ok = json.NewDecoder(response.Body).Decode(&reply) == nil && reply.Data.ID != 0
+	return reply.Data.ID, ok
+}
+
+// soak opens meetings and webinars, fills them and ends them, for ten minutes.
+func soak(b *bench) {
+	address := apitest.FreeAddress(b).String()
+	server, metrics := b.serve(nil, "--metrics", address), &apitest.Client{T: b, URL: "http://" + address}
+	joins := 0
+	cycle := func() {
+		for _, guests := range []int{3, 20} {
+			crowd, err := load.Open(context.Background(), load.Config{URL: server.Owner.URL, Token: server.Owner.Token, Webinar: guests > 3, BitsPerSecond: 100_000})
+			require.NoError(b, err)
+			require.NoError(b, crowd.Fill(context.Background(), guests))
+			time.Sleep(time.Second)
+			require.NoError(b, crowd.Close())
+			joins += 1 + guests
+		}
+	}
+	atRest := func() (goroutines, liveMegabytes float64) {
+		time.Sleep(15 * time.Second) // past every timeout of a closing connection
+		for range 2 {                // pools are emptied by the second collection
+			metrics.Call("GET //debug/pprof/heap?gc=1")
+		}
+		scraped := string(metrics.Call("GET //metrics").Body)
+		read := func(name string) float64 {
+			return server.number(regexp.MustCompile(`(?m)^` + name + ` (\S+)`).FindStringSubmatch(scraped)[1])
+		}
+		return read("go_goroutines"), read("go_memstats_heap_alloc_bytes") / (1 << 20)
+	}
+	cycle() // what is made once, on first use, is no leak
+	goroutines, megabytes := atRest()
+	for began := time.Now(); time.Since(began) < 10*time.Minute; {
+		cycle()
+	}
+	goroutinesAfter, megabytesAfter := atRest()
+	b.atMost("soakJoins", float64(joins), 0)
+	b.atMost("soakGoroutinesBefore", goroutines, 0)
+	b.atMost("soakGoroutinesAfter", goroutinesAfter, goroutines)
+	b.atMost("soakLiveMegabytesBefore", megabytes, 0)
+	b.atMost("soakLiveMegabytesAfter", megabytesAfter, megabytes+1)
+}

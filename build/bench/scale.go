@@ -1,0 +1,62 @@
+package main
+
+import (
+	"net/url"
+	"slices"
+	"time"
+
+	"meetclub/backend/load"
+)
+
+func scale(b *bench) {
+	server := b.serve(seedCompany)
+	b.measure("start", 2*time.Second, 5, func() {
+		server.kill()
+		server.start()
+	})
+	time.Sleep(5 * time.Second) // for its first chores
+	b.atMost("idleMegabytes", server.megabytes(), 60)
+
+	today := time.Now().UTC().Truncate(24 * time.Hour)
+	days := func(from, to int) string {
+		return "from=" + today.AddDate(0, 0, from).Format(time.RFC3339) + "&to=" + today.AddDate(0, 0, to).Format(time.RFC3339)
+	}
+	records := func(keywords string) string { return "/joinedUsers/page?keywords=" + url.QueryEscape(keywords) }
+	for _, list := range []struct{ name, path string }{
+		{"usersFirstPage", "/users/page"},
+		{"usersLastPage", "/users/page?pageNum=10000"},
+		{"usersByPinyin", "/users/page?keywords=zengwei"},
+		{"usersNoMatch", "/users/page?keywords=u999999999"},
+		{"usersOfGroup", "/users/page?groupId=7"},
+		{"groups", "/groups/page"},
+		{"contacts", "/contacts/page"},
+		{"contactsByName", "/contacts/page?keywords=zengwei"},
+		{"dashboard", "/dashboard"},
+		{"todaysSchedule", "/agenda?" + days(0, 1)},
+		{"monthsCalendar", "/agenda?" + days(0, 42)},
+		{"upcomingMeetings", "/meetings/page"},
+		{"previousMeetings", "/meetings/page?when=previous"},
+		{"recordings", "/recordings/page"},
+		{"recordsFirstPage", "/joinedUsers/page"},
+		{"recordsLastPage", "/joinedUsers/page?pageNum=100000"},
+		{"recordsMerged", "/joinedUsers/page?merged=true&" + days(-90, 1)},
+		{"recordsByIdentity", "/joinedUsers/page?identity=sms"},
+		{"recordsByName", records(nameOf(7))},
+		{"recordsBySurname", records("曾")},
+		{"recordsByGroup", records("部门17")},
+		{"recordsByEmail", records("u7919@example.com")},
+		{"recordsByPhone", records("13800007919")},
+		{"recordsByNumber", records(numberOf(3))},
+		{"recordsNoMatch", records("nobody")},
+		{"recordsOfMeeting", "/meetings/1/attendance"},
+		{"auditNoMatch", "/audit/page?keywords=nobody"},
+	} {
+		times := timeEach(200, func() { server.Owner.Call("GET " + list.path).Into(new(any)) })
+		slices.Sort(times)
+		limit := 50.0
+		if list.name == "todaysSchedule" {
+			limit = 20
+		}
+		b.atMost(list.name+"P99Ms", load.Quantile(times, .99).Seconds()*1000, limit)
+	}
+}

@@ -1,0 +1,99 @@
+import { Button, NativeSelect, TextInput } from '@mantine/core'
+import { useForm } from '@mantine/form'
+import { useQuery } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { api, call, inline } from '@/api/client'
+import type { Schemas } from '@/api/types'
+import { useCommon } from '@/i18n/common'
+import { useChange } from '@/session/change'
+import { useFormat } from '@/session/time'
+import { DialogButtons } from '@/ui/DialogButtons'
+import { confirmDialog, openDialog } from '@/ui/dialogs'
+import { Form } from '@/ui/Form'
+import { underField } from '@/ui/forms'
+import { Loaded } from '@/ui/Loaded'
+import { Panel, Row, Rows } from '@/ui/Page'
+import { PasswordField } from '@/ui/PasswordField'
+import { showSecret } from '@/ui/secret'
+import { useText } from './text'
+
+type Token = Schemas['ApiToken']
+
+export function Tokens({ hasPassword }: { hasPassword: boolean }): ReactNode {
+  const t = useText()
+  const format = useFormat()
+  const tokens = useQuery({ queryKey: ['tokens'], queryFn: () => call(api.GET('/profile/tokens'), inline) })
+  const revoke = useChange((id: number) => call(api.DELETE('/profile/tokens/{id}', { params: { path: { id } } })), {
+    said: t('tokenRevoked'),
+  })
+  const make = async () => {
+    const made = await openDialog<Token>(t('makeToken'), (done) => <TokenForm hasPassword={hasPassword} done={done} />)
+    if (made?.token) await showSecret(made.name, t('tokenUse'), made.token)
+  }
+  const askToRevoke = async ({ id, name }: Token) => {
+    if (await confirmDialog(t('revoke'), t('revokeAsk', { name }), t('revoke'))) revoke.mutate(id)
+  }
+  const add = (
+    <Button variant="default" size="xs" onClick={make}>
+      {t('makeToken')}
+    </Button>
+  )
+  return (
+    <Panel title={t('tokens')} about={t('tokensAbout')} actions={add}>
+      <Loaded query={tokens}>
+        {(list) =>
+          list.length > 0 && (
+            <Rows>
+              {list.map((token) => (
+                <Row
+                  key={token.id}
+                  label={token.name}
+                  about={token.expiresAt ? t('tokenExpires', { when: format(token.expiresAt) }) : t('neverExpires')}
+                >
+                  <Button variant="default" size="xs" onClick={() => askToRevoke(token)}>
+                    {t('revoke')}
+                  </Button>
+                </Row>
+              ))}
+            </Rows>
+          )
+        }
+      </Loaded>
+    </Panel>
+  )
+}
+
+function TokenForm({ hasPassword, done }: { hasPassword: boolean; done(token?: Token): void }): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const form = useForm({ initialValues: { name: '', days: '365', password: '' } })
+  const make = useChange(
+    ({ days, ...rest }: typeof form.values) =>
+      call(api.POST('/profile/tokens', { body: { ...rest, days: Number(days) } }), underField(form)),
+    { after: done, said: '' },
+  )
+  const lives = [30, 90, 365].map((count) => ({ value: `${count}`, label: t('tokenDays', { count }) }))
+  return (
+    <Form onSubmit={form.onSubmit((values) => make.mutate(values))}>
+      <TextInput
+        label={t('tokenName')}
+        placeholder={t('tokenExample')}
+        data-autofocus
+        {...form.getInputProps('name')}
+      />
+      <NativeSelect
+        label={t('tokenLife')}
+        data={[...lives, { value: '0', label: t('neverExpires') }]}
+        {...form.getInputProps('days')}
+      />
+      {hasPassword && (
+        <PasswordField
+          label={c('currentPassword')}
+          autoComplete="current-password"
+          {...form.getInputProps('password')}
+        />
+      )}
+      <DialogButtons action={c('ok')} busy={make.isPending} onCancel={done} />
+    </Form>
+  )
+}
