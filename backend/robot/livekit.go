@@ -54,7 +54,7 @@ func dialLiveKit(ctx context.Context, c *Client, base string, ticket media.Ticke
 	repairs, repairsErr := nack.NewResponderInterceptor()
 	numbers, numbersErr := twcc.NewHeaderExtensionInterceptor()
 	reports, reportsErr := report.NewReceiverInterceptor()
-	arrivals, arrivalsErr := twcc.NewSenderInterceptor()
+	arrivals, arrivalsErr := twcc.NewSenderInterceptor(twcc.WithLoggerFactory(quiet))
 	if err := errors.Join(repairsErr, numbersErr, reportsErr, arrivalsErr); err != nil {
 		return nil, err
 	}

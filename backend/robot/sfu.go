@@ -15,6 +15,7 @@ import (
 	"github.com/pion/interceptor"
 	"github.com/pion/interceptor/pkg/nack"
 	"github.com/pion/interceptor/pkg/report"
+	"github.com/pion/interceptor/pkg/twcc"
 	"github.com/pion/logging"
 	"github.com/pion/rtcp"
 	"github.com/pion/sdp/v3"
@@ -24,6 +25,8 @@ import (
 	"meetclub/backend/sfu"
 	"meetclub/backend/socket"
 )
+
+var quiet = &logging.DefaultLoggerFactory{DefaultLogLevel: logging.LogLevelDisabled}
 
 // sfuLink speaks to the embedded engine.
 type sfuLink struct {
@@ -74,12 +77,12 @@ func sending(codecs *webrtc.MediaEngine, interceptors *interceptor.Registry) err
 func receiving(codecs *webrtc.MediaEngine, interceptors *interceptor.Registry) error {
 	reports, err := report.NewReceiverInterceptor()
 	interceptors.Add(reports)
-	return errors.Join(err, webrtc.ConfigureTWCCSender(codecs, interceptors))
+	return errors.Join(err, webrtc.ConfigureTWCCSenderWithOptions(codecs, interceptors, twcc.WithLoggerFactory(quiet)))
 }
 
 // newPeerConnection stays on loopback if the server is there.
 func newPeerConnection(local bool, configure func(*webrtc.MediaEngine, *interceptor.Registry) error) (*webrtc.PeerConnection, error) {
-	settings := webrtc.SettingEngine{LoggerFactory: &logging.DefaultLoggerFactory{DefaultLogLevel: logging.LogLevelDisabled}}
+	settings := webrtc.SettingEngine{LoggerFactory: quiet}
 	settings.SetIncludeLoopbackCandidate(local)
 	if local {
 		settings.SetIPFilter(net.IP.IsLoopback)

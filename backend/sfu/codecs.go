@@ -3,10 +3,8 @@ package sfu
 import (
 	"errors"
 	"io"
-	"time"
 
 	"github.com/pion/interceptor"
-	"github.com/pion/interceptor/pkg/nack"
 	"github.com/pion/interceptor/pkg/report"
 	"github.com/pion/sdp/v3"
 	"github.com/pion/transport/v5/packetio"
@@ -33,22 +31,22 @@ var (
 )
 
 // upAPI gives senders the feedback that they steer by. It offers no RTX:
-// pion's NACK generator does not see what arrives that way, and asks again.
+// pion shows what arrives that way to another stream's interceptor, so it would be asked for again.
 func upAPI(settings webrtc.SettingEngine) (*webrtc.API, error) {
 	codecs, interceptors := &webrtc.MediaEngine{}, &interceptor.Registry{}
-	nacks, nacksErr := nack.NewGeneratorInterceptor(
-		nack.GeneratorInterval(30*time.Millisecond), nack.GeneratorMaxNacksPerPacket(10),
-		nack.WithGeneratorLoggerFactory(settings.LoggerFactory))
 	reports, reportsErr := report.NewReceiverInterceptor(report.WithReceiverLoggerFactory(settings.LoggerFactory))
-	interceptors.Add(nacks)
+	interceptors.Add(receiptsFactory{})
 	interceptors.Add(reports)
-	err := errors.Join(nacksErr, reportsErr,
+	err := errors.Join(reportsErr,
 		codecs.RegisterCodec(opus, webrtc.RTPCodecTypeAudio),
 		codecs.RegisterCodec(vp8, webrtc.RTPCodecTypeVideo),
 		codecs.RegisterHeaderExtension(webrtc.RTPHeaderExtensionCapability{URI: sdp.AudioLevelURI}, webrtc.RTPCodecTypeAudio),
 		webrtc.ConfigureSimulcastExtensionHeaders(codecs),
-		webrtc.ConfigureTWCCSender(codecs, interceptors),
 	)
+	for _, kind := range []webrtc.RTPCodecType{webrtc.RTPCodecTypeVideo, webrtc.RTPCodecTypeAudio} {
+		codecs.RegisterFeedback(webrtc.RTCPFeedback{Type: webrtc.TypeRTCPFBTransportCC}, kind)
+		err = errors.Join(err, codecs.RegisterHeaderExtension(webrtc.RTPHeaderExtensionCapability{URI: sdp.TransportCCURI}, kind))
+	}
 	return webrtc.NewAPI(webrtc.WithSettingEngine(settings), webrtc.WithMediaEngine(codecs), webrtc.WithInterceptorRegistry(interceptors)), err
 }
 

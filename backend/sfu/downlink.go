@@ -45,6 +45,7 @@ type lane struct {
 // downlink sends one client everything that it receives.
 type downlink struct {
 	session   *session
+	serial    uint64
 	pc        *webrtc.PeerConnection
 	connected atomic.Bool
 	tracks    sync.Map // SSRC → *downTrack
@@ -61,10 +62,12 @@ type downlink struct {
 }
 
 func newDownlink(s *session) *downlink {
-	d := &downlink{session: s, gauge: gauge{estimator: bandwidth.New(time.Now())}, reshare: time.NewTimer(math.MaxInt64)}
+	d := &downlink{session: s, serial: s.peer.room.engine.links.Add(1), gauge: gauge{estimator: bandwidth.New(time.Now())}, reshare: time.NewTimer(math.MaxInt64)}
 	d.reshare.Stop()
 	return d
 }
+
+func (d *downlink) number() uint64 { return d.serial }
 
 // open reports whether a packet written now would reach the client.
 func (d *downlink) open() bool { return d.connected.Load() && !d.session.gone.Load() }

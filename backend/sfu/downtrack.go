@@ -27,6 +27,7 @@ const (
 
 // An outlet is where down tracks lead: a client's connection, or a tap.
 type outlet interface {
+	number() uint64 // tells it from the others
 	open() bool
 	sendReport(*rtcp.SenderReport)
 }
@@ -38,12 +39,13 @@ type rtpWriter interface {
 // A downTrack is one outgoing stream. It implements [webrtc.TrackLocal], and
 // outlives the feeds that it carries in turn.
 type downTrack struct {
-	link  outlet
-	lane  string
-	kind  webrtc.RTPCodecType
-	codec webrtc.RTPCodecParameters
-	feed  atomic.Pointer[feed]
-	gauge *gauge // nil for a tap
+	link   outlet
+	viewer uint64 // its outlet's number
+	lane   string
+	kind   webrtc.RTPCodecType
+	codec  webrtc.RTPCodecParameters
+	feed   atomic.Pointer[feed]
+	gauge  *gauge // nil for a tap
 
 	mu         sync.Mutex
 	writer     rtpWriter // nil until negotiated
@@ -54,6 +56,7 @@ type downTrack struct {
 	payload    []byte
 	splicer    *rewrite.Splicer
 	following  *upLayer
+	target     *upLayer // where it switches to at the next entry
 	repairs    int
 	packets    uint32
 	octets     uint32
@@ -65,7 +68,7 @@ func newDownTrack(link outlet, lane string, kind webrtc.RTPCodecType) *downTrack
 	if kind == webrtc.RTPCodecTypeVideo {
 		codec = vp8
 	}
-	return &downTrack{link: link, lane: lane, kind: kind, codec: codec, splicer: rewrite.New(codec.ClockRate)}
+	return &downTrack{link: link, viewer: link.number(), lane: lane, kind: kind, codec: codec, splicer: rewrite.New(codec.ClockRate)}
 }
 
 func (t *downTrack) ID() string                { return t.lane + "-" + t.kind.String() }
@@ -123,10 +126,22 @@ func (t *downTrack) awaits(in *upLayer) bool {
 	return t.ready() && t.following != in
 }
 
+func (t *downTrack) follows(in *upLayer) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.following == in
+}
+
+func (t *downTrack) aim(at *upLayer) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.target = at
+}
+
 func (t *downTrack) pause() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.following = nil
+	t.following, t.target = nil, nil
 	t.splicer.Pause()
 }
 
@@ -137,16 +152,16 @@ func (t *downTrack) abandon() {
 	t.splicer.Abandon()
 }
 
-// forward sends what in holds, if that is the followed layer. The track stays
-// on its layer until the target layer offers an entry.
-func (t *downTrack) forward(in *upLayer, isTarget bool, now time.Time) {
+// forward sends a layer's packets, if that is the followed layer. The track
+// stays on its layer until the target layer offers an entry.
+func (t *downTrack) forward(in *upLayer, packets []*packet.Packet, now time.Time) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !t.ready() {
 		return
 	}
-	for _, p := range in.held {
-		if isTarget && p.Entry && t.following != in {
+	for _, p := range packets {
+		if t.target == in && p.Entry && t.following != in {
 			t.following, t.reportedAt = in, time.Time{}
 			t.splicer.Switch(in.stream, p, now)
 		}
@@ -204,11 +219,9 @@ func (t *downTrack) sendTrial(now time.Time) bool {
 
 func (t *downTrack) write(header *rtp.Header, seq uint16, p *packet.Packet, as packet.Counters, prefix []byte) {
 	header.SequenceNumber, header.Timestamp, header.Marker = seq, uint32(as.Time), p.Marker
-	header.Padding, header.PaddingSize = false, 0
-	if p.Filler() {
-		header.Padding, header.PaddingSize = true, 1
-	}
 	t.payload = p.AppendPayload(prefix, as)
+	header.PaddingSize = byte(p.Padding(len(t.payload)))
+	header.Padding = header.PaddingSize > 0
 	_, _ = t.writer.WriteRTP(header, t.payload) // a failed write is a lost packet
 }
 

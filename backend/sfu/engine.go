@@ -1,8 +1,8 @@
 // Package sfu is the embedded media engine: a selective forwarding unit on one
 // port. "Up" is from a client to the server, and "down" the way back.
 //
-// Locks are taken in the order Engine, room, feed, downTrack, gauge. Packets pass
-// only the last three, so one busy sender never holds up another.
+// Locks are taken in the order Engine, room, feed, and then dispatcher or downTrack
+// and gauge. Packets pass neither of the first two.
 package sfu
 
 import (
@@ -14,6 +14,7 @@ import (
 	"net/netip"
 	"net/url"
 	"sync"
+	"sync/atomic"
 
 	"meetclub/backend/media"
 	"meetclub/backend/sfu/relay"
@@ -25,6 +26,7 @@ type Engine struct {
 	network *network
 	log     *slog.Logger
 	tickets sync.Map // token → *peer
+	links   atomic.Uint64
 }
 
 // Config is how the engine is reached.

@@ -12,11 +12,8 @@ import (
 	"meetclub/backend/sfu/speaker"
 )
 
-// A frame's packets are held until its last, so that each viewer's go to the kernel together.
-const (
-	maxHold        = 5 * time.Millisecond
-	maxHeldPackets = 32
-)
+// maxHeld bounds what waits for a round on a machine that cannot keep up.
+const maxHeld = 512
 
 // rtcpWriter is the part of a peer connection that feedback goes through.
 type rtcpWriter interface{ WriteRTCP([]rtcp.Packet) error }
@@ -31,8 +28,7 @@ type upLayer struct {
 	keyframes layer.Keyframes
 	clock     clock
 
-	held    []*packet.Packet // the frame so far
-	overdue *time.Timer      // releases a frame whose end is late
+	held []*packet.Packet // for the next round
 }
 
 // A viewer is a down track that is attached to a feed.
@@ -71,11 +67,6 @@ func (f *feed) addLayer(index int, ssrc uint32) *upLayer {
 		in.stream = packet.NewVideo()
 		in.keyframes.Want() // only a keyframe tells its size, and the first one may be lost
 	}
-	in.overdue = time.AfterFunc(maxHold, func() {
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		f.release(in, time.Now())
-	})
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.layers[index] = in
@@ -86,22 +77,19 @@ func (f *feed) addLayer(index int, ssrc uint32) *upLayer {
 func (f *feed) forward(in *upLayer, p *packet.Packet, now time.Time) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	in.held = append(in.held, p)
 	in.rate.Add(p.Bytes(), now)
-	switch {
-	case p.Marker || !f.source.isVideo() || len(in.held) == maxHeldPackets:
-		in.overdue.Stop()
-		f.release(in, now)
-	case len(in.held) == 1:
-		in.overdue.Reset(maxHold)
+	if len(in.held) == 0 {
+		f.peer.room.dispatcher.add(parcel{f, in, p.Bytes()})
+	}
+	if len(in.held) < maxHeld {
+		in.held = append(in.held, p)
 	}
 }
 
-// release sends what a layer holds, viewer by viewer.
-func (f *feed) release(in *upLayer, now time.Time) {
-	if len(in.held) == 0 {
-		return
-	}
+// release adds to deliveries what a layer holds, for each viewer who is on it or waits for it.
+func (f *feed) release(in *upLayer, deliveries []delivery, now time.Time) []delivery {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	resumed, entry := now.Sub(in.status.HeardAt) > time.Second, slices.IndexFunc(in.held, func(p *packet.Packet) bool { return p.Entry })
 	in.status.HeardAt = now
 	if entry >= 0 {
@@ -114,12 +102,12 @@ func (f *feed) release(in *upLayer, now time.Time) {
 		in.keyframes.Got()
 	}
 	for _, v := range f.viewers {
-		if v.target != nil {
-			v.track.forward(in, v.target == in, now)
+		if v.target == in || v.target != nil && v.track.follows(in) {
+			deliveries = append(deliveries, delivery{v.track, in, in.held})
 		}
 	}
-	in.held = in.held[:0]
-	f.peer.room.engine.network.flush()
+	in.held = nil
+	return deliveries
 }
 
 // watch attaches track, or changes what it gets.
@@ -229,6 +217,7 @@ func (f *feed) choose(v *viewer, statuses [layer.Count]layer.Status) {
 	}
 	if v.target != f.layers[choice] {
 		v.target = f.layers[choice]
+		v.track.aim(v.target)
 		if v.track.awaits(v.target) {
 			v.target.keyframes.Want()
 		}

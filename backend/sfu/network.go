@@ -34,6 +34,7 @@ type network struct {
 	public   []netip.Addr
 	loopback bool
 	ports    []*batch.Port
+	reading  reading
 	relay    *relay.Relay
 	settings webrtc.SettingEngine
 	up       *webrtc.API
@@ -41,7 +42,7 @@ type network struct {
 }
 
 func listen(config Config) (*network, error) {
-	n := &network{}
+	n := &network{reading: reading{rounds: map[*time.Timer]bool{}}}
 	if err := n.open(config); err != nil {
 		return nil, errors.Join(fmt.Errorf("listening for media on %s: %w", config.Address, err), n.close())
 	}
@@ -129,9 +130,8 @@ func (n *network) bindUDP(address *net.UDPAddr) error {
 		return err
 	}
 	_, _ = conn.SetReadBuffer(SocketBuffer), conn.SetWriteBuffer(SocketBuffer) // a smaller one works too
-	port, err := batch.Wrap(conn)
-	n.ports = append(n.ports, port)
-	return err
+	n.ports = append(n.ports, batch.Wrap(conn, n.reading.begin))
+	return nil
 }
 
 // Addresses is the one wanted, or else all that others could call, IPv4 first.

@@ -41,6 +41,8 @@ type room struct {
 	stop   context.CancelFunc
 	ticker sync.WaitGroup
 
+	dispatcher *dispatcher
+
 	mu       sync.Mutex
 	peers    map[media.PeerID]*peer // nil once closed
 	feeds    []*feed
@@ -50,7 +52,7 @@ type room struct {
 
 func openRoom(engine *Engine, log *slog.Logger) *room {
 	ctx, stop := context.WithCancel(context.Background())
-	r := &room{engine: engine, log: log, stop: stop, peers: map[media.PeerID]*peer{}}
+	r := &room{engine: engine, log: log, stop: stop, dispatcher: newDispatcher(engine.network), peers: map[media.PeerID]*peer{}}
 	r.ticker.Go(func() { r.run(ctx) })
 	return r
 }

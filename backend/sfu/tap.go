@@ -116,7 +116,8 @@ func (t *tappedTrack) Clock() (media.Clock, bool) {
 
 func (t *tappedTrack) RequestKeyframe() { t.feed.refresh(t.down) }
 
-func (*tappedTrack) open() bool { return true }
+func (*tappedTrack) number() uint64 { return 0 }
+func (*tappedTrack) open() bool     { return true }
 
 func (t *tappedTrack) sendReport(report *rtcp.SenderReport) {
 	t.clock.Store(new(media.ClockOf(report)))

@@ -124,19 +124,23 @@ func readMedia(track *webrtc.TrackRemote, f *feed, in *upLayer, levelID uint8) {
 		if err != nil {
 			return
 		}
-		if wire.Unmarshal(buffer[:n]) != nil {
-			continue
+		if wire.Unmarshal(buffer[:n]) == nil {
+			take(&wire, f, in, levelID)
 		}
-		p := in.stream.Push(&wire)
-		if p == nil {
-			continue
-		}
-		now := time.Now()
-		f.forward(in, p, now)
-		var level rtp.AudioLevelExtension
-		if f.source == Microphone && level.Unmarshal(wire.GetExtension(levelID)) == nil {
-			f.hear(level.Level, now)
-		}
+		f.peer.room.engine.network.reading.cameThrough()
+	}
+}
+
+func take(wire *rtp.Packet, f *feed, in *upLayer, levelID uint8) {
+	p := in.stream.Push(wire)
+	if p == nil {
+		return
+	}
+	now := time.Now()
+	f.forward(in, p, now)
+	var level rtp.AudioLevelExtension
+	if f.source == Microphone && level.Unmarshal(wire.GetExtension(levelID)) == nil {
+		f.hear(level.Level, now)
 	}
 }
 

@@ -35,6 +35,8 @@ type engine struct {
 
 var embedded = engine{"MeetClub", func(b *bench) (*process, gauge) {
 	server := b.serve(nil)
+	server.kill() // or the memory that hashing the password left free would hide the viewers'
+	server.start()
 	return server, server.gauge
 }}
 
@@ -81,7 +83,7 @@ func (s samples) print(name string) {
 
 // comparison puts the same loads on the embedded engine and on LiveKit, in turns.
 func comparison(b *bench) {
-	engines := []engine{embedded, onLiveKit("LiveKit"), onLiveKit("LiveKit, batch_io", "--rtc.batch_io.batch_size", "128", "--rtc.batch_io.max_flush_interval", "2ms")}
+	engines := []engine{embedded, onLiveKit("LiveKit"), onLiveKit("LiveKit, batch_io", "--rtc.batch_io.batch_size", "128", "--rtc.batch_io.max_flush_interval", "2000000")}
 	for _, s := range []shape{
 		{"Webinar", 100, load.Config{Webinar: true, BitsPerSecond: 1_200_000}, 0.5},
 		{"WebinarPaced", 100, load.Config{Webinar: true, BitsPerSecond: 1_200_000, Gap: paced}, 0.65},

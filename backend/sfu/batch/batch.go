@@ -1,21 +1,21 @@
-// Package batch is a UDP socket that sends many RTP packets in one system call.
-// Forwarding spends most of its time in the kernel, and most of that per call.
+// Package batch is a UDP socket that moves many RTP packets in one system call.
+// Forwarding spends most of its time in the kernel and in waking threads, and
+// most of that per call.
 package batch
 
 import (
 	"net"
 	"net/netip"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
-	"syscall"
+	"time"
 )
 
 const (
 	// A queue is sent when it is this full, whoever has yet to flush.
-	queueBytes = 256 << 10
-	queueRuns  = 128
+	queueBytes   = 64 << 10
+	queuePackets = 512
 	// The kernel cuts one run into at most 64 packets, and takes at most a datagram's worth.
 	runPackets = 64
 	runBytes   = 60_000
@@ -23,13 +23,15 @@ const (
 
 // A run is packets in a row for one address. All have one size, except that the last may be shorter.
 type run struct {
-	to   netip.AddrPort
-	size int
-	data []byte
+	to      netip.AddrPort
+	packets [][]byte
 }
 
-func (r *run) takes(to netip.AddrPort, size int) bool {
-	return r.to == to && size <= r.size && len(r.data)%r.size == 0 && len(r.data) < runPackets*r.size && len(r.data)+size <= runBytes
+func (r *run) size() int { return len(r.packets[0]) }
+
+func (r *run) takes(size int) bool {
+	n := len(r.packets)
+	return size <= r.size() && len(r.packets[n-1]) == r.size() && n < runPackets && n*r.size()+size <= runBytes
 }
 
 // A queue serves a share of the addresses, so that each keeps its order and no lock serves all.
@@ -38,25 +40,63 @@ type queue struct {
 
 	mu      sync.Mutex
 	buffer  []byte
+	packets int
 	runs    []run
+	latest  map[netip.AddrPort]int // each address's last run
 	scratch scratch
+}
+
+func (q *queue) add(b []byte, to netip.AddrPort) {
+	q.buffer, q.packets = append(q.buffer, b...), q.packets+1
+	i, known := q.latest[to]
+	if !known || !q.runs[i].takes(len(b)) {
+		i = len(q.runs)
+		q.runs, q.latest[to] = q.runs[:i+1], i
+		q.runs[i] = run{to, q.runs[i].packets[:0]}
+	}
+	q.runs[i].packets = append(q.runs[i].packets, q.buffer[len(q.buffer)-len(b):])
+	q.waiting.Store(true)
+}
+
+// A wire is the socket, as this system drives it best.
+type wire interface {
+	ReadFromUDPAddrPort([]byte) (int, netip.AddrPort, error) // from one goroutine
+	WriteToUDPAddrPort([]byte, netip.AddrPort) (int, error)
+	send(*queue)
+	Close() error
+}
+
+// plain makes one call for each packet, and works everywhere.
+type plain struct{ *net.UDPConn }
+
+func (w plain) send(q *queue) {
+	for _, r := range q.runs {
+		sendSingly(w, r)
+	}
+}
+
+func sendSingly(w wire, r run) {
+	for _, packet := range r.packets {
+		_, _ = w.WriteToUDPAddrPort(packet, r.to) // lost, as on any network
+	}
 }
 
 // Port is a [net.PacketConn] on which RTP waits for [Port.Flush]. Everything else leaves at once.
 type Port struct {
-	*net.UDPConn
 	Packets, Bytes atomic.Uint64 // of the RTP that has been sent
 
-	raw    syscall.RawConn
-	queues []queue
-	noGSO  atomic.Bool // the kernel, or the network card, has refused to cut runs
-	send   func(*Port, *queue)
+	wire    wire
+	address net.Addr
+	queues  []queue
 }
 
-// Wrap takes a socket over.
-func Wrap(conn *net.UDPConn) (*Port, error) {
-	raw, err := conn.SyscallConn()
-	return &Port{UDPConn: conn, raw: raw, queues: make([]queue, runtime.GOMAXPROCS(0)), send: sendFast}, err
+// Wrap takes a socket over. Where many packets are read at once, coming is first told how many are RTP.
+func Wrap(conn *net.UDPConn, coming func(packets int)) *Port {
+	return newPort(conn.LocalAddr(), best(conn, coming))
+}
+
+func newPort(address net.Addr, w wire) *Port {
+	return &Port{wire: w, address: address, queues: make([]queue, runtime.GOMAXPROCS(0))}
 }
 
 // isRTP tells it from STUN, DTLS and RTCP on the same port (RFC 7983, RFC 5761).
@@ -64,41 +104,25 @@ func isRTP(b []byte) bool { return len(b) > 1 && b[0]>>6 == 2 && (b[1] < 192 || 
 
 // ReadFromAddrPort is half of what lets pion avoid an allocation for each packet.
 func (p *Port) ReadFromAddrPort(b []byte) (int, netip.AddrPort, error) {
-	return p.ReadFromUDPAddrPort(b)
-}
-
-// WriteTo implements [net.PacketConn].
-func (p *Port) WriteTo(b []byte, to net.Addr) (int, error) {
-	if address, ok := to.(*net.UDPAddr); ok {
-		return p.WriteToAddrPort(b, address.AddrPort())
-	}
-	return p.UDPConn.WriteTo(b, to)
+	return p.wire.ReadFromUDPAddrPort(b)
 }
 
 // WriteToAddrPort is the other half. A queued packet that cannot be sent is simply lost.
 func (p *Port) WriteToAddrPort(b []byte, to netip.AddrPort) (int, error) {
 	to = netip.AddrPortFrom(to.Addr().Unmap(), to.Port())
-	if !isRTP(b) || to.Addr().Zone() != "" {
-		return p.WriteToUDPAddrPort(b, to)
+	if !isRTP(b) {
+		return p.wire.WriteToUDPAddrPort(b, to)
 	}
 	q := &p.queues[(int(to.Port())+int(to.Addr().As16()[15]))%len(p.queues)]
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.buffer == nil {
-		q.buffer = make([]byte, 0, queueBytes)
+		q.buffer, q.runs, q.latest = make([]byte, 0, queueBytes), make([]run, 0, queuePackets), map[netip.AddrPort]int{}
 	}
-	if len(q.buffer)+len(b) > cap(q.buffer) || len(q.runs) == queueRuns {
+	if len(q.buffer)+len(b) > queueBytes || q.packets == queuePackets {
 		p.drain(q)
 	}
-	start := len(q.buffer)
-	q.buffer = append(q.buffer, b...)
-	if n := len(q.runs); n > 0 && !p.noGSO.Load() && q.runs[n-1].takes(to, len(b)) {
-		last := &q.runs[n-1]
-		last.data = last.data[:len(last.data)+len(b)]
-	} else {
-		q.runs = append(q.runs, run{to, len(b), q.buffer[start:]})
-	}
-	q.waiting.Store(true)
+	q.add(b, to)
 	return len(b), nil
 }
 
@@ -115,25 +139,39 @@ func (p *Port) Flush() {
 
 func (p *Port) drain(q *queue) {
 	q.waiting.Store(false)
-	p.send(p, q)
-	packets := 0
-	for _, r := range q.runs {
-		packets += (len(r.data) + r.size - 1) / r.size
-	}
-	p.Packets.Add(uint64(packets))
+	p.wire.send(q)
+	p.Packets.Add(uint64(q.packets))
 	p.Bytes.Add(uint64(len(q.buffer)))
-	q.buffer, q.runs = q.buffer[:0], q.runs[:0]
+	q.buffer, q.runs, q.packets = q.buffer[:0], q.runs[:0], 0
+	clear(q.latest)
 }
 
-// sendPlainly makes one call for each packet, and works everywhere.
-func sendPlainly(p *Port, q *queue) {
-	for _, r := range q.runs {
-		p.sendSingly(r)
-	}
+// ReadFrom implements [net.PacketConn].
+func (p *Port) ReadFrom(b []byte) (int, net.Addr, error) {
+	n, from, err := p.ReadFromAddrPort(b)
+	return n, net.UDPAddrFromAddrPort(from), err
 }
 
-func (p *Port) sendSingly(r run) {
-	for packet := range slices.Chunk(r.data, r.size) {
-		_, _ = p.WriteToUDPAddrPort(packet, r.to)
+// WriteTo implements [net.PacketConn].
+func (p *Port) WriteTo(b []byte, to net.Addr) (int, error) {
+	address, ok := to.(*net.UDPAddr)
+	if !ok {
+		return 0, net.UnknownNetworkError(to.Network())
 	}
+	return p.WriteToAddrPort(b, address.AddrPort())
 }
+
+// LocalAddr implements [net.PacketConn].
+func (p *Port) LocalAddr() net.Addr { return p.address }
+
+// Close implements [net.PacketConn].
+func (p *Port) Close() error { return p.wire.Close() }
+
+// SetDeadline does nothing: the port is shared, so one client's end must not fail the others' packets.
+func (*Port) SetDeadline(time.Time) error { return nil }
+
+// SetReadDeadline does nothing, likewise.
+func (*Port) SetReadDeadline(time.Time) error { return nil }
+
+// SetWriteDeadline does nothing, likewise.
+func (*Port) SetWriteDeadline(time.Time) error { return nil }

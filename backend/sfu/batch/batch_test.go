@@ -18,9 +18,14 @@ func listen(t *testing.T) *net.UDPConn {
 }
 
 func port(t *testing.T) *Port {
-	p, err := Wrap(listen(t))
-	require.NoError(t, err)
+	p := Wrap(listen(t), func(int) {})
+	t.Cleanup(func() { _ = p.Close() })
 	return p
+}
+
+func plainPort(t *testing.T) *Port {
+	conn := listen(t)
+	return newPort(conn.LocalAddr(), plain{conn})
 }
 
 func next(t require.TestingT, conn *net.UDPConn) []byte {
@@ -57,16 +62,25 @@ func requireFaithful(t *testing.T, p *Port) {
 	})
 }
 
-func TestThisSystemsPath(t *testing.T) {
-	p := port(t)
-	requireFaithful(t, p)
-	require.False(t, p.noGSO.Load())
-}
+func TestThisSystemsPath(t *testing.T) { requireFaithful(t, port(t)) }
+func TestThePlainPath(t *testing.T)    { requireFaithful(t, plainPort(t)) }
 
-func TestThePlainPath(t *testing.T) {
-	p := port(t)
-	p.send = sendPlainly
-	requireFaithful(t, p)
+func TestReadingKeepsOrderAndSenderUntilTheClose(t *testing.T) {
+	for _, p := range []*Port{port(t), plainPort(t)} {
+		sender, buffer := listen(t), make([]byte, 1500)
+		for i := range 150 { // more than two readings take
+			_, err := sender.WriteTo(bytes.Repeat([]byte{byte(i)}, i), p.LocalAddr())
+			require.NoError(t, err)
+		}
+		for i := range 150 {
+			n, from, err := p.ReadFrom(buffer)
+			require.NoError(t, err)
+			require.Equal(t, []any{bytes.Repeat([]byte{byte(i)}, i), sender.LocalAddr().String()}, []any{buffer[:n], from.String()})
+		}
+		go p.Close()
+		_, _, err := p.ReadFrom(buffer)
+		require.ErrorIs(t, err, net.ErrClosed)
+	}
 }
 
 func TestOnlyRTPWaitsAndAFullQueueDoesNot(t *testing.T) {
@@ -75,7 +89,7 @@ func TestOnlyRTPWaitsAndAFullQueueDoesNot(t *testing.T) {
 	_, _ = p.WriteTo(rtp, receiver.LocalAddr())
 	_, _ = p.WriteTo(rtcp, receiver.LocalAddr())
 	require.Equal(t, rtcp, next(t, receiver))
-	for i := range queueRuns {
+	for i := range queuePackets {
 		_, _ = p.WriteTo(append(rtp, make([]byte, i+1)...), receiver.LocalAddr())
 	}
 	require.Equal(t, rtp, next(t, receiver))

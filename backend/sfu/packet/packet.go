@@ -39,7 +39,21 @@ type Packet struct {
 const overhead = 20 + 8 + 20 + 16
 
 // Bytes is about what the packet takes on a link.
-func (p *Packet) Bytes() int { return overhead + len(p.descriptor) + len(p.body) }
+func (p *Packet) Bytes() int {
+	length := len(p.descriptor) + len(p.body)
+	return overhead + length + p.Padding(length)
+}
+
+// sizeStep makes packets of nearly one size equal, so that the kernel takes them in one piece.
+const sizeStep = 32
+
+// Padding is what follows a payload of that length. It is the same each time, as a repair must be.
+func (p *Packet) Padding(length int) int {
+	if p.Filler() {
+		return 1
+	}
+	return -length & (sizeStep - 1)
+}
 
 // Filler reports whether the packet only fills its place in the sequence.
 func (p *Packet) Filler() bool { return len(p.body) == 0 }

@@ -8,13 +8,19 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+func TestThisKernelCutsRuns(t *testing.T) {
+	p := port(t)
+	requireFaithful(t, p)
+	require.False(t, p.wire.(*fast).noGSO.Load())
+}
+
 func TestAKernelThatRefusesGSOLosesNothing(t *testing.T) {
 	p := port(t)
-	require.NoError(t, p.raw.Control(func(fd uintptr) { // Linux cuts no runs for a socket without checksums
+	require.NoError(t, p.wire.(*fast).raw.Control(func(fd uintptr) { // Linux cuts no runs for a socket without checksums
 		require.NoError(t, unix.SetsockoptInt(int(fd), unix.SOL_SOCKET, unix.SO_NO_CHECK, 1))
 	}))
 	requireFaithful(t, p)
-	require.True(t, p.noGSO.Load())
+	require.True(t, p.wire.(*fast).noGSO.Load())
 }
 
 func TestOneBadAddressCostsNobodyElse(t *testing.T) {

@@ -1,7 +1,0 @@
-//go:build !linux
-
-package batch
-
-type scratch struct{}
-
-var sendFast = sendPlainly
