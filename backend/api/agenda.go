@@ -71,15 +71,13 @@ type meetingQuery struct {
 func (a *API) listMeetings(c *call, in *meetingQuery) (page[agendaEntry], error) {
 	return store.Read(a.DB, func(tx *store.Tx) (page[agendaEntry], error) {
 		agenda, view := a.agenda(tx, c)
-		list := agenda.Upcoming
-		if in.When == "previous" {
-			list = agenda.Previous
-		}
-		entries, err := list(in.Keywords)
+		w := in.window()
+		entries, total, err := agenda.List(meeting.Search{Backwards: in.When == "previous", Kind: in.Kind, Keywords: in.Keywords}, w.Offset+w.Limit)
 		if err != nil {
 			return page[agendaEntry]{}, err
 		}
-		entries = slices.DeleteFunc(entries, func(e schedule.Entry) bool { return in.Kind != "" && e.Meeting.Kind != in.Kind })
-		return pageOfSeq(slices.Values(entries), in.Paging, view)
+		result, err := pageOfSeq(slices.Values(entries), in.Paging, view)
+		result.Total, result.TotalCapped = total, false
+		return result, err
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"meetclub/backend/store"
+	"meetclub/backend/typed"
 )
 
 // Invitees are who a meeting is for. A group counts as whoever is in it at the time.
@@ -55,13 +56,91 @@ func agendaKey(kind string, id store.ID, series bool, end time.Time) string {
 	return kind + id.String() + shelf + end.UTC().Format(idLayout)
 }
 
-// Around lists the meetings that concern a user and may have a date within [from, to).
-func Around(tx *store.Tx, user, group store.ID, from, to time.Time) ([]*Meeting, error) {
-	var ids []store.ID
+// shelves lists the meetings that concern a user and may have a date within [from, to).
+// Each list of single ones is in the order of their ends. A meeting may be on two.
+func shelves(tx *store.Tx, user, group store.ID, from, to time.Time) (singles [][]store.ID, series []store.ID) {
 	for kind, id := range map[string]store.ID{"user": user, "group": group} {
-		ids = slices.AppendSeq(ids, agenda.Between(tx, agendaKey(kind, id, false, from), agendaKey(kind, id, false, to.Add(MaxDuration))+"~"))
-		ids = slices.AppendSeq(ids, agenda.Between(tx, agendaKey(kind, id, true, from), agendaKey(kind, id, true, Forever())+"~"))
+		singles = append(singles, slices.Collect(agenda.Between(tx, agendaKey(kind, id, false, from), agendaKey(kind, id, false, to.Add(MaxDuration))+"~")))
+		series = slices.AppendSeq(series, agenda.Between(tx, agendaKey(kind, id, true, from), agendaKey(kind, id, true, Forever())+"~"))
 	}
-	slices.Sort(ids)
-	return Meetings.GetAll(tx, slices.Compact(ids))
+	return singles, series
+}
+
+// Around reads the meetings that concern a user and may have a date within [from, to).
+func Around(tx *store.Tx, user, group store.ID, from, to time.Time) ([]*Meeting, error) {
+	singles, series := shelves(tx, user, group, from, to)
+	return Meetings.GetAll(tx, slices.Compact(slices.Sorted(slices.Values(slices.Concat(append(singles, series)...)))))
+}
+
+// plainTag marks a meeting with one date, as it was scheduled.
+const plainTag = "plain"
+
+func digest(m *Meeting) store.Digest {
+	d := store.Digest{Tags: []string{string(m.Kind)}, Text: []string{typed.Code(m.Topic), m.Number, typed.Code(m.Agenda)}}
+	if m.Rule == "" && len(m.Exceptions) == 0 {
+		d.Tags = append(d.Tags, plainTag)
+	}
+	return d
+}
+
+// Search is a list of the meetings that concern a user, from now onwards or backwards.
+type Search struct {
+	User, Group store.ID
+	Now         time.Time
+	Backwards   bool
+	Kind        Kind // "" is both
+	Keywords    string
+	Running     func(store.ID) bool
+}
+
+// Nearest reads at least the first count of the list, in no order, and whatever else cannot be
+// judged unread. The others, which it only counts, are single dates further from now than those.
+func (s Search) Nearest(tx *store.Tx, count int) (read []*Meeting, others int, err error) {
+	from, to, direction := s.Now.Add(-MaxDuration), Forever(), time.Duration(1)
+	if s.Backwards {
+		from, to, direction = time.Time{}, s.Now, -1
+	}
+	singles, series := shelves(tx, s.User, s.Group, from, to)
+	filter := store.Filter{Keywords: typed.Code(s.Keywords)}.Only(slices.Concat(append(singles, series)...))
+	if s.Kind != "" {
+		filter.Tags = []string{string(s.Kind)}
+	}
+	unread := map[store.ID]bool{}
+	for id := range Meetings.Select(tx, filter) {
+		unread[id] = true
+	}
+	take := func(id store.ID) *Meeting {
+		m, failed := Meetings.Get(tx, id)
+		if delete(unread, id); failed != nil {
+			err = failed
+			return &Meeting{}
+		}
+		read = append(read, m)
+		return m
+	}
+
+	filter.Without = []string{plainTag}
+	for id := range Meetings.Select(tx, filter) {
+		take(id)
+	}
+	for _, shelf := range singles {
+		if s.Backwards {
+			slices.Reverse(shelf)
+		}
+		// The shelves go by ends and the list by starts, so it reads a day past the last that it needs.
+		sure, enough, done := 0, MaxDuration, false
+		for _, id := range shelf {
+			running := s.Running(id)
+			if !unread[id] || done && !running {
+				continue
+			}
+			switch away := direction * take(id).end().Sub(s.Now); {
+			case sure == count:
+				done = done || away > enough
+			case away > MaxDuration && !running:
+				sure, enough = sure+1, away+MaxDuration
+			}
+		}
+	}
+	return read, len(unread), err
 }

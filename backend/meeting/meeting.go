@@ -64,6 +64,7 @@ var Meetings = store.Table[Meeting]{
 	ID:      func(m *Meeting) *store.ID { return &m.ID },
 	Missing: ErrNoMeeting,
 	Indexes: []store.Index[Meeting]{byNumber, byHost, personalRooms, agenda},
+	Digest:  digest,
 }
 
 var passcodeShape = regexp.MustCompile(`^[a-zA-Z0-9@_*-]{0,10}$`)

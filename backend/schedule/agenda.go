@@ -3,12 +3,10 @@ package schedule
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"meetclub/backend/meeting"
 	"meetclub/backend/store"
-	"meetclub/backend/typed"
 )
 
 // Entry is one date on somebody's agenda.
@@ -59,33 +57,41 @@ func (a Agenda) Between(from, to time.Time) (entries []Entry, err error) {
 	return byStart(entries), err
 }
 
-// Upcoming lists each meeting that runs or has a date ahead, once.
-func (a Agenda) Upcoming(keywords string) (entries []Entry, err error) {
-	meetings, err := a.around(a.Now.Add(-meeting.MaxDuration), meeting.Forever())
-	for _, m := range matching(meetings, keywords) {
-		if date, running := a.live(m); running {
-			entries = append(entries, Entry{m, date, true})
-		} else if date, ahead := m.Next(a.Now); ahead && !m.Instant {
-			entries = append(entries, Entry{m, date, false})
+// List has each meeting once, with its nearest date: those that run or have a date ahead, or else
+// backwards those with a date behind. Only the first count are sure to be among the entries.
+func (a Agenda) List(search meeting.Search, count int) (entries []Entry, total int, err error) {
+	search.User, search.Group, search.Now, search.Running = a.User.ID, a.User.GroupID, a.Now, a.Running
+	meetings, others, err := search.Nearest(a.Tx, count)
+	entryOf := a.upcoming
+	if search.Backwards {
+		entryOf = a.previous
+	}
+	for _, m := range meetings {
+		if entry, listed := entryOf(m); listed {
+			entries = append(entries, entry)
 		}
 	}
-	return byStart(entries), err
+	if byStart(entries); search.Backwards {
+		slices.Reverse(entries)
+	}
+	return entries, len(entries) + others, err
 }
 
-// Previous lists each meeting that has a date behind it, once, the latest first.
-func (a Agenda) Previous(keywords string) (entries []Entry, err error) {
-	meetings, err := a.around(time.Time{}, a.Now)
-	for _, m := range matching(meetings, keywords) {
-		date, past := m.Previous(a.Now)
-		if m.Instant && !past {
-			date, past = m.Next(a.Now)
-		}
-		if current, running := a.live(m); past && (!running || current.ID != date.ID) {
-			entries = append(entries, Entry{m, date, false})
-		}
+func (a Agenda) upcoming(m *meeting.Meeting) (Entry, bool) {
+	if date, running := a.live(m); running {
+		return Entry{m, date, true}, true
 	}
-	slices.Reverse(byStart(entries))
-	return entries, err
+	date, ahead := m.Next(a.Now)
+	return Entry{m, date, false}, ahead && !m.Instant
+}
+
+func (a Agenda) previous(m *meeting.Meeting) (Entry, bool) {
+	date, past := m.Previous(a.Now)
+	if m.Instant && !past {
+		date, past = m.Next(a.Now)
+	}
+	current, running := a.live(m)
+	return Entry{m, date, false}, past && (!running || current.ID != date.ID)
 }
 
 // feedHistory is how far back a calendar feed reaches.
@@ -102,17 +108,6 @@ func (p *Planner) Feed() (cards []Card, err error) {
 		cards = append(cards, card)
 	}
 	return cards, err
-}
-
-func matching(meetings []*meeting.Meeting, keywords string) []*meeting.Meeting {
-	words := strings.Fields(strings.ToLower(typed.Code(keywords)))
-	if len(words) == 0 {
-		return meetings
-	}
-	return slices.DeleteFunc(meetings, func(m *meeting.Meeting) bool {
-		text := strings.ToLower(typed.Code(m.Topic + " " + m.Number + " " + m.Agenda))
-		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
-	})
 }
 
 func byStart(entries []Entry) []Entry {

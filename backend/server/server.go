@@ -20,6 +20,7 @@ import (
 	"meetclub/backend/auth"
 	"meetclub/backend/live"
 	"meetclub/backend/media"
+	"meetclub/backend/meeting"
 	"meetclub/backend/presence"
 	"meetclub/backend/recording"
 	"meetclub/backend/server/certs"
@@ -31,7 +32,9 @@ import (
 
 // Migrations upgrade the database; see [store.Open]. Append only.
 var Migrations = []store.Migration{
-	func(tx *store.Tx) error { return errors.Join(audit.Entries.Sift(tx), attendance.Records.Sift(tx)) },
+	func(tx *store.Tx) error {
+		return errors.Join(audit.Entries.Rebuild(tx), attendance.Records.Rebuild(tx), meeting.Meetings.Rebuild(tx))
+	},
 }
 
 // Off turns the HTTPS listener off, or TURN.

@@ -97,12 +97,37 @@ func (t *Table[T]) Select(tx *Tx, filter Filter) iter.Seq[ID] {
 	if t.Digest != nil {
 		bucket = t.digests()
 	}
+	entries := tx.descending(bucket, filter.From, filter.before())
+	if ids := t.candidates(tx, filter); ids != nil {
+		entries = tx.among(bucket, ids)
+	}
 	return func(yield func(ID) bool) {
-		for from, before := range t.stretches(tx, filter) {
-			for id, digest := range tx.descending(bucket, from, before) {
-				if (matches == nil || matches(digest)) && !yield(id) {
-					return
-				}
+		for id, digest := range entries {
+			if id >= filter.From && id < filter.before() && (matches == nil || matches(digest)) && !yield(id) {
+				return
+			}
+		}
+	}
+}
+
+// among yields the entries that a bucket has for some falling IDs.
+func (tx *Tx) among(bucket string, ids iter.Seq[ID]) iter.Seq2[ID, []byte] {
+	const near = 24 // steps that cost less than a seek
+	return func(yield func(ID, []byte) bool) {
+		cursor, ok := tx.cursor(bucket)
+		if !ok {
+			return
+		}
+		var k, value []byte
+		for id := range ids {
+			if k == nil || idAtEnd(k) > id+near {
+				k, value = cursor.Seek(id.key())
+			}
+			for k != nil && idAtEnd(k) > id {
+				k, value = cursor.Prev()
+			}
+			if k != nil && idAtEnd(k) == id && !yield(id, value) {
+				return
 			}
 		}
 	}

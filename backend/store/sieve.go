@@ -2,18 +2,21 @@ package store
 
 import (
 	"bytes"
+	"encoding/binary"
 	"hash/crc32"
 	"iter"
+	"math"
+	"math/bits"
 	"slices"
 )
 
-// A sieve is a Bloom filter over the digests of a few records in a row. It holds
-// their tags, and every run of up to four bytes in their text, so a search can
-// pass over the records that cannot match. It is stored: these numbers are format.
+// A sieve is the Bloom filters of 64 records in a row. Each holds a digest's tags, and
+// every run of up to four bytes in its text. They are stored across: one word says which
+// records have one bit, so a search tests 64 at once. These numbers are part of the format.
 const (
-	sieveRecords = 16
-	sieveBytes   = 512
-	sieveBits    = 12 // in a bit's position
+	sieveRecords = 64
+	sieveBits    = 10 // in a bit's position
+	wordBytes    = sieveRecords / 8
 	longestGram  = 4
 )
 
@@ -44,9 +47,6 @@ func positions(tags, texts [][]byte) iter.Seq[uint32] {
 	}
 }
 
-// Sift makes the sieves of all records. A [Migration] calls it for a table that has become Sieved.
-func (t *Table[T]) Sift(tx *Tx) error { return t.sift(tx, slices.Collect(t.Select(tx, Filter{}))) }
-
 // sift makes the sieves of those records anew.
 func (t *Table[T]) sift(tx *Tx, ids []ID) error {
 	if !t.Sieved {
@@ -60,13 +60,13 @@ func (t *Table[T]) sift(tx *Tx, ids []ID) error {
 	var changes batch
 	for _, first := range slices.Compact(blocks) {
 		var sieve []byte
-		for _, digest := range tx.descending(t.digests(), first, first+sieveRecords) {
+		for id, digest := range tx.descending(t.digests(), first, first+sieveRecords) {
 			if sieve == nil {
-				sieve = make([]byte, sieveBytes)
+				sieve = make([]byte, wordBytes<<sieveBits)
 			}
 			head, text, _ := bytes.Cut(digest, []byte(textMark))
 			for bit := range positions(bytes.Split(head, []byte(tagMark)), bytes.Fields(text)) {
-				sieve[bit/8] |= 1 << (bit % 8)
+				sieve[bit*wordBytes+uint32(id-first)/8] |= 1 << (id % 8)
 			}
 		}
 		if e := (entry{bucket: t.sieves(), key: first.key(), value: sieve}); sieve == nil {
@@ -78,29 +78,33 @@ func (t *Table[T]) sift(tx *Tx, ids []ID) error {
 	return changes.apply(tx)
 }
 
-// stretches yields the ranges [from, before) that may hold a filter's records, newest first.
-func (t *Table[T]) stretches(tx *Tx, f Filter) iter.Seq2[ID, ID] {
-	return func(yield func(from, before ID) bool) {
-		var tags [][]byte
-		for _, tag := range f.Tags {
-			tags = append(tags, []byte(tag))
-		}
-		switch bits := slices.Collect(positions(tags, f.words())); {
-		case f.Among != nil:
-			for _, id := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(f.Among)))) {
-				if id >= f.From && id < f.before() && !yield(id, id+1) {
+// candidates yields the records that may pass a filter, newest first. It is nil if any may.
+func (t *Table[T]) candidates(tx *Tx, f Filter) iter.Seq[ID] {
+	if f.Among != nil {
+		ids := slices.Compact(slices.Sorted(slices.Values(f.Among)))
+		slices.Reverse(ids)
+		return slices.Values(ids)
+	}
+	var tags [][]byte
+	for _, tag := range f.Tags {
+		tags = append(tags, []byte(tag))
+	}
+	wanted := slices.Collect(positions(tags, f.words()))
+	if !t.Sieved || len(wanted) == 0 {
+		return nil
+	}
+	return func(yield func(ID) bool) {
+		for first, sieve := range tx.descending(t.sieves(), f.From-f.From%sieveRecords, f.before()) {
+			passed := uint64(math.MaxUint64)
+			for i := 0; i < len(wanted) && passed != 0; i++ {
+				passed &= binary.LittleEndian.Uint64(sieve[wanted[i]*wordBytes:])
+			}
+			for passed != 0 {
+				newest := bits.Len64(passed) - 1
+				if passed &^= 1 << newest; !yield(first + ID(newest)) {
 					return
 				}
 			}
-		case t.Sieved && len(bits) > 0:
-			for first, sieve := range tx.descending(t.sieves(), f.From-f.From%sieveRecords, f.before()) {
-				lacks := slices.ContainsFunc(bits, func(bit uint32) bool { return sieve[bit/8]&(1<<(bit%8)) == 0 })
-				if !lacks && !yield(max(first, f.From), min(first+sieveRecords, f.before())) {
-					return
-				}
-			}
-		default:
-			yield(f.From, f.before())
 		}
 	}
 }

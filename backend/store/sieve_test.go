@@ -18,7 +18,7 @@ func TestASieveNeverChangesWhatIsFound(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		require.ErrorIs(t, db.Update(func(tx *Tx) error {
 			var all []*pet
-			for range rapid.IntRange(1, 70).Draw(t, "count") {
+			for range rapid.IntRange(1, 150).Draw(t, "count") {
 				all = append(all, &pet{Name: name.Draw(t, "name"), Kind: kind.Draw(t, "kind")})
 			}
 			require.NoError(t, sieved.Put(tx, all...))
@@ -31,7 +31,7 @@ func TestASieveNeverChangesWhatIsFound(t *testing.T) {
 			for range 10 {
 				filter := Filter{
 					Keywords: rapid.OneOf(name, rapid.Just(changed.Name)).Draw(t, "keywords"), Tags: rapid.SliceOfN(kind, 0, 1).Draw(t, "tags"),
-					From: ID(rapid.IntRange(0, 40).Draw(t, "from")), Before: ID(rapid.IntRange(0, 80).Draw(t, "before")),
+					From: ID(rapid.IntRange(0, 90).Draw(t, "from")), Before: ID(rapid.IntRange(0, 160).Draw(t, "before")),
 				}
 				require.Equal(t, slices.Collect(plain.Select(tx, filter)), slices.Collect(sieved.Select(tx, filter)))
 			}

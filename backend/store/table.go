@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"math"
 	"strconv"
 )
 
@@ -95,6 +96,19 @@ func (t *Table[T]) Put(tx *Tx, records ...*T) error {
 		changes.puts = append(changes.puts, t.derived(record)...)
 	}
 	return t.commit(tx, changes, ids, added)
+}
+
+// Rebuild stores every record again, for a [Migration] that adds an index, a digest or sieves.
+func (t *Table[T]) Rebuild(tx *Tx) error {
+	var ids []ID
+	for id := range tx.descending(t.Name, 0, math.MaxUint64) {
+		ids = append(ids, id)
+	}
+	records, err := t.GetAll(tx, ids)
+	if err != nil {
+		return err
+	}
+	return t.Put(tx, records...)
 }
 
 // Delete removes distinct records.

@@ -1,10 +1,15 @@
 package main
 
 import (
+	"io"
+	"net/http"
 	"net/url"
 	"slices"
 	"time"
 
+	"github.com/stretchr/testify/require"
+
+	"meetclub/backend/apitest"
 	"meetclub/backend/load"
 )
 
@@ -36,6 +41,7 @@ func scale(b *bench) {
 		{"monthsCalendar", "/agenda?" + days(0, 42)},
 		{"upcomingMeetings", "/meetings/page"},
 		{"previousMeetings", "/meetings/page?when=previous"},
+		{"meetingsNoMatch", "/meetings/page?when=previous&kind=meeting&keywords=nothing"},
 		{"recordings", "/recordings/page"},
 		{"recordsFirstPage", "/joinedUsers/page"},
 		{"recordsLastPage", "/joinedUsers/page?pageNum=100000"},
@@ -51,7 +57,7 @@ func scale(b *bench) {
 		{"recordsOfMeeting", "/meetings/1/attendance"},
 		{"auditNoMatch", "/audit/page?keywords=nobody"},
 	} {
-		times := timeEach(200, func() { server.Owner.Call("GET " + list.path).Into(new(any)) })
+		times := timeEach(200, func() { fetch(b, server.Owner, list.path) })
 		slices.Sort(times)
 		limit := 50.0
 		if list.name == "todaysSchedule" {
@@ -59,4 +65,17 @@ func scale(b *bench) {
 		}
 		b.atMost(list.name+"P99Ms", load.Quantile(times, .99).Seconds()*1000, limit)
 	}
+}
+
+// fetch reads an answer without decoding it, which is no time of the server's.
+func fetch(b *bench, c *apitest.Client, path string) {
+	request, err := http.NewRequest(http.MethodGet, c.URL+"/rest/v1"+path, nil)
+	require.NoError(b, err)
+	request.Header.Set("Sid", c.Token)
+	response, err := http.DefaultClient.Do(request)
+	require.NoError(b, err)
+	defer response.Body.Close()
+	_, err = io.Copy(io.Discard, response.Body)
+	require.NoError(b, err)
+	require.Equal(b, http.StatusOK, response.StatusCode, path)
 }
