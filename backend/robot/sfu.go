@@ -44,8 +44,15 @@ func dialSFU(ctx context.Context, c *Client, base string, ticket media.Ticket) (
 		return nil, err
 	}
 	local := net.ParseIP(server.Hostname()).IsLoopback()
-	up, upErr := newPeerConnection(local, sending)
-	down, downErr := newPeerConnection(local, receiving)
+	var skimming *skimmer
+	if c.Skim != nil {
+		if skimming, err = newSkimmer(c.Skim); err != nil {
+			return nil, err
+		}
+		context.AfterFunc(c.ctx, func() { _ = skimming.Close() })
+	}
+	up, upErr := newPeerConnection(local, sending, nil)
+	down, downErr := newPeerConnection(local, receiving, skimming)
 	if err := errors.Join(upErr, downErr); err != nil {
 		return nil, err
 	}
@@ -54,6 +61,9 @@ func dialSFU(ctx context.Context, c *Client, base string, ticket media.Ticket) (
 		return nil, errors.Join(err, up.Close(), down.Close())
 	}
 	l := &sfuLink{client: c, conn: conn, up: up, down: down, answers: make(chan string, 1), sources: map[*webrtc.RTPTransceiver]sfu.Source{}}
+	if skimming != nil {
+		skimming.feedback = down.WriteRTCP
+	}
 	l.lanes.Store(new([]sfu.Lane))
 	down.OnTrack(func(track *webrtc.TrackRemote, receiver *webrtc.RTPReceiver) {
 		mid := receiver.RTPTransceiver().Mid()
@@ -81,7 +91,7 @@ func receiving(codecs *webrtc.MediaEngine, interceptors *interceptor.Registry) e
 }
 
 // newPeerConnection stays on loopback if the server is there.
-func newPeerConnection(local bool, configure func(*webrtc.MediaEngine, *interceptor.Registry) error) (*webrtc.PeerConnection, error) {
+func newPeerConnection(local bool, configure func(*webrtc.MediaEngine, *interceptor.Registry) error, skimming *skimmer) (*webrtc.PeerConnection, error) {
 	settings := webrtc.SettingEngine{LoggerFactory: quiet}
 	settings.SetIncludeLoopbackCandidate(local)
 	if local {
@@ -98,6 +108,10 @@ func newPeerConnection(local bool, configure func(*webrtc.MediaEngine, *intercep
 		configure(codecs, interceptors),
 	); err != nil {
 		return nil, err
+	}
+	if skimming != nil {
+		settings.SetICEUDPMux(ice.NewUDPMuxDefault(ice.UDPMuxParams{UDPConn: skimming, Logger: quiet.NewLogger("ice")}))
+		interceptors = &interceptor.Registry{}
 	}
 	api := webrtc.NewAPI(webrtc.WithSettingEngine(settings), webrtc.WithMediaEngine(codecs), webrtc.WithInterceptorRegistry(interceptors))
 	return api.NewPeerConnection(webrtc.Configuration{})

@@ -73,7 +73,7 @@ func (d *downlink) number() uint64 { return d.serial }
 func (d *downlink) open() bool { return d.connected.Load() && !d.session.gone.Load() }
 
 func (d *downlink) sendReport(report *rtcp.SenderReport) {
-	_ = d.pc.WriteRTCP([]rtcp.Packet{report}) // another follows in a second
+	_ = d.pc.WriteRTCP([]rtcp.Packet{report}) // another follows
 }
 
 // carry makes the lanes match feeds.
@@ -124,7 +124,8 @@ func (d *downlink) addLane(who owner) error {
 		if err != nil {
 			return err
 		}
-		if d.pc, err = d.session.connect(api); err != nil {
+		// The only header extension that goes down is a packet count, which needs no hiding.
+		if d.pc, err = d.session.connect(api, webrtc.RTPHeaderEncryptionPolicyDisable); err != nil {
 			return err
 		}
 		d.pc.OnConnectionStateChange(func(state webrtc.PeerConnectionState) {

@@ -19,7 +19,8 @@ import (
 )
 
 const (
-	reportInterval = time.Second
+	// A browser needs two sender reports to put lips in step. After those, clocks drift slowly.
+	earlyReports, reportInterval, laterInterval = 2, time.Second, 5 * time.Second
 	// maxRepairs is how many retransmissions a viewer can save up. It earns
 	// one with each packet, so asking can at most double what it is sent.
 	maxRepairs = 512
@@ -47,20 +48,21 @@ type downTrack struct {
 	feed   atomic.Pointer[feed]
 	gauge  *gauge // nil for a tap
 
-	mu         sync.Mutex
-	writer     rtpWriter // nil until negotiated
-	media      rtp.Header
-	repair     rtp.Header // of the RTX stream (RFC 4588); its SSRC is 0 if there is none
-	numbered   bool       // its packets carry number, for the viewer's feedback
-	number     [2]byte
-	payload    []byte
-	splicer    *rewrite.Splicer
-	following  *upLayer
-	target     *upLayer // where it switches to at the next entry
-	repairs    int
-	packets    uint32
-	octets     uint32
-	reportedAt time.Time
+	mu        sync.Mutex
+	writer    rtpWriter // nil until negotiated
+	media     rtp.Header
+	repair    rtp.Header // of the RTX stream (RFC 4588); its SSRC is 0 if there is none
+	numbered  bool       // its packets can carry number, for the viewer's feedback
+	number    [2]byte
+	payload   []byte
+	splicer   *rewrite.Splicer
+	following *upLayer
+	target    *upLayer // where it switches to at the next entry
+	repairs   int
+	packets   uint32
+	octets    uint32
+	reports   int // since the last switch
+	reportAt  time.Time
 }
 
 func newDownTrack(link outlet, lane string, kind webrtc.RTPCodecType) *downTrack {
@@ -162,7 +164,7 @@ func (t *downTrack) forward(in *upLayer, packets []*packet.Packet, now time.Time
 	}
 	for _, p := range packets {
 		if t.target == in && p.Entry && t.following != in {
-			t.following, t.reportedAt = in, time.Time{}
+			t.following, t.reports, t.reportAt = in, 0, time.Time{}
 			t.splicer.Switch(in.stream, p, now)
 		}
 		if as, ok := t.splicer.Forward(in.stream, p, now); ok {
@@ -195,7 +197,9 @@ func (t *downTrack) resend(seq uint16) {
 // count tells the gauge of the packet that is written next.
 func (t *downTrack) count(bytes int, now time.Time) {
 	if t.numbered {
-		binary.BigEndian.PutUint16(t.number[:], t.gauge.sent(bytes, now))
+		number, carried := t.gauge.sent(bytes, now)
+		binary.BigEndian.PutUint16(t.number[:], number)
+		t.media.Extension, t.repair.Extension = carried, carried
 	} else if t.gauge != nil {
 		t.gauge.sentBeside(bytes)
 	}
@@ -210,7 +214,7 @@ func (t *downTrack) sendTrial(now time.Time) bool {
 	}
 	for _, number := range t.gauge.trial(now) {
 		binary.BigEndian.PutUint16(t.number[:], number)
-		t.repair.SequenceNumber++
+		t.repair.SequenceNumber, t.repair.Extension = t.repair.SequenceNumber+1, true
 		t.repair.Timestamp, t.repair.Marker, t.repair.Padding, t.repair.PaddingSize = t.media.Timestamp, false, true, math.MaxUint8
 		_, _ = t.writer.WriteRTP(&t.repair, nil) // a failed write is a lost packet
 	}
@@ -229,10 +233,12 @@ func (t *downTrack) write(header *rtp.Header, seq uint16, p *packet.Packet, as p
 func (t *downTrack) report(now time.Time) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.following == nil || t.following.clock.at.IsZero() || now.Sub(t.reportedAt) < reportInterval {
+	if t.following == nil || t.following.clock.at.IsZero() || now.Before(t.reportAt) {
 		return
 	}
-	t.reportedAt = now
+	if t.reports, t.reportAt = t.reports+1, now.Add(reportInterval); t.reports > earlyReports {
+		t.reportAt = now.Add(laterInterval)
+	}
 	c := t.following.clock.advance(now, t.codec.ClockRate)
 	t.link.sendReport(&rtcp.SenderReport{
 		SSRC: t.media.SSRC, NTPTime: c.ntp, RTPTime: c.ticks + uint32(t.splicer.Offset().Time),

@@ -17,10 +17,26 @@ type gauge struct {
 	estimator *bandwidth.Estimator
 }
 
-func (g *gauge) sent(bytes int, now time.Time) uint16 {
+// sent returns the packet's number, if it is to carry one.
+func (g *gauge) sent(bytes int, now time.Time) (number uint16, numbered bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.estimator.Sent(bytes, now)
+	if !g.estimator.Watching(now) {
+		return 0, false
+	}
+	return g.estimator.Sent(bytes, now), true
+}
+
+func (g *gauge) glance(only bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.estimator.Glancing = only
+}
+
+func (g *gauge) suspect(now time.Time) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.estimator.Suspect(now)
 }
 
 func (g *gauge) sentBeside(bytes int) {
@@ -79,6 +95,7 @@ func (f feedback) Write(raw []byte) (int, error) {
 			d.narrow()
 		}
 	case transport && header.Count == rtcp.FormatTLN:
+		d.gauge.suspect(time.Now())
 		f.repair(raw)
 	case header.Type == rtcp.TypePayloadSpecificFeedback && header.Count == rtcp.FormatPLI:
 		f.refresh(binary.BigEndian.Uint32(raw[mediaSSRC:]))

@@ -12,8 +12,8 @@ import (
 )
 
 // connect opens a peer connection. If its path falls silent ICE restarts, and if that finds none the session ends.
-func (s *session) connect(api *webrtc.API) (*webrtc.PeerConnection, error) {
-	pc, err := api.NewPeerConnection(webrtc.Configuration{BundlePolicy: webrtc.BundlePolicyMaxBundle})
+func (s *session) connect(api *webrtc.API, headers webrtc.RTPHeaderEncryptionPolicy) (*webrtc.PeerConnection, error) {
+	pc, err := api.NewPeerConnection(webrtc.Configuration{BundlePolicy: webrtc.BundlePolicyMaxBundle, RTPHeaderEncryptionPolicy: headers})
 	if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func (u *uplink) answer(offer UpOffer) (err error) {
 		return errors.New("more tracks than sources")
 	}
 	if u.pc == nil {
-		if u.pc, err = u.session.connect(u.session.network().up); err != nil {
+		if u.pc, err = u.session.connect(u.session.network().up, webrtc.RTPHeaderEncryptionPolicyNegotiate); err != nil {
 			return err
 		}
 		u.pc.OnTrack(u.receive)

@@ -109,18 +109,6 @@ func comparison(b *bench) {
 	}
 }
 
-// growth shows that a packet costs no more in a large audience.
-func growth(b *bench) {
-	var small, large samples
-	for range rounds {
-		config := load.Config{Webinar: true, BitsPerSecond: 500_000}
-		small, large = append(small, b.sample(embedded, shape{guests: 50, Config: config})), append(large, b.sample(embedded, shape{guests: 500, Config: config}))
-	}
-	small.print("50 viewers")
-	large.print("500 viewers")
-	b.atMost("cpuRatio500To50Viewers", large.median(microsPerPacket)/small.median(microsPerPacket), 1)
-}
-
 // sample runs until a run counts, which takes 99.9% delivered.
 func (b *bench) sample(e engine, s shape) (one sample) {
 	for range 4 {

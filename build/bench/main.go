@@ -9,12 +9,14 @@ import (
 	"log"
 	"math"
 	"os"
+	"runtime/debug"
 	"slices"
 	"time"
 )
 
 func main() {
 	log.SetFlags(0)
+	debug.SetGCPercent(400) // the robots share the cores with what they measure
 	b := &bench{figures: map[string]float64{}}
 	for _, scenario := range []struct {
 		name string
@@ -103,6 +105,6 @@ func (b *bench) atMost(name string, value, limit float64) {
 	if limit == 0 {
 		b.record(name, value, "none", true)
 	} else {
-		b.record(name, value, fmt.Sprint(limit), value <= limit)
+		b.record(name, value, fmt.Sprintf("%.4g", limit), value <= limit)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"meetclub/backend/apitest"
 	"meetclub/backend/live"
+	"meetclub/backend/load"
 	"meetclub/backend/robot"
 	"meetclub/backend/sfu"
 )
@@ -21,55 +22,98 @@ type viewer struct {
 	sound, pictures *atomic.Int64 // packets
 }
 
-func webinar(b *bench) {
-	const audience, atOnce, watching = 500, 10, 20 * time.Second
+func newViewer(person *apitest.Person, decrypts bool) viewer {
+	const opus, vp8 = 111, 96 // the payload types that the server offers
+	v := viewer{person, new(atomic.Int64), new(atomic.Int64)}
+	count := func(sound, picture bool) {
+		if sound {
+			v.sound.Add(1)
+		} else if picture {
+			v.pictures.Add(1)
+		}
+	}
+	if decrypts {
+		person.Options.Hear = func(h robot.Heard) { count(h.Size == 0, h.Size == 720) }
+	} else {
+		person.Options.Skim = func(payloadType uint8) { count(payloadType == opus, payloadType == vp8) }
+	}
+	return v
+}
+
+// A hall is a webinar whose host sends 500 kbit/s.
+type hall struct {
+	server  *process
+	layers  []*robot.Layer // the largest, and the sound
+	viewers []viewer
+	filling time.Duration
+}
+
+func (b *bench) fillHall(audience int) hall {
+	const atOnce = 10
 	server := b.serve(nil)
 	number := server.Owner.Call("POST /meetings", apitest.Fields{"topic": "All hands", "kind": "webinar", "passcode": "123456"}).Text("number")
 	host, stage := server.Owner.Join(live.Join{Number: number, Microphone: true, Camera: true})
 	layers, err := host.Media().PublishLoad(robot.Load{BitsPerSecond: 500_000})
 	require.NoError(b, err)
 
-	layers = layers[2:] // the largest, and the sound
-
-	viewers := make([]viewer, audience)
-	b.measure("join500Viewers", 30*time.Second, 1, func() {
-		var joining sync.WaitGroup
-		for first := range atOnce {
-			joining.Go(func() {
-				for i := first; i < audience; i += atOnce {
-					server.Guest.Call("POST /rooms/preview", live.Claim{Number: number, Passcode: "123456"}).OK()
-					person := server.Guest.Knock(live.Join{Number: number, Passcode: "123456", Name: fmt.Sprint("Viewer ", i)})
-					v := viewer{person, new(atomic.Int64), new(atomic.Int64)}
-					person.Options.Hear = func(h robot.Heard) {
-						switch h.Size {
-						case 0:
-							v.sound.Add(1)
-						case 720:
-							v.pictures.Add(1)
-						}
-					}
-					person.Media().Watch(stage.Self, sfu.Camera, 720)
-					apitest.Until(b, "sound arrives", func() bool { return v.sound.Load() > 0 })
-					viewers[i] = v
-				}
-			})
-		}
-		joining.Wait()
-		apitest.Until(b, "everyone has the picture", func() bool {
-			return !slices.ContainsFunc(viewers, func(v viewer) bool { return v.pictures.Load() == 0 })
+	viewers, began := make([]viewer, audience), time.Now()
+	var joining sync.WaitGroup
+	for first := range atOnce {
+		joining.Go(func() {
+			for i := first; i < audience; i += atOnce {
+				server.Guest.Call("POST /rooms/preview", live.Claim{Number: number, Passcode: "123456"}).OK()
+				v := newViewer(server.Guest.Knock(live.Join{Number: number, Passcode: "123456", Name: fmt.Sprint("Viewer ", i)}), i%10 == 0)
+				v.Media().Watch(stage.Self, sfu.Camera, 720)
+				apitest.Until(b, "sound arrives", func() bool { return v.sound.Load() > 0 })
+				viewers[i] = v
+			}
 		})
+	}
+	joining.Wait()
+	apitest.Until(b, "everyone has the picture", func() bool {
+		return !slices.ContainsFunc(viewers, func(v viewer) bool { return v.pictures.Load() == 0 })
 	})
+	filling := time.Since(began)
+	time.Sleep(6 * time.Second) // until the layers that nobody watches have stopped
+	return hall{server, layers[2:], viewers, filling}
+}
 
-	sentBefore, arrivedBefore := settle(layers, viewers)
-	cpu := server.cpu()
-	time.Sleep(watching)
-	cpu = server.cpu() - cpu
-	sent, arrived := settle(layers, viewers)
-	percent := 100 * float64(arrived-arrivedBefore) / float64((sent-sentBefore)*audience)
+// watch returns the server's time, the packets that arrived, and their share of those that should have.
+func (h hall) watch(length time.Duration) (cpu time.Duration, packets int64, percent float64) {
+	sentBefore, arrivedBefore := settle(h.layers, h.viewers)
+	cpu = h.server.cpu()
+	time.Sleep(length)
+	cpu = h.server.cpu() - cpu
+	sent, arrived := settle(h.layers, h.viewers)
+	return cpu, arrived - arrivedBefore, 100 * float64(arrived-arrivedBefore) / float64((sent-sentBefore)*int64(len(h.viewers)))
+}
+
+// growth shows that a packet costs no more in a large audience.
+func growth(b *bench) {
+	micros := map[int][]float64{}
+	for range rounds {
+		for _, audience := range []int{50, 500} {
+			cpu, packets, percent := b.fillHall(audience).watch(measuring)
+			require.GreaterOrEqual(b, percent, 99.9)
+			micros[audience] = append(micros[audience], float64(cpu.Microseconds())/float64(packets))
+			b.cleanUp()
+		}
+	}
+	median := func(audience int) float64 { return load.Quantile(slices.Sorted(slices.Values(micros[audience])), .5) }
+	b.atMost("microsPerPacketAt50Viewers", median(50), 0)
+	b.atMost("microsPerPacketAt500Viewers", median(500), median(50))
+}
+
+func webinar(b *bench) {
+	const audience, watching = 500, 20 * time.Second
+	h := b.fillHall(audience)
+	b.judge("join500Viewers", 30*time.Second, []time.Duration{h.filling})
+	cpu, _, percent := h.watch(watching)
 	b.record("webinarDeliveredPercent", percent, "99.9", percent >= 99.9)
-	b.record("webinarCores", cpu.Seconds()/watching.Seconds(), "none", true)
-	b.record("webinarPeakMegabytes", server.peakMegabytes(), "400", server.peakMegabytes() < 400)
+	b.atMost("webinarCores", cpu.Seconds()/watching.Seconds(), 0)
+	b.atMost("webinarPeakMegabytes", h.server.peakMegabytes(), 400)
 
+	viewers := h.viewers
 	large := controlTraffic(viewers)
 	for _, v := range viewers[audience/10:] {
 		v.Send(live.Leave{})

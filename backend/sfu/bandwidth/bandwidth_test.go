@@ -20,12 +20,13 @@ type simulation struct {
 	loss     float64
 
 	*Estimator
-	random  *rand.Rand
-	clock   time.Duration
-	freeAt  time.Duration
-	pending []Arrival
-	share   int
-	cuts    int
+	random   *rand.Rand
+	clock    time.Duration
+	freeAt   time.Duration
+	pending  []Arrival
+	share    int
+	cuts     int
+	numbered int
 }
 
 var epoch = time.Unix(1e9, 0)
@@ -35,12 +36,15 @@ func simulate(seed uint64) *simulation {
 }
 
 func (s *simulation) send(bytes int) {
-	a := Arrival{Seq: s.Sent(bytes, epoch.Add(s.clock)), Lost: s.freeAt-s.clock > s.queue}
+	a := Arrival{Lost: s.freeAt-s.clock > s.queue}
 	if !a.Lost {
 		s.freeAt = max(s.freeAt, s.clock) + time.Duration(bytes*8)*time.Second/time.Duration(s.capacity)
 	}
 	a.At, a.Lost = max(s.freeAt, s.clock)+s.latency, a.Lost || s.random.Float64() < s.loss
-	s.pending = append(s.pending, a)
+	if now := epoch.Add(s.clock); s.Watching(now) {
+		a.Seq = s.Sent(bytes, now)
+		s.pending, s.numbered = append(s.pending, a), s.numbered+1
+	}
 }
 
 // run returns how long it took until the share was as wanted, or else all of limit.
@@ -80,6 +84,7 @@ func TestItFollowsALinkDownAndUpAgain(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := simulate(rapid.Uint64().Draw(t, "seed"))
 		s.queue = time.Duration(rapid.IntRange(60, 2000).Draw(t, "queue")) * time.Millisecond
+		s.Glancing = s.queue <= 400*time.Millisecond && rapid.Bool().Draw(t, "glancing") // behind a longer one it takes over 3 s
 		s.run(time.Duration(rapid.IntRange(1, 20).Draw(t, "before"))*time.Second, never)
 		require.Equal(t, 2, s.share)
 
@@ -102,6 +107,15 @@ func TestNoiseAndANewRouteAreNoCongestion(t *testing.T) {
 		require.Equal(t, 15*time.Second, s.run(15*time.Second, 1).Round(time.Second))
 		require.Equal(t, 2, s.share)
 	})
+}
+
+func TestACalmLinkIsOnlyGlancedAt(t *testing.T) {
+	s := simulate(1)
+	s.capacity, s.Glancing = 100_000_000, true
+	s.run(vigilLength, never)
+	watched := s.numbered
+	s.run(vigilLength, never)
+	assert.InDelta(t, watched/15, s.numbered-watched, float64(watched)/30)
 }
 
 func TestVideoPausesAndComesBack(t *testing.T) {

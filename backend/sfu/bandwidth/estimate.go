@@ -73,6 +73,8 @@ func (s *span) rate() float64 {
 // Estimator follows one link. While a queue stands, the link delivers exactly
 // its capacity, so that rate is the estimate. It is not safe for concurrent use.
 type Estimator struct {
+	Glancing bool // see [Estimator.Watching]
+
 	epoch    time.Time
 	ring     [history]sent
 	next     uint16
@@ -85,12 +87,13 @@ type Estimator struct {
 	lately        span // by departure
 	wasLossy      bool // the sample before it
 	cutAt         time.Duration
+	vigil         vigil
 	trials
 }
 
 // New returns an estimator that trusts the link until it has reason not to.
 func New(now time.Time) *Estimator {
-	return &Estimator{epoch: now, estimate: Unlimited, quickest: [2]time.Duration{math.MaxInt64, math.MaxInt64}}
+	return &Estimator{epoch: now, estimate: Unlimited, vigil: vigil{to: vigilLength}, quickest: [2]time.Duration{math.MaxInt64, math.MaxInt64}}
 }
 
 // Estimate is in bits a second, headers included.
@@ -122,6 +125,16 @@ func (e *Estimator) Arrived(a Arrival, now time.Time) (fell bool) {
 		e.judgeTrial(a, bytes, clock)
 		return false
 	}
+	var wait time.Duration
+	if !a.Lost {
+		wait = e.wait(a.At-sentAt, clock)
+	}
+	if a.Lost || wait >= queued {
+		e.Suspect(now)
+	}
+	if !e.watches(sentAt) { // a glance says nothing of a rate
+		return false
+	}
 	current := sentAt >= e.cutAt // earlier losses tell of a rate that has been given up
 	if a.Lost {
 		if current {
@@ -129,7 +142,7 @@ func (e *Estimator) Arrived(a Arrival, now time.Time) (fell bool) {
 		}
 		return false
 	}
-	rate, congested := e.watchQueue(a.At, e.wait(a.At-sentAt, clock), bytes)
+	rate, congested := e.watchQueue(a.At, wait, bytes)
 	if !congested && current {
 		rate, congested = e.watchLoss(sentAt, bytes)
 	}

@@ -99,8 +99,8 @@ func newPort(address net.Addr, w wire) *Port {
 	return &Port{wire: w, address: address, queues: make([]queue, runtime.GOMAXPROCS(0))}
 }
 
-// isRTP tells it from STUN, DTLS and RTCP on the same port (RFC 7983, RFC 5761).
-func isRTP(b []byte) bool { return len(b) > 1 && b[0]>>6 == 2 && (b[1] < 192 || b[1] > 223) }
+// IsRTP tells it from STUN, DTLS and RTCP on the same port (RFC 7983, RFC 5761).
+func IsRTP(b []byte) bool { return len(b) > 1 && b[0]>>6 == 2 && (b[1] < 192 || b[1] > 223) }
 
 // ReadFromAddrPort is half of what lets pion avoid an allocation for each packet.
 func (p *Port) ReadFromAddrPort(b []byte) (int, netip.AddrPort, error) {
@@ -110,7 +110,7 @@ func (p *Port) ReadFromAddrPort(b []byte) (int, netip.AddrPort, error) {
 // WriteToAddrPort is the other half. A queued packet that cannot be sent is simply lost.
 func (p *Port) WriteToAddrPort(b []byte, to netip.AddrPort) (int, error) {
 	to = netip.AddrPortFrom(to.Addr().Unmap(), to.Port())
-	if !isRTP(b) {
+	if !IsRTP(b) {
 		return p.wire.WriteToUDPAddrPort(b, to)
 	}
 	q := &p.queues[(int(to.Port())+int(to.Addr().As16()[15]))%len(p.queues)]

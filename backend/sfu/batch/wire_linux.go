@@ -108,7 +108,7 @@ func (w *fast) ReadFromUDPAddrPort(b []byte) (int, netip.AddrPort, error) {
 		w.next, w.count, w.readAt = 0, count, time.Now()
 		media := 0
 		for i := range count {
-			if isRTP(w.buffers[i][:w.messages[i].length]) {
+			if IsRTP(w.buffers[i][:w.messages[i].length]) {
 				media++
 			}
 		}
