@@ -18,10 +18,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"meetclub/backend/apitest"
+	"meetclub/backend/enginetest"
 	"meetclub/backend/live"
 	"meetclub/backend/livekit"
 	"meetclub/backend/media"
-	"meetclub/backend/media/mediatest"
 	"meetclub/backend/robot"
 	"meetclub/backend/sfu"
 )
@@ -33,7 +33,7 @@ func TestRoomsSpreadOverTwoNodesAndOutliveOne(t *testing.T) {
 	store := apitest.Command(t, "redis-server", "--bind", "127.0.0.1", "--port", port, "--save", "", "--loglevel", "warning")
 	apitest.Serve(t, redis, store)
 	doomed, survivor := apitest.StartLiveKit(t, "--redis-host", redis.String()), apitest.StartLiveKit(t, "--redis-host", redis.String())
-	engine := mediatest.LiveKit(t, doomed.URL, survivor.URL)
+	engine := enginetest.LiveKit(t, doomed.URL, survivor.URL)
 	nodesInUse := func() int {
 		query := apitest.Command(t, "redis-cli", "-p", port, "HVALS", "room_node_map")
 		query.Stdout = nil
@@ -42,12 +42,12 @@ func TestRoomsSpreadOverTwoNodesAndOutliveOne(t *testing.T) {
 		return len(slices.Compact(slices.Sorted(strings.FieldsSeq(string(nodes)))))
 	}
 
-	var calls []*mediatest.Call
+	var calls []*enginetest.Call
 	var listeners []*robot.Client
 	var tapped atomic.Int32
 	for nodesInUse() < 2 { // LiveKit draws lots
 		require.Less(t, len(calls), 30)
-		c := mediatest.Open(t, engine, media.RoomID(fmt.Sprint("room", len(calls))))
+		c := enginetest.Open(t, engine, media.RoomID(fmt.Sprint("room", len(calls))))
 		c.Publish(c.Join("ann"), sfu.Microphone)
 		require.NoError(t, c.Room.Tap(t.Context(), func(media.Track) { tapped.Add(1) }))
 		calls, listeners = append(calls, c), append(listeners, c.Join("bob"))
@@ -80,7 +80,7 @@ func TestOnlyATicketHoldersSignallingGetsThrough(t *testing.T) {
 	require.NoError(t, err)
 	assert.ErrorIs(t, wrong.Check(t.Context()), media.ErrUnavailable)
 
-	c := mediatest.Open(t, mediatest.LiveKit(t, node.URL), "room")
+	c := enginetest.Open(t, enginetest.LiveKit(t, node.URL), "room")
 	token := c.Admit("ann").Token
 	for url, want := range map[string]int{
 		c.URL + "/media/rtc/validate?access_token=" + token:                        200,
@@ -99,7 +99,7 @@ func TestOnlyATicketHoldersSignallingGetsThrough(t *testing.T) {
 func TestWhoeverSlipsInIsPutOut(t *testing.T) {
 	t.Parallel()
 	node := apitest.StartLiveKit(t)
-	c := mediatest.Open(t, mediatest.LiveKit(t, node.URL), "room")
+	c := enginetest.Open(t, enginetest.LiveKit(t, node.URL), "room")
 	c.Join("ann")
 	c.Admit("eve")
 	require.NoError(t, c.Room.Evict(t.Context(), "eve"))

@@ -11,32 +11,32 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"meetclub/backend/apitest"
+	"meetclub/backend/enginetest"
 	"meetclub/backend/media"
-	"meetclub/backend/media/mediatest"
 	"meetclub/backend/robot"
 	"meetclub/backend/sfu"
 )
 
 // TestTheContract holds every engine to what the seam promises.
 func TestTheContract(t *testing.T) {
-	engines := map[string]media.Engine{"sfu": mediatest.SFU(t), "livekit": mediatest.LiveKit(t, apitest.StartLiveKit(t).URL)}
+	engines := map[string]media.Engine{"sfu": enginetest.SFU(t), "livekit": enginetest.LiveKit(t, apitest.StartLiveKit(t).URL)}
 	for engineName, engine := range engines {
-		for name, promise := range map[string]func(*mediatest.Call){
+		for name, promise := range map[string]func(*enginetest.Call){
 			"sound needs no view": soundNeedsNoView, "the picture follows its tile": pictureFollowsItsTile,
 			"a grant is enforced": grantIsEnforced, "the zero grant only receives": zeroGrantOnlyReceives,
 			"eviction voids the ticket": evictionVoidsTheTicket, "a new ticket replaces the old": newTicketReplacesTheOld,
-			"rooms are apart":          func(c *mediatest.Call) { roomsAreApart(c, mediatest.Open(c.T, engine, "other")) },
+			"rooms are apart":          func(c *enginetest.Call) { roomsAreApart(c, enginetest.Open(c.T, engine, "other")) },
 			"the tap gets every track": tapGetsEveryTrack,
 		} {
 			t.Run(engineName+"/"+name, func(t *testing.T) {
 				t.Parallel()
-				promise(mediatest.Open(t, engine, media.RoomID(name)))
+				promise(enginetest.Open(t, engine, media.RoomID(name)))
 			})
 		}
 	}
 }
 
-func soundNeedsNoView(c *mediatest.Call) {
+func soundNeedsNoView(c *enginetest.Call) {
 	ann, bob := c.Join("ann"), c.Join("bob")
 	c.Publish(ann, sfu.Camera)
 	voice := c.Publish(ann, sfu.Microphone)[0]
@@ -51,7 +51,7 @@ func soundNeedsNoView(c *mediatest.Call) {
 	c.Until("ann is silent", func() bool { return len(bob.Speakers()) == 0 })
 }
 
-func pictureFollowsItsTile(c *mediatest.Call) {
+func pictureFollowsItsTile(c *enginetest.Call) {
 	ann, bob := c.Join("ann"), c.Join("bob")
 	c.Publish(ann, sfu.Camera)
 	for _, size := range []int{180, 720, 360} {
@@ -60,7 +60,7 @@ func pictureFollowsItsTile(c *mediatest.Call) {
 	}
 }
 
-func grantIsEnforced(c *mediatest.Call) {
+func grantIsEnforced(c *enginetest.Call) {
 	ann, bob, cai := c.Join("ann"), c.Join("bob"), c.Join("cai")
 	c.Publish(ann, sfu.Microphone)
 	c.Publish(cai, sfu.Microphone)
@@ -71,11 +71,11 @@ func grantIsEnforced(c *mediatest.Call) {
 	inbox := bob.Inbox("ann", sfu.Microphone)
 	c.Stops(func() int { return len(inbox.Packets()) }, func() { c.Receives(bob, "cai", sfu.Microphone, 10) })
 
-	require.NoError(c, c.Room.Allow(c.Context(), "ann", mediatest.Everything))
+	require.NoError(c, c.Room.Allow(c.Context(), "ann", enginetest.Everything))
 	c.Receives(bob, "ann", sfu.Microphone, 20)
 }
 
-func zeroGrantOnlyReceives(c *mediatest.Call) {
+func zeroGrantOnlyReceives(c *enginetest.Call) {
 	ticket := c.Admit("eve")
 	require.NoError(c, c.Room.Allow(c.Context(), "eve", media.Grant{}), "the ticket is older than the grant")
 	ann, eve := c.Join("ann"), c.Dial(ticket)
@@ -85,7 +85,7 @@ func zeroGrantOnlyReceives(c *mediatest.Call) {
 	assert.Zero(c, ann.Received())
 }
 
-func requireVoid(c *mediatest.Call, ticket media.Ticket) {
+func requireVoid(c *enginetest.Call, ticket media.Ticket) {
 	if client, err := robot.Dial(c.Context(), c.URL, ticket, robot.Options{}); err == nil {
 		defer client.Close()
 		<-client.Done()
@@ -93,7 +93,7 @@ func requireVoid(c *mediatest.Call, ticket media.Ticket) {
 	}
 }
 
-func evictionVoidsTheTicket(c *mediatest.Call) {
+func evictionVoidsTheTicket(c *enginetest.Call) {
 	ticket := c.Admit("eve")
 	ann, bob, eve := c.Join("ann"), c.Join("bob"), c.Dial(ticket)
 	c.Publish(ann, sfu.Microphone)
@@ -104,7 +104,7 @@ func evictionVoidsTheTicket(c *mediatest.Call) {
 	requireVoid(c, ticket)
 }
 
-func newTicketReplacesTheOld(c *mediatest.Call) {
+func newTicketReplacesTheOld(c *enginetest.Call) {
 	c.Publish(c.Join("ann"), sfu.Microphone)
 	old := c.Admit("bob")
 	first := c.Dial(old)
@@ -115,14 +115,14 @@ func newTicketReplacesTheOld(c *mediatest.Call) {
 	c.Stops(first.Received, func() { c.Receives(second, "ann", sfu.Microphone, 10) })
 }
 
-func roomsAreApart(c, other *mediatest.Call) {
+func roomsAreApart(c, other *enginetest.Call) {
 	outsider := other.Join("bob")
 	c.Publish(c.Join("ann"), sfu.Microphone)
 	c.Receives(c.Join("bob"), "ann", sfu.Microphone, 20)
 	assert.Zero(c, outsider.Received())
 }
 
-func tapGetsEveryTrack(c *mediatest.Call) {
+func tapGetsEveryTrack(c *enginetest.Call) {
 	c.Publish(c.Join("ann"), sfu.Microphone)
 	ctx, stop := context.WithCancel(c.Context())
 	defer stop()

@@ -9,17 +9,17 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
 
+	"meetclub/backend/enginetest"
 	"meetclub/backend/media"
-	"meetclub/backend/media/mediatest"
 	"meetclub/backend/robot"
 	"meetclub/backend/sfu"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-func newCall(t *testing.T) *mediatest.Call {
+func newCall(t *testing.T) *enginetest.Call {
 	t.Parallel()
-	return mediatest.Open(t, mediatest.SFU(t), "room")
+	return enginetest.Open(t, enginetest.SFU(t), "room")
 }
 
 func TestLayersFollowTheTileAndSwitchCleanly(t *testing.T) {

@@ -140,8 +140,8 @@ func (tx *Tx) descending(bucket string, from, before ID) iter.Seq2[ID, []byte] {
 		if !ok {
 			return
 		}
-		k, value := cursor.Seek(before.key())
-		if k == nil {
+		var k, value []byte
+		if past, _ := cursor.Seek(before.key()); past == nil {
 			k, value = cursor.Last()
 		} else {
 			k, value = cursor.Prev()

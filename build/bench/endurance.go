@@ -79,15 +79,12 @@ func soak(b *bench) {
 		}
 	}
 	atRest := func() (goroutines, liveMegabytes float64) {
-		time.Sleep(15 * time.Second) // past every timeout of a closing connection
-		for range 2 {                // pools are emptied by the second collection
-			metrics.Call("GET //debug/pprof/heap?gc=1")
+		time.Sleep(15 * time.Second)                // past every timeout of a closing connection
+		metrics.Call("GET //debug/pprof/heap?gc=1") // pools are emptied only by the second collection
+		read := func(path, label string) float64 {
+			return server.number(regexp.MustCompile(`(?m)^` + label + ` (\S+)`).FindStringSubmatch(string(metrics.Call("GET /" + path).Body))[1])
 		}
-		scraped := string(metrics.Call("GET //metrics").Body)
-		read := func(name string) float64 {
-			return server.number(regexp.MustCompile(`(?m)^` + name + ` (\S+)`).FindStringSubmatch(scraped)[1])
-		}
-		return read("go_goroutines"), read("go_memstats_heap_alloc_bytes") / (1 << 20)
+		return read("/metrics", "go_goroutines"), read("/debug/pprof/heap?gc=1&debug=1", "# HeapAlloc =") / (1 << 20)
 	}
 	cycle() // what is made once, on first use, is no leak
 	goroutines, megabytes := atRest()

@@ -83,6 +83,7 @@ export const cssVariables: CSSVariablesResolver = ({ colors }) => ({
     '--canvas': colors.dark[8],
     '--line': colors.dark[5],
     '--mantine-color-error': palettes.danger[3],
+    '--mantine-color-placeholder': colors.dark[2],
     '--mantine-color-bright': colors.dark[0],
     '--mantine-color-default-color': colors.dark[0],
   },

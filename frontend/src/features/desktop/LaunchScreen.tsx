@@ -62,7 +62,7 @@ function AskForNumber({ wrong }: { wrong: boolean }): ReactNode {
   return (
     <Card title={t('launch')}>
       {wrong && <Alert color="danger">{c('numberWrong')}</Alert>}
-      <Button onClick={ask}>{c('numberRequired')}</Button>
+      <Button onClick={ask}>{t('typeNumber')}</Button>
     </Card>
   )
 }

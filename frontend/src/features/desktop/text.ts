@@ -2,6 +2,7 @@ import { defineText } from '@/i18n/define'
 
 export const { useText, text } = defineText('desktop', {
   welcome: ['欢迎使用会议俱乐部', 'Welcome to MeetClub'],
+  typeNumber: ['输入会议号', 'Enter a meeting number'],
   connection: ['连接方式', 'Connection'],
   choose: ['选择会议在哪里举行，之后可以随时更改。', 'Choose where your meetings run. You can change this later.'],
   company: ['连接公司服务器', 'Connect to your company’s server'],

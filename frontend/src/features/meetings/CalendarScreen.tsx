@@ -30,7 +30,8 @@ export default function CalendarScreen(): ReactNode {
   const locale = useLanguage()
   const { themeColor, device } = usePreferences()
   const now = () => wallIn(Date.now(), zone)
-  const [view, setView] = useState<(typeof views)[number]>(device === 'mobile' ? 'day' : 'week')
+  const [chosenView, setView] = useState<(typeof views)[number]>()
+  const view = chosenView ?? (device === 'mobile' ? 'day' : 'week')
   const [date, setDate] = useState(() => now().slice(0, 10))
 
   // The six weeks around a month hold every view of any day in it.

@@ -1,5 +1,5 @@
-// Package mediatest runs a room on an engine alone, with robots in it.
-package mediatest
+// Package enginetest runs a room on an engine alone, with robots in it.
+package enginetest
 
 import (
 	"context"
