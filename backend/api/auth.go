@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 
+	"meetclub/backend/account"
 	"meetclub/backend/auth"
 	"meetclub/backend/fault"
 	"meetclub/backend/typed"
@@ -133,4 +134,9 @@ func (a *API) finishHandover(c *call, in *body[handoverClaim]) (signedInAs, erro
 	return outcome(a.Auth.FinishHandover(c.Request, in.Body.Code, in.Body.Verifier))
 }
 
-func (a *API) logout(c *call, _ *none) (none, error) { return none{}, a.Auth.SignOut(c.Session.ID) }
+func (a *API) logout(c *call, _ *none) (none, error) {
+	if c.Session.LoginType == account.LoginToken {
+		return none{}, a.Auth.RevokeToken(c.Request, c.User, c.Session.ID)
+	}
+	return none{}, a.Auth.SignOut(c.Session.ID)
+}

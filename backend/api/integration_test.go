@@ -62,6 +62,7 @@ func TestWebhooksFollowAMeetingAndAreSigned(t *testing.T) {
 	s := apitest.Start(t)
 	form := fields{"url": receiver.URL, "events": []string{"meeting.started", "meeting.ended", "recording.ready"}}
 	s.Owner.Call("POST /webhooks", with(form, fields{"url": "file:///x"})).Invalid("url")
+	s.Owner.Call("POST /webhooks", with(form, fields{"url": "http://127.0.0.1:99999"})).Invalid("url")
 	s.Owner.Call("POST /webhooks", with(form, fields{"events": []string{"x"}})).Invalid("events[0]")
 	secret := s.Owner.Call("POST /webhooks", form).Text("secret")
 	key, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(secret, "whsec_"))

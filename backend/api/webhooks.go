@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"meetclub/backend/audit"
-	"meetclub/backend/auth"
 	"meetclub/backend/store"
 	"meetclub/backend/webhook"
 )
@@ -95,7 +94,7 @@ func (a *API) tryWebhook(c *call, in *byID) (none, error) {
 		return none{}, err
 	}
 	if err := e.Try(c, c.Now); err != nil {
-		return none{}, auth.ErrService.With("error", err)
+		return none{}, webhook.ErrNotTaken.With("error", err)
 	}
 	return none{}, nil
 }

@@ -1,6 +1,8 @@
 package server_test
 
 import (
+	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -71,9 +73,9 @@ func TestABackupOfARunningServerRestoresWhole(t *testing.T) {
 	furnish(t, s)
 	file := filepath.Join(t.TempDir(), "backup")
 	for _, recordings := range []bool{true, false} {
-		require.NoError(t, server.Backup(s.Config.Data, file, recordings))
+		require.NoError(t, server.Backup(t.Context(), s.Config.Data, file, recordings))
 		data := filepath.Join(t.TempDir(), "new")
-		require.NoError(t, server.Restore(data, file))
+		require.NoError(t, server.Restore(t.Context(), data, file))
 		restored := requireFurnished(t, data, secure)
 		assert.Equal(t, s.Fingerprint, restored.Fingerprint)
 		(&apitest.Client{T: t, URL: restored.URL, Token: s.Owner.Token}).Call("GET /users/me").OK()
@@ -85,11 +87,11 @@ func TestABackupOfARunningServerRestoresWhole(t *testing.T) {
 func TestWhatIsRefusedIsLeftUntouched(t *testing.T) {
 	s, scratch := apitest.Start(t), t.TempDir()
 	file, bad, fresh := filepath.Join(scratch, "backup"), filepath.Join(scratch, "bad"), filepath.Join(scratch, "fresh")
-	require.NoError(t, server.Backup(s.Config.Data, file, false))
-	assert.ErrorContains(t, server.Backup(s.Config.Data, filepath.Join(s.Config.Data, store.FileName), false), "no backup to replace")
-	assert.ErrorContains(t, server.Backup(fresh, file, false), "no MeetClub data folder")
-	assert.ErrorIs(t, server.Restore(s.Config.Data, file), store.ErrInUse)
-	assert.ErrorIs(t, server.Restore(scratch, file), backup.ErrNotEmpty)
+	require.NoError(t, server.Backup(t.Context(), s.Config.Data, file, false))
+	assert.ErrorContains(t, server.Backup(t.Context(), s.Config.Data, filepath.Join(s.Config.Data, store.FileName), false), "no backup to replace")
+	assert.ErrorContains(t, server.Backup(t.Context(), fresh, file, false), "no MeetClub data folder")
+	assert.ErrorIs(t, server.Restore(t.Context(), s.Config.Data, file), store.ErrInUse)
+	assert.ErrorIs(t, server.Restore(t.Context(), scratch, file), backup.ErrNotEmpty)
 	s.Owner.Call("GET /users/me").OK()
 
 	sound, err := os.ReadFile(file)
@@ -98,7 +100,7 @@ func TestWhatIsRefusedIsLeftUntouched(t *testing.T) {
 	flipped[len(flipped)/2] ^= 1
 	for _, content := range [][]byte{flipped, sound[:len(sound)-1], sound[:len(sound)/2], nil, []byte("a letter")} {
 		require.NoError(t, os.WriteFile(bad, content, 0o600))
-		assert.ErrorIs(t, server.Restore(fresh, bad), backup.ErrDamaged)
+		assert.ErrorIs(t, server.Restore(t.Context(), fresh, bad), backup.ErrDamaged)
 		assert.NoDirExists(t, fresh)
 	}
 
@@ -106,9 +108,40 @@ func TestWhatIsRefusedIsLeftUntouched(t *testing.T) {
 	db, err := store.Open(future, make([]store.Migration, 99))
 	require.NoError(t, err)
 	require.NoError(t, db.Close())
-	require.NoError(t, server.Backup(future, file, false))
-	assert.ErrorIs(t, server.Restore(fresh, file), store.ErrNewerFormat)
+	require.NoError(t, server.Backup(t.Context(), future, file, false))
+	assert.ErrorIs(t, server.Restore(t.Context(), fresh, file), store.ErrNewerFormat)
 	assert.NoDirExists(t, fresh)
+}
+
+func TestABackupThatFailsKeepsTheOneBefore(t *testing.T) {
+	s, file := apitest.Start(t), filepath.Join(t.TempDir(), "backup")
+	require.NoError(t, s.Close())
+	require.NoError(t, server.Backup(t.Context(), s.Config.Data, file, false))
+	interrupted, interrupt := context.WithCancel(t.Context())
+	interrupt()
+	assert.ErrorIs(t, server.Backup(interrupted, s.Config.Data, file, false), context.Canceled)
+	assert.ErrorContains(t, server.Backup(t.Context(), s.Config.Data, os.DevNull, false), "no backup to replace")
+
+	database := filepath.Join(s.Config.Data, store.FileName)
+	content, err := os.ReadFile(database)
+	require.NoError(t, err)
+	clear(content[2*os.Getpagesize():])
+	require.NoError(t, os.WriteFile(database, content, 0o600))
+	assert.ErrorIs(t, server.Backup(t.Context(), s.Config.Data, file, false), store.ErrDamaged)
+
+	beside, _ := os.ReadDir(filepath.Dir(file))
+	assert.Len(t, beside, 1)
+	assert.NoError(t, server.Restore(t.Context(), t.TempDir(), file))
+}
+
+func TestRecordingsBehindALinkAreTaken(t *testing.T) {
+	s, elsewhere, file, data := apitest.Start(t), t.TempDir(), filepath.Join(t.TempDir(), "backup"), t.TempDir()
+	recordings := filepath.Join(s.Config.Data, "recordings")
+	require.NoError(t, errors.Join(os.WriteFile(filepath.Join(elsewhere, "video.mp4"), nil, 0o600), os.MkdirAll(recordings, 0o700)))
+	require.NoError(t, os.Symlink(elsewhere, filepath.Join(recordings, "moved")))
+	require.NoError(t, server.Backup(t.Context(), s.Config.Data, file, true))
+	require.NoError(t, server.Restore(t.Context(), data, file))
+	assert.FileExists(t, filepath.Join(data, "recordings/moved/video.mp4"))
 }
 
 var freeze = flag.String("freeze", "", "write testdata/NAME.tar.gz with this version")
@@ -118,13 +151,13 @@ func TestEveryEarlierDataFolderOpensWhole(t *testing.T) {
 	if *freeze != "" {
 		s := apitest.Start(t)
 		furnish(t, s)
-		require.NoError(t, server.Backup(s.Config.Data, fmt.Sprintf("testdata/%s.tar.gz", *freeze), true))
+		require.NoError(t, server.Backup(t.Context(), s.Config.Data, fmt.Sprintf("testdata/%s.tar.gz", *freeze), true))
 	}
 	files, _ := filepath.Glob("testdata/*.tar.gz")
 	require.NotEmpty(t, files)
 	for _, file := range files {
 		data := t.TempDir()
-		require.NoError(t, server.Restore(data, file))
+		require.NoError(t, server.Restore(t.Context(), data, file))
 		assert.Equal(t, "video/mp4", requireFurnished(t, data).Owner.Call("GET /recordings/1/file").Header.Get("Content-Type"))
 	}
 }

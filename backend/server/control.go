@@ -45,10 +45,13 @@ func serveControl(data string, db *store.DB) (stop func() error, err error) {
 		_ = json.NewEncoder(w).Encode(rescued) // the command has gone
 	})
 	routes.HandleFunc("GET /database", func(w http.ResponseWriter, _ *http.Request) {
-		_ = db.Snapshot(func(size int64) (io.Writer, error) { // the command sees a short answer
+		err := db.Snapshot(func(size int64) (io.Writer, error) {
 			w.Header().Set("Content-Length", strconv.FormatInt(size, 10))
 			return w, nil
 		})
+		if errors.Is(err, store.ErrDamaged) { // any other shows as a short answer
+			http.Error(w, err.Error(), http.StatusInternalServerError)
+		}
 	})
 	return serveAside(listener, routes), nil
 }
@@ -71,7 +74,7 @@ func ask(data, method, path string) (*http.Response, error) {
 		return nil, err
 	}
 	response, err := (&http.Transport{
-		DisableKeepAlives: true, ResponseHeaderTimeout: time.Minute,
+		DisableKeepAlives: true, ResponseHeaderTimeout: 10 * time.Minute,
 		DialContext: func(context.Context, string, string) (net.Conn, error) { return net.Dial("unix", controlSocket(data)) },
 	}).RoundTrip(request)
 	if err != nil || response.StatusCode == http.StatusOK {
@@ -118,7 +121,7 @@ func Rescue(data, address string) (rescued auth.Rescued, err error) {
 }
 
 // Backup writes a data folder to a file, whether or not a server is running on it.
-func Backup(data, file string, recordings bool) error {
+func Backup(ctx context.Context, data, file string, recordings bool) error {
 	if err := requireDataFolder(data); err != nil {
 		return err
 	}
@@ -126,7 +129,7 @@ func Backup(data, file string, recordings bool) error {
 	if recordings {
 		folders = append(folders, "recordings")
 	}
-	return backup.Write(file, data, folders, func(open func(size int64) (io.Writer, error)) error {
+	return backup.Write(ctx, file, data, folders, func(open func(size int64) (io.Writer, error)) error {
 		if !Running(data) {
 			db, err := store.OpenToRead(data)
 			if err != nil {
@@ -148,15 +151,15 @@ func Backup(data, file string, recordings bool) error {
 }
 
 // Restore unpacks a backup into a folder that is empty, or not there yet.
-func Restore(data, file string) error {
+func Restore(ctx context.Context, data, file string) error {
 	if Running(data) {
 		return fmt.Errorf("data folder %s: %w", data, store.ErrInUse)
 	}
-	return backup.Restore(file, data, func() error {
+	return backup.Restore(ctx, file, data, func() error {
 		db, err := store.Open(data, Migrations)
 		if err != nil {
 			return err
 		}
-		return db.Close()
+		return errors.Join(db.Verify(), db.Close())
 	})
 }

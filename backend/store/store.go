@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -31,6 +32,7 @@ const (
 // Why a data folder cannot be opened.
 var (
 	ErrInUse       = errors.New("another MeetClub process is using it")
+	ErrDamaged     = errors.New("its database is damaged; restore a backup")
 	ErrNewerFormat = errors.New("a newer MeetClub wrote it; upgrade this program")
 )
 
@@ -55,7 +57,8 @@ func Open(folder string, migrations []Migration) (*DB, error) {
 	return db, nil
 }
 
-func open(folder string, migrations []Migration) (*DB, error) {
+func open(folder string, migrations []Migration) (_ *DB, err error) {
+	defer catchDamage(&err, debug.SetPanicOnFault(true))
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
 	}
@@ -69,8 +72,17 @@ func open(folder string, migrations []Migration) (*DB, error) {
 	return db, nil
 }
 
-func openFile(folder string, readOnly bool) (*DB, error) {
-	options := &bbolt.Options{Timeout: lockWait, FreelistType: bbolt.FreelistMapType, ReadOnly: readOnly}
+// catchDamage is deferred. bbolt panics at a page that makes no sense, or follows it outside the file.
+func catchDamage(err *error, faultsPanicked bool) {
+	debug.SetPanicOnFault(faultsPanicked)
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%w (%v)", ErrDamaged, cause)
+	}
+}
+
+func openFile(folder string, readOnly bool) (_ *DB, err error) {
+	defer catchDamage(&err, debug.SetPanicOnFault(true))
+	options := &bbolt.Options{Timeout: lockWait, FreelistType: bbolt.FreelistMapType, ReadOnly: readOnly, PreLoadFreelist: true}
 	if runtime.GOOS != "windows" { // there the file would take that size
 		options.InitialMmapSize = mapSize
 	}
@@ -110,8 +122,21 @@ func (db *DB) upgrade(migrations []Migration) error {
 	return db.Update(func(tx *Tx) error { return migrate(tx, migrations) })
 }
 
+// Verify walks every page that holds records.
+func (db *DB) Verify() (err error) {
+	defer catchDamage(&err, debug.SetPanicOnFault(true))
+	return db.bolt.View(func(tx *bbolt.Tx) error {
+		return tx.ForEach(func(_ []byte, bucket *bbolt.Bucket) error {
+			return bucket.ForEach(func(_, _ []byte) error { return nil })
+		})
+	})
+}
+
 // Snapshot copies the database as it is at one moment, while writes go on, to a writer that open gives for that size.
 func (db *DB) Snapshot(open func(size int64) (io.Writer, error)) error {
+	if err := db.Verify(); err != nil { // or it would take the place of a sound copy
+		return err
+	}
 	return db.bolt.View(func(tx *bbolt.Tx) error {
 		w, err := open(tx.Size())
 		if err == nil {

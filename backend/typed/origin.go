@@ -1,8 +1,10 @@
 package typed
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"meetclub/backend/fault"
@@ -32,13 +34,19 @@ func Origin(text string) (string, error) {
 }
 
 // ErrURL refuses the address of a service.
-var ErrURL = fault.Define(fault.Invalid, "bad_url", "地址须以 {schemes} 开头，并包含主机名", "The address must start with {schemes} and name a host")
+var ErrURL = fault.Define(fault.Invalid, "bad_url", "地址须以 {schemes} 之一开头，并包含主机名", "The address must start with one of {schemes} and name a host")
+
+// ErrPort refuses such an address's port.
+var ErrPort = fault.Define(fault.Invalid, "bad_port", "端口不能大于 65535", "A port is at most 65535")
 
 // URL reads an absolute address with one of the schemes.
 func URL(text string, schemes ...string) (*url.URL, error) {
 	u, err := url.Parse(text)
 	if err != nil || !slices.Contains(schemes, u.Scheme) || u.Hostname() == "" {
-		return nil, ErrURL.With("schemes", strings.Join(schemes, ":// / ")+"://")
+		return nil, ErrURL.With("schemes", strings.Join(schemes, "://, ")+"://")
+	}
+	if _, err := strconv.ParseUint(cmp.Or(u.Port(), "0"), 10, 16); err != nil {
+		return nil, ErrPort
 	}
 	return u, nil
 }

@@ -5,7 +5,9 @@ package backup
 import (
 	"archive/tar"
 	"bufio"
+	"cmp"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -22,20 +24,19 @@ const mark = "MeetClub backup"
 
 // Write makes a backup of the database, which snapshot copies, and of some folders
 // under data. The file appears whole or not at all, and replaces nothing but a backup.
-func Write(file, data string, folders []string, snapshot func(open func(size int64) (io.Writer, error)) error) error {
-	if old, err := os.Open(file); err == nil {
-		_, err = unzip(old)
-		if info, statErr := old.Stat(); errors.Join(statErr, old.Close()) != nil || err != nil && info.Size() > 0 {
-			return fmt.Errorf("%s is there already, and is no backup to replace", file)
+func Write(ctx context.Context, file, data string, folders []string, snapshot func(open func(size int64) (io.Writer, error)) error) error {
+	if target, err := filepath.EvalSymlinks(file); err == nil {
+		if file = target; !replaceable(file) {
+			return fmt.Errorf("%s is there already, and is no backup to replace; name a new file", file)
 		}
 	}
 	draft, err := os.CreateTemp(filepath.Dir(file), ".meetclub-backup-")
 	if err != nil {
-		return err
+		return fmt.Errorf("writing into the folder %s: %w", filepath.Dir(file), cmp.Or(errors.Unwrap(err), err))
 	}
 	defer os.Remove(draft.Name())
 
-	buffered := bufio.NewWriterSize(draft, 1<<20)
+	buffered := bufio.NewWriterSize(stoppable{ctx, draft}, 1<<20)
 	zipped, _ := gzip.NewWriterLevel(buffered, gzip.BestSpeed) // the level is sound
 	zipped.Comment = mark
 	archive := tar.NewWriter(zipped)
@@ -47,13 +48,51 @@ func Write(file, data string, folders []string, snapshot func(open func(size int
 			err = addFolder(archive, os.DirFS(data), folder)
 		}
 	}
-	if err := errors.Join(err, archive.Close(), zipped.Close(), buffered.Flush(), draft.Sync(), draft.Close()); err != nil {
+	if err := cmp.Or(err, archive.Close(), zipped.Close(), buffered.Flush(), draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
 	return os.Rename(draft.Name(), file)
 }
 
-// addFolder passes over what the server deletes meanwhile.
+func replaceable(path string) bool {
+	file, info, err := openRegular(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	_, err = unzip(file)
+	return err == nil || info.Size() == 0
+}
+
+// openRegular looks first, since opening a pipe would wait.
+func openRegular(path string) (*os.File, fs.FileInfo, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, nil, err
+	} else if !info.Mode().IsRegular() {
+		return nil, nil, fmt.Errorf("%s is not an ordinary file", path)
+	}
+	file, err := os.Open(path)
+	return file, info, err
+}
+
+// A stoppable file fails once its context has ended.
+type stoppable struct {
+	ctx  context.Context
+	file *os.File
+}
+
+func (s stoppable) Read(b []byte) (int, error)  { return s.unlessStopped(s.file.Read, b) }
+func (s stoppable) Write(b []byte) (int, error) { return s.unlessStopped(s.file.Write, b) }
+
+func (s stoppable) unlessStopped(move func([]byte) (int, error), b []byte) (int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return move(b)
+}
+
+// addFolder follows links, and passes over what the server deletes meanwhile.
 func addFolder(archive *tar.Writer, data fs.FS, folder string) error {
 	return fs.WalkDir(data, folder, func(name string, entry fs.DirEntry, err error) error {
 		if draft, _ := filepath.Match("draft*", filepath.Base(name)); err == nil && draft && entry.IsDir() {
@@ -61,6 +100,8 @@ func addFolder(archive *tar.Writer, data fs.FS, folder string) error {
 		}
 		if err == nil && entry.Type().IsRegular() {
 			err = addFile(archive, data, name)
+		} else if err == nil && entry.Type() == fs.ModeSymlink {
+			err = addFolder(archive, data, name)
 		}
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil

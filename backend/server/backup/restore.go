@@ -2,7 +2,9 @@ package backup
 
 import (
 	"archive/tar"
+	"cmp"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -24,7 +26,7 @@ const lostAndFound = "lost+found"
 
 // Restore reads the whole backup before it writes anything. If the writing, or the
 // check that follows it, fails, the folder is left as it was.
-func Restore(file, data string, check func() error) error {
+func Restore(ctx context.Context, file, data string, check func() error) error {
 	found, err := contents(data)
 	existed := !errors.Is(err, fs.ErrNotExist)
 	if len(found) > 0 {
@@ -33,13 +35,14 @@ func Restore(file, data string, check func() error) error {
 	if err != nil && existed {
 		return fmt.Errorf("data folder %s: %w", data, err)
 	}
-	source, err := os.Open(file)
+	opened, _, err := openRegular(file)
 	if err != nil {
 		return err
 	}
-	defer source.Close()
+	defer opened.Close()
+	source := stoppable{ctx, opened}
 	if err := read(source, func(string, io.Reader) error { return nil }); err != nil {
-		return fmt.Errorf("%s: %w (%w)", file, ErrDamaged, err)
+		return cmp.Or(ctx.Err(), fmt.Errorf("%s: %w (%w)", file, ErrDamaged, err))
 	}
 
 	if err = unpack(source, data); err == nil {
@@ -68,9 +71,9 @@ func contents(folder string) (names []string, err error) {
 }
 
 // unpack gives the database its name last, so that a restore that is cut short is not taken for a whole one.
-func unpack(source *os.File, data string) error {
+func unpack(source stoppable, data string) error {
 	const unfinished = ".restoring"
-	if _, err := source.Seek(0, io.SeekStart); err != nil {
+	if _, err := source.file.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
 	err := read(source, func(name string, content io.Reader) error {
@@ -98,7 +101,7 @@ func unpack(source *os.File, data string) error {
 func unzip(source io.Reader) (*gzip.Reader, error) {
 	zipped, err := gzip.NewReader(source)
 	if err == nil && zipped.Comment != mark {
-		err = errors.New("it lacks the mark")
+		err = errors.New("meetclub backup did not write it, or it has been packed again")
 	}
 	return zipped, err
 }

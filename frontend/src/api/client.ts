@@ -74,7 +74,7 @@ let askingToSignIn = false
 
 function report(error: ApiError): void {
   if (!endsSession(error)) {
-    toast.error(error.detail)
+    toast.error(error.message)
   } else if (error.code !== 'A0230' || error.status === 403) {
     if (error.code !== 'A0200') toast.afterReload('error', common('pageExpired'))
     resetToken()
