@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pion/rtcp"
@@ -11,9 +12,15 @@ import (
 	"meetclub/backend/sfu/bandwidth"
 )
 
+// audience is the size of room from which its watchers' reports are worth saving on.
+const audience = 25
+
 // A gauge is a down link's estimator, which all its tracks share.
 type gauge struct {
+	peers *atomic.Int32 // in the room
+
 	mu        sync.Mutex
+	watcher   bool // the client sends nothing
 	estimator *bandwidth.Estimator
 }
 
@@ -21,16 +28,17 @@ type gauge struct {
 func (g *gauge) sent(bytes int, now time.Time) (number uint16, numbered bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	g.estimator.Glancing = g.watcher && g.peers.Load() >= audience
 	if !g.estimator.Watching(now) {
 		return 0, false
 	}
 	return g.estimator.Sent(bytes, now), true
 }
 
-func (g *gauge) glance(only bool) {
+func (g *gauge) setWatcher(watcher bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.estimator.Glancing = only
+	g.watcher = watcher
 }
 
 func (g *gauge) suspect(now time.Time) {

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"meetclub/backend/media"
@@ -42,6 +43,7 @@ type room struct {
 	ticker sync.WaitGroup
 
 	dispatcher *dispatcher
+	size       atomic.Int32 // of peers, for those who hold no lock
 
 	mu       sync.Mutex
 	peers    map[media.PeerID]*peer // nil once closed
@@ -67,6 +69,7 @@ func (r *room) Admit(_ context.Context, id media.PeerID, grant media.Grant) (med
 	if p == nil {
 		p = &peer{id: id, room: r}
 		r.peers[id] = p
+		r.size.Add(1)
 	}
 	r.disconnect(p)
 	p.grant = grant
@@ -115,6 +118,7 @@ func (r *room) evict(p *peer) {
 	p.token = ""
 	r.disconnect(p)
 	delete(r.peers, p.id)
+	r.size.Add(-1)
 }
 
 // disconnect cuts a peer's media at once; its session then cleans up after itself.

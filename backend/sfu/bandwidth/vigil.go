@@ -4,7 +4,7 @@ import "time"
 
 // Hearing a report costs as much as sending a frame, and a viewer reports only
 // packets that carry a number. So an audience's links are merely glanced at until
-// there is a sign of trouble. A fall is then seen a second or so later.
+// there is a sign of trouble. A fall is then seen up to some seconds later.
 const (
 	glanceEvery = 500 * time.Millisecond
 	vigilLength = 3 * time.Second
