@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest'
-import { nextFloor } from './floor'
+import { expect, test, vi } from 'vitest'
+import { createStore } from 'zustand/vanilla'
+import { nextFloor, watchFloor } from './floor'
 import { gap, gridTile, pageSize, paginate } from './layout'
 import { emptyRoom, reduce } from './state'
 
@@ -33,6 +34,19 @@ test('a second of speech takes the stage, a cough does not, and nobody is cut of
   expect([at(0, 'bob'), at(900, 'bob'), at(950), at(1100, 'bob')]).toEqual(['ann', 'ann', 'ann', 'ann'])
   expect(at(2100, 'bob')).toBe('bob')
   expect([at(2200, 'cai', 'bob'), at(9000, 'cai', 'bob')]).toEqual(['bob', 'bob'])
+})
+
+test('the floor is reported once for each holder, and needs no timer in between', () => {
+  vi.useFakeTimers()
+  const [media, report] = [createStore(() => ({ speakers: ['me'] })), vi.fn()]
+  const stop = watchFloor(media, 'me', report)
+  expect(vi.getTimerCount()).toBe(0)
+  media.setState({ speakers: ['me', 'bob'] })
+  vi.advanceTimersByTime(1000)
+  media.setState({ speakers: ['bob'] })
+  expect([report.mock.calls, vi.getTimerCount()]).toEqual([[['bob']], 0])
+  stop()
+  vi.useRealTimers()
 })
 
 test('a changed seat keeps its place', () => {

@@ -20,6 +20,8 @@ export class Call {
   private readonly subscriptions: (() => void)[]
   /** What the server last heard of our devices. */
   private told = { microphone: false, camera: false }
+  /** What the tab's storage holds, which is too slow to write for every message. */
+  private memorised = ''
 
   constructor(
     readonly entry: Entry,
@@ -130,7 +132,11 @@ export class Call {
       this.told = now
       this.send('setDevices', now)
     }
-    if (key) memorise(this.entry.number, { entry: this.entry, ...now, key })
+    const memory = `${key} ${now.microphone} ${now.camera}`
+    if (key && memory !== this.memorised) {
+      this.memorised = memory
+      memorise(this.entry.number, { entry: this.entry, ...now, key })
+    }
     this.media.publish(this.devices.store.getState(), this.screen.getState())
   }
 

@@ -30,6 +30,7 @@ interface Player {
 export class Painter {
   readonly track: MediaStreamTrack
   private readonly pen: CanvasRenderingContext2D
+  private readonly fonts = getComputedStyle(document.body).fontFamily
   private readonly players = new Map<string, Player>()
   private readonly stopTicking: () => void
 
@@ -56,7 +57,7 @@ export class Painter {
     this.keepOnly(cells.map(keyOf))
     pen.fillStyle = '#101014'
     pen.fillRect(0, 0, options.size.width, options.size.height)
-    for (const cell of cells) draw(pen, cell, this.videoFor(cell))
+    for (const cell of cells) draw(pen, this.fonts, cell, this.videoFor(cell))
     options.overlay(pen)
   }
 
@@ -93,8 +94,13 @@ export class Painter {
 
 const keyOf = ({ seat, source, height }: Cell) => `${seat.id} ${source} ${height}`
 
-function draw(pen: CanvasRenderingContext2D, { x, y, width, height, seat }: Cell, video?: HTMLVideoElement): void {
-  const font = (pixels: number) => `${pixels}px ${getComputedStyle(document.body).fontFamily}`
+function draw(
+  pen: CanvasRenderingContext2D,
+  fonts: string,
+  { x, y, width, height, seat }: Cell,
+  video?: HTMLVideoElement,
+): void {
+  const font = (pixels: number) => `${pixels}px ${fonts}`
   pen.textBaseline = 'middle'
   pen.fillStyle = '#26262e'
   pen.fillRect(x, y, width, height)

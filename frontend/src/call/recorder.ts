@@ -69,7 +69,14 @@ function mix(call: Call): { track: MediaStreamTrack; stop(): void } {
     }
   }
   follow()
-  const subscriptions = [call.media.store, call.devices.store, call.screen].map((store) => store.subscribe(follow))
+  const subscriptions = [
+    // A context that began before any click stays suspended until it is asked again.
+    call.media.store.subscribe(
+      ({ tracks }, was) => (tracks !== was.tracks || context.state === 'suspended') && follow(),
+    ),
+    call.devices.store.subscribe(follow),
+    call.screen.subscribe(follow),
+  ]
   const stop = () => {
     for (const unsubscribe of subscriptions) unsubscribe()
     context.close()

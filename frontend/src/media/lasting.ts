@@ -98,7 +98,7 @@ export class LastingSession implements MediaSession {
     let tries = 0
     this.patience = setInterval(() => {
       tries = this.connection?.pending ? tries + 1 : this.connection?.connected ? 0 : tries
-      if (tries * stepMs >= patienceMs) this.store.setState({ link: 'blocked' })
+      if (tries * stepMs >= patienceMs && this.snapshot().link !== 'blocked') this.store.setState({ link: 'blocked' })
     }, stepMs)
   }
 

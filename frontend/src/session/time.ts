@@ -1,11 +1,14 @@
-import { useLanguage } from '@/i18n/language'
+import { currentLanguage, useLanguage } from '@/i18n/language'
 import { useSession } from './me'
 
-export const browserZone = (): string => Intl.DateTimeFormat().resolvedOptions().timeZone
+// Making a formatter costs about as much as using one a hundred times.
+const formatters = new Map<string, Intl.DateTimeFormat>()
+
+export const browserZone = Intl.DateTimeFormat().resolvedOptions().timeZone
 
 /** The zone in the user's profile, or else the browser's. */
 export function useZone(): string {
-  return useSession(({ me }) => me?.timezone) || browserZone()
+  return useSession(({ me }) => me?.timezone) || browserZone
 }
 
 const styles = {
@@ -18,11 +21,24 @@ const styles = {
 
 export type Format = (instant: string | number, style?: keyof typeof styles) => string
 
+function formatIn(language: string, timeZone: string): Format {
+  return (instant, style = 'dateTime') => {
+    const key = `${language} ${timeZone} ${style}`
+    const formatter = formatters.get(key) ?? new Intl.DateTimeFormat(language, { ...styles[style], timeZone })
+    formatters.set(key, formatter)
+    const date = new Date(instant)
+    return Number.isNaN(date.getTime()) ? '' : formatter.format(date) // which would throw
+  }
+}
+
 /** Writes an instant in the viewer's language and zone. */
 export function useFormat(): Format {
-  const language = useLanguage()
-  const timeZone = useZone()
-  return (instant, style = 'dateTime') => new Date(instant).toLocaleString(language, { ...styles[style], timeZone })
+  return formatIn(useLanguage(), useZone())
+}
+
+/** The same outside a component. */
+export function currentFormat(): Format {
+  return formatIn(currentLanguage(), useSession.getState().me?.timezone || browserZone)
 }
 
 /** What the clocks in a zone show at an instant, as 2027-03-15 09:00:00. */

@@ -1,9 +1,11 @@
-import { useInterval } from '@mantine/hooks'
-import { useState } from 'react'
+import { useEffect, useState } from 'react'
 
 /** The time, for a component that shows it. */
 export function useNow(intervalMs: number): number {
   const [now, setNow] = useState(Date.now)
-  useInterval(() => setNow(Date.now()), intervalMs, { autoInvoke: true })
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), intervalMs)
+    return () => clearInterval(timer)
+  }, [intervalMs])
   return now
 }

@@ -35,7 +35,7 @@ async function openForm(
   editing?: boolean,
 ): Promise<void> {
   const { me } = useSession.getState()
-  const zone = me?.timezone || browserZone()
+  const zone = me?.timezone || browserZone
   const [policy, personalRoom] = await Promise.all([call(api.GET('/profile/policy')), readPersonalRoom()])
   const soon = wallIn(Math.ceil(Date.now() / halfHour) * halfHour, zone)
   const draft = fill(blankDraft(text('defaultTopic', { name: me?.displayName ?? '' }), wall ?? soon, zone, policy))

@@ -36,7 +36,7 @@ export function Region(): ReactNode {
             w={300}
             clearable
             aria-label={c('timeZone')}
-            placeholder={`${t('asBrowser')} · ${browserZone()}`}
+            placeholder={`${t('asBrowser')} · ${browserZone}`}
             value={me.timezone || null}
             onChange={(name) => zone.mutate(name ?? '')}
           />

@@ -17,7 +17,8 @@ const nameOf = (number: number) => text('breakoutNumber', { number })
 export function Breakouts(): ReactNode {
   const t = useText()
   const own = useOwnSeat()
-  const { room, seats } = useRoom((state) => state)
+  const room = useRoom(({ room }) => room)
+  const seats = useRoom(({ seats }) => seats)
   const { names = [], open = false } = room?.breakouts ?? {}
   if (!moderates(own)) return null
   if (names.length === 0) return <Plan />

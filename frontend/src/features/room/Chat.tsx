@@ -1,6 +1,6 @@
 import { ActionIcon, Anchor, Box, FileButton, Group, NativeSelect, Text } from '@mantine/core'
 import { IconPaperclip } from '@tabler/icons-react'
-import { type ReactNode, useEffect, useRef } from 'react'
+import { memo, type ReactNode, useEffect, useRef } from 'react'
 import { withLinks } from '@/call/chat'
 import { type ChatLine, views } from '@/call/state'
 import { useFormat } from '@/session/time'
@@ -14,7 +14,9 @@ import { useView } from './view'
 export function Chat(): ReactNode {
   const t = useText()
   const call = useCall()
-  const { chat, self, online } = useRoom((state) => state)
+  const chat = useRoom(({ chat }) => chat)
+  const self = useRoom(({ self }) => self)
+  const online = useRoom(({ online }) => online)
   const viewer = views(useOwnSeat())
   const { readers, to } = useReaders()
   const seconds = useRoom(({ room }) => room?.controls.slowSeconds)
@@ -95,7 +97,8 @@ const [toPanel, toNobody] = ['the panel', 'nobody']
 function useReaders(): { readers: { value: string; label: string }[]; to: string } {
   const t = useText()
   const own = useOwnSeat()
-  const { seats, room } = useRoom((state) => state)
+  const seats = useRoom(({ seats }) => seats)
+  const room = useRoom(({ room }) => room)
   const chosen = useView(({ chatTo }) => chatTo)
   const [all, panel] = [
     { value: '', label: t('toEveryone') },
@@ -115,7 +118,7 @@ function useReaders(): { readers: { value: string; label: string }[]; to: string
   return { readers, to: chosen }
 }
 
-function Line({ line, self }: { line: ChatLine; self: string }): ReactNode {
+const Line = memo(function Line({ line, self }: { line: ChatLine; self: string }): ReactNode {
   const t = useText()
   const format = useFormat()
   const from = line.from === self ? t('me') : nameOf({ name: line.fromName, alias: line.alias })
@@ -141,4 +144,4 @@ function Line({ line, self }: { line: ChatLine; self: string }): ReactNode {
       {line.file && <Attachment file={line.file} />}
     </Box>
   )
-}
+})

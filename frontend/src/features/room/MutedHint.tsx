@@ -8,8 +8,10 @@ import { useCall } from './context'
 import classes from './Room.module.css'
 import { useText } from './text'
 
-/** About a second and a half of speech, in the level meter's steps. A cough does not get there. */
-const loudSteps = 18
+/** Half a level meter's rate, since this runs for as long as someone is muted. */
+const stepMs = 160
+/** About a second and a half of speech. A cough does not get there. */
+const loudSteps = 9
 const loud = 0.5
 const shownMs = 6000
 /** Somebody who talks to their own room on purpose is not nagged. */
@@ -25,12 +27,16 @@ export function MutedHint(): ReactNode {
     if (!muted) return
     const ear = Object.assign(muted.clone(), { enabled: true })
     let [heard, shownAt] = [0, Number.NEGATIVE_INFINITY]
-    const stop = watchLevel(ear, (level) => {
-      const now = performance.now()
-      heard = Math.min(loudSteps, Math.max(0, heard + (level > loud ? 1 : -0.5)))
-      if (heard === loudSteps && now - shownAt > restMs) shownAt = now
-      setShown(now - shownAt < shownMs)
-    })
+    const stop = watchLevel(
+      ear,
+      (level) => {
+        const now = performance.now()
+        heard = Math.min(loudSteps, Math.max(0, heard + (level > loud ? 1 : -0.5)))
+        if (heard === loudSteps && now - shownAt > restMs) shownAt = now
+        setShown(now - shownAt < shownMs)
+      },
+      stepMs,
+    )
     return () => {
       stop()
       ear.stop()

@@ -7,7 +7,7 @@ import {
   IconVideo,
   IconVideoOff,
 } from '@tabler/icons-react'
-import { type ReactNode, useState } from 'react'
+import { memo, type ReactNode, useState } from 'react'
 import { inOrder, moderates, type Seat, views } from '@/call/state'
 import { useCall, useOwnSeat, useRoom } from './context'
 import { HostTools } from './HostTools'
@@ -85,7 +85,7 @@ export function People(): ReactNode {
   )
 }
 
-function Person({ seat, own }: { seat: Seat; own: boolean }): ReactNode {
+const Person = memo(function Person({ seat, own }: { seat: Seat; own: boolean }): ReactNode {
   const t = useText()
   const call = useCall()
   const breakout = useRoom(({ room }) => room?.breakouts.names?.[seat.breakout - 1])
@@ -138,4 +138,4 @@ function Person({ seat, own }: { seat: Seat; own: boolean }): ReactNode {
       <SeatMenu seat={seat} />
     </Group>
   )
-}
+})

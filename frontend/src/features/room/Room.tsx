@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect } from 'react'
 import { useDarkRoom } from '@/ui/Appearance'
-import { Watermark } from '@/ui/Watermark'
 import { Banners } from './Banners'
 import { ControlBar } from './ControlBar'
+import { useRoom } from './context'
 import { MutedHint } from './MutedHint'
 import classes from './Room.module.css'
 import { RoomHeader } from './RoomHeader'
@@ -13,10 +13,10 @@ import { useLocalRecording } from './useLocalRecording'
 import { useNotices } from './useNotices'
 import { useShortcuts } from './useShortcuts'
 import { useView } from './view'
-import { useWatermark } from './watermark'
+import { RoomWatermark } from './watermark'
 
 export function Room(): ReactNode {
-  const watermark = useWatermark()
+  const watermark = useRoom(({ room }) => room?.watermark)
   useDarkRoom()
   useNotices()
   useShortcuts()
@@ -28,7 +28,7 @@ export function Room(): ReactNode {
       <div className={classes.middle}>
         <main className={classes.pictures}>
           <Stage />
-          {watermark && <Watermark text={watermark} overPictures />}
+          {watermark && <RoomWatermark />}
           <div className={classes.banners}>
             <Banners />
             <Sound />

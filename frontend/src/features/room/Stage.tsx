@@ -40,8 +40,8 @@ export function Stage(): ReactNode {
             perPage={Math.max(1, Math.floor((width + gap) / (thumbnail.width + gap)))}
             tile={() => thumbnail}
           />
-          {sharer && <ScreenTile key={sharer.id} seat={sharer} size={main} />}
-          {featured && <Tile key={featured.id} seat={featured} size={gridTile(1, main)} />}
+          {sharer && <ScreenTile key={sharer.id} seat={sharer} {...main} />}
+          {featured && <Tile key={featured.id} seat={featured} {...gridTile(1, main)} />}
         </>
       ) : (
         <Pages
@@ -68,7 +68,7 @@ function Pages({ seats, perPage, tile }: PagesProps): ReactNode {
   return (
     <div className={classes.tiles}>
       {items.map((seat) => (
-        <Tile key={seat.id} seat={seat} size={size} />
+        <Tile key={seat.id} seat={seat} {...size} />
       ))}
       {page > 0 && (
         <ActionIcon

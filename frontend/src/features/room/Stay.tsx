@@ -2,7 +2,7 @@ import { Button, Loader } from '@mantine/core'
 import { IconArmchair, IconClockHour4, IconDoorExit } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { Link } from 'react-router'
-import { type RoomState, views } from '@/call/state'
+import { ownSeat, type RoomState, views } from '@/call/state'
 import { useCommon } from '@/i18n/common'
 import { useSession } from '@/session/me'
 import { PublicPage } from '@/session/PublicPage'
@@ -17,7 +17,7 @@ import { useRefusals } from './useNotices'
 /** Shows where the seat is: on its way, waiting, inside, or gone. */
 export function Stay(): ReactNode {
   const over = useRoom(({ over }) => over)
-  const place = useOwnSeat()?.place
+  const place = useRoom((state) => ownSeat(state)?.place)
   if (!over && place === 'inside') return <Room />
   return <PublicPage>{over ? <Goodbye over={over} /> : <Waiting place={place} />}</PublicPage>
 }

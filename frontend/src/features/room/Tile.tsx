@@ -1,6 +1,6 @@
 import { Avatar, Button, Loader, ThemeIcon } from '@mantine/core'
 import { IconHandStop, IconMicrophoneOff, IconScreenShare } from '@tabler/icons-react'
-import { type ReactNode, useEffect } from 'react'
+import { memo, type ReactNode, useEffect } from 'react'
 import { useStore } from 'zustand'
 import type { Size } from '@/call/layout'
 import type { Seat } from '@/call/state'
@@ -15,9 +15,8 @@ import classes from './Stage.module.css'
 import { useText } from './text'
 import { useView } from './view'
 
-interface Props {
+interface Props extends Size {
   seat: Seat
-  size: Size
 }
 
 /** Another seat's picture, which the engine sends for as long as it is asked for at this height. */
@@ -47,12 +46,12 @@ function PausedNote({ peer, source }: { peer: string; source: VideoSource }): Re
   )
 }
 
-export function Tile({ seat, size }: Props): ReactNode {
+export const Tile = memo(function Tile({ seat, width, height }: Props): ReactNode {
   const t = useText()
   const own = useRoom(({ self }) => self === seat.id)
   const speaking = useMedia(({ speakers }) => speakers.includes(seat.id))
   const local = useStore(useCall().devices.store, ({ camera }) => camera.track)
-  const remote = useRemote(seat.id, 'camera', seat.camera && !own ? size.height : 0)
+  const remote = useRemote(seat.id, 'camera', seat.camera && !own ? height : 0)
   const track = own ? local : seat.camera && !seat.away && remote
   const uncropped = useRoom(({ room }) => room?.webinar.on) // a stage may have a whiteboard at its edge
   const reaction = useView(({ reactions }) => reactions[seat.id])
@@ -60,12 +59,12 @@ export function Tile({ seat, size }: Props): ReactNode {
   return (
     <figure
       className={classes.tile}
-      style={size}
+      style={{ width, height }}
       aria-label={nameOf(seat)}
       data-seat={seat.id}
       data-speaking={speaking || undefined}
     >
-      <Face seat={seat} size={Math.min(120, size.height / 2.4)} />
+      <Face seat={seat} size={Math.min(120, height / 2.4)} />
       {track && <Video track={track} own={own} whole={uncropped && !own} />}
       <PausedNote peer={seat.id} source="camera" />
       <div className={classes.signs}>
@@ -85,7 +84,7 @@ export function Tile({ seat, size }: Props): ReactNode {
       </figcaption>
     </figure>
   )
-}
+})
 
 /** A Chinese name is known by its last two characters, others by their initials. */
 export function Face({ seat, size }: { seat: Seat; size: number }): ReactNode {
@@ -106,15 +105,16 @@ export function Face({ seat, size }: { seat: Seat; size: number }): ReactNode {
   )
 }
 
-export function ScreenTile({ seat, size }: Props): ReactNode {
+export function ScreenTile({ seat, width, height }: Props): ReactNode {
   const t = useText()
   const call = useCall()
   const own = useRoom(({ self }) => self === seat.id)
-  const track = useRemote(seat.id, 'screen', own ? 0 : size.height)
+  const track = useRemote(seat.id, 'screen', own ? 0 : height)
+  const paused = usePaused(seat.id, 'screen')
   if (own) {
     // Showing it to the sharer would make a hall of mirrors.
     return (
-      <div className={classes.tile} style={size}>
+      <div className={classes.tile} style={{ width, height }}>
         <Notice icon={IconScreenShare} title={t('youAreSharing')}>
           <Button color="danger" onClick={() => call.stopSharing()}>
             {t('stopSharingScreen')}
@@ -125,9 +125,9 @@ export function ScreenTile({ seat, size }: Props): ReactNode {
   }
   const label = t('screenOf', { name: seat.name })
   return (
-    <figure className={classes.tile} style={size} aria-label={label} data-screen>
-      <Loader type="dots" color="gray" />
-      {track && <Video track={track} whole />}
+    <figure className={classes.tile} style={{ width, height }} aria-label={label} data-screen>
+      {/* Hidden behind the picture, an animation would still cost a redraw of every frame. */}
+      {track ? <Video track={track} whole /> : !paused && <Loader type="dots" color="gray" />}
       <PausedNote peer={seat.id} source="screen" />
       <figcaption className={classes.caption}>
         <span>{label}</span>

@@ -31,6 +31,7 @@ export function useOnStage(): Seat[] {
 
 /** What makes an HTTP call count as this seat's. */
 export function useKeyHolder(): { path: { number: string }; header: { 'X-Seat-Key': string } } {
-  const { room, key } = useRoom((state) => state)
-  return { path: { number: room?.number ?? '' }, header: { 'X-Seat-Key': key } }
+  const number = useRoom(({ room }) => room?.number ?? '')
+  const key = useRoom(({ key }) => key)
+  return { path: { number }, header: { 'X-Seat-Key': key } }
 }

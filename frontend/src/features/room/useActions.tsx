@@ -19,6 +19,7 @@ import {
   IconUsers,
 } from '@tabler/icons-react'
 import { useStore } from 'zustand'
+import { useShallow } from 'zustand/shallow'
 import { float } from '@/call/floating'
 import { canRecordLocally } from '@/call/recorder'
 import { moderates, views } from '@/call/state'
@@ -36,7 +37,7 @@ import { useCall, useOwnSeat, useRoom } from './context'
 import { invitation } from './invitation'
 import { useText } from './text'
 import { type Panel, togglePanel, useView } from './view'
-import { useOverlay } from './watermark'
+import { overlayOf } from './watermark'
 
 export interface Action {
   icon: Icon
@@ -50,6 +51,20 @@ export interface Action {
   tone?: 'active'
 }
 
+/** Numbers rather than lists, so that the bar renders only when one of them changes. */
+function useCounts(): Record<'people' | 'polls' | 'unanswered' | 'questions' | 'unread', number> {
+  const read = useView(({ read }) => read)
+  return useRoom(
+    useShallow(({ seats, polls, questions, chat, self }) => ({
+      people: seats.length,
+      polls: polls.length,
+      unanswered: polls.filter(({ phase, voted }) => phase === 'open' && !voted).length,
+      questions: questions.filter(({ progress }) => progress === 'open').length,
+      unread: chat.filter(({ id, from }) => id > read && from !== self).length,
+    })),
+  )
+}
+
 /** What the control bar offers this seat, in order. */
 export function useActions(): { actions: Action[]; end(): void; leave(): void } {
   const t = useText()
@@ -58,9 +73,9 @@ export function useActions(): { actions: Action[]; end(): void; leave(): void } 
   const { me } = useSession()
   const seat = useOwnSeat()
   const d = useDeviceText()
-  const overlay = useOverlay()
-  const { room, seats, chat, polls, questions } = useRoom((state) => state)
-  const { panel, read } = useView()
+  const room = useRoom(({ room }) => room)
+  const panel = useView(({ panel }) => panel)
+  const { people, polls, unanswered, questions, unread } = useCounts()
   const sharing = useStore(call.screen, Boolean)
   const end = async () => {
     if (await confirmDialog(t('endForAll'), t('endQuestion', { topic: room?.topic ?? '' }), t('endForAll')))
@@ -68,6 +83,7 @@ export function useActions(): { actions: Action[]; end(): void; leave(): void } 
   }
   // An audience is not left to whoever happens to be on stage without a question.
   const leave = async () => {
+    const { seats } = call.room.getState()
     const abandons =
       seat?.role === 'host' && room?.webinar.on && seats.length > 1 && !seats.some(({ role }) => role === 'coHost')
     if (!abandons || (await confirmDialog(t('leave'), t('leaveQuestion'), t('leave')))) call.leave()
@@ -94,8 +110,6 @@ export function useActions(): { actions: Action[]; end(): void; leave(): void } 
   })
   const [onStage, webinar] = [!views(seat), room.webinar.on]
   const { cloud, cloudAllowed, localAllowed } = room.recording
-  const unanswered = polls.filter(({ phase, voted }) => phase === 'open' && !voted).length
-  const unread = chat.filter(({ id, from }) => id > read && from !== seat.id).length
   const actions: (Action | false | undefined)[] = [
     onStage &&
       canShareScreen() && {
@@ -105,11 +119,11 @@ export function useActions(): { actions: Action[]; end(): void; leave(): void } 
         tone: active(sharing),
         onClick: sharing ? () => call.stopSharing() : share,
       },
-    onStage && { ...toggles('people', IconUsers, 'medium'), count: seats.length },
+    onStage && { ...toggles('people', IconUsers, 'medium'), count: people },
     webinar && {
       ...toggles('questions', IconMessageQuestion, onStage ? 'medium' : 'any'),
       awaits: true,
-      count: onStage ? questions.filter(({ progress }) => progress === 'open').length : 0,
+      count: onStage ? questions : 0,
     },
     { ...toggles('chat', IconMessage, 'any'), count: unread, tone: active(panel === 'chat' || unread) },
     {
@@ -119,7 +133,7 @@ export function useActions(): { actions: Action[]; end(): void; leave(): void } 
       tone: active(seat.hand),
       onClick: () => call.send('hand', { raised: !seat.hand }),
     },
-    (moderates(seat) || polls.length > 0) && {
+    (moderates(seat) || polls > 0) && {
       ...toggles('polls', IconChartBar, 'wide'),
       count: unanswered,
       awaits: true,
@@ -161,7 +175,7 @@ export function useActions(): { actions: Action[]; end(): void; leave(): void } 
       icon: IconPictureInPicture,
       label: t('float'),
       from: 'never',
-      onClick: () => float(call, overlay).catch(() => toast.error(t('floatFailed'))),
+      onClick: () => float(call, overlayOf(call)).catch(() => toast.error(t('floatFailed'))),
     },
     seat.role !== 'host' && { icon: IconKey, label: t('claimHost'), from: 'never', onClick: () => claimHost(call) },
   ]

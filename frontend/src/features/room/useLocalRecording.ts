@@ -1,11 +1,12 @@
 import { useEffect, useEffectEvent } from 'react'
 import { create } from 'zustand'
 import { canRecordLocally, record } from '@/call/recorder'
+import { ownSeat } from '@/call/state'
 import { useSession } from '@/session/me'
 import { toast } from '@/ui/toast'
-import { useCall, useOwnSeat } from './context'
+import { useCall, useRoom } from './context'
 import { text } from './text'
-import { useOverlay } from './watermark'
+import { overlayOf } from './watermark'
 
 /** Whether this page has recorded, so that the goodbye can say where to. */
 export const useHasRecorded = create(() => false)
@@ -13,13 +14,12 @@ export const useHasRecorded = create(() => false)
 /** The room says whether this seat records. So a host's leave, auto-record and a reload all work alike. */
 export function useLocalRecording(): void {
   const call = useCall()
-  const wanted = useOwnSeat()?.recording
-  const overlay = useOverlay()
+  const wanted = useRoom((state) => ownSeat(state)?.recording)
   const run = useEffectEvent(async (until: AbortSignal) => {
     try {
       if (!canRecordLocally()) throw new Error('this browser cannot')
       useHasRecorded.setState(true, true)
-      await record(call, { owner: useSession.getState().me?.userId ?? 0, overlay, until })
+      await record(call, { owner: useSession.getState().me?.userId ?? 0, overlay: overlayOf(call), until })
       toast.success(text('savedLocally'))
     } catch {
       toast.error(text('localFailed'))
