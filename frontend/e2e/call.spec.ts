@@ -1,5 +1,5 @@
 import { fakeDevices, launchChromium, launchFirefox } from './support/browsers'
-import { allMeet, hears, join, picture, sees, sound, tile } from './support/room'
+import { allMeet, hears, join, picture, sees, sound, tile, unmute } from './support/room'
 import { button, expect, expectAccessible, test } from './support/test'
 
 async function threePeopleMeet({ server, visit }) {
@@ -33,7 +33,7 @@ async function threePeopleMeet({ server, visit }) {
       await sees(host, '<b>Bob</b>')
       expect((await sound(host, 'Ann')).packetsReceived).toBe(before.packetsReceived)
     }).toPass()
-    await button(ann, 'Unmute').click()
+    await unmute(ann)
     await button(ann, 'Start video').click()
     await Promise.all([sees(host, 'Ann'), hears(host, 'Ann')])
   })

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { act, allMeet, hears, join, more, person, say, sees, tile } from './support/room'
+import { act, allMeet, hears, join, more, person, say, sees, tile, unmute } from './support/room'
 import { button, expect, expectAccessible, field, test } from './support/test'
 
 test('a host admits, mutes, hears a raised hand, chats, sends back and removes', async ({ server, visit }) => {
@@ -19,7 +19,7 @@ test('a host admits, mutes, hears a raised hand, chats, sends back and removes',
     await button(host, 'Host controls').click()
   }
   await forbidUnmuting(true)
-  await button(ann, 'Unmute').click()
+  await unmute(ann)
   await expect(ann.getByText('does not let people unmute')).toBeVisible()
   await ann.keyboard.press('Alt+y')
   await expect(person(host, 'Ann').getByRole('img', { name: 'Hand raised' })).toBeVisible()

@@ -50,7 +50,7 @@ test('a series is scheduled from the calendar, one date is moved and one deleted
   await host.getByRole('menuitem', { name: 'Edit this occurrence' }).click()
   await field(host, 'Time').fill('15:30')
   await button(host, 'Save').click()
-  await expect(host.getByRole('article', { name: 'Stand-up' })).toContainText(/3:30\sPM/)
+  await expect(host.getByRole('article', { name: 'Stand-up' })).toContainText('15:30')
 
   await button(host, 'More for Stand-up').click()
   await host.getByRole('menuitem', { name: 'Edit all occurrences' }).click()
@@ -59,7 +59,7 @@ test('a series is scheduled from the calendar, one date is moved and one deleted
   await expect(host.getByText('undoes the changes to 2 dates')).toBeVisible()
 
   const ann = await visit('/meeting', { token: await server.token(colleague.email), timezoneId: 'UTC' })
-  await expect(ann.getByRole('article', { name: 'Stand-up' })).toContainText(/7:30\sAM.*hosted by owner/)
+  await expect(ann.getByRole('article', { name: 'Stand-up' })).toContainText(/07:30.*hosted by owner/)
 })
 
 test('a call rings, is declined, and is accepted', async ({ server, visit }) => {

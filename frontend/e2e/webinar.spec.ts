@@ -76,7 +76,7 @@ test('a webinar from registration through rehearsal, a question and a promotion,
   await button(ann, 'Upvote (0)').click()
   await button(host, 'Q&A').click()
   await expect(button(host, 'Upvote (1)')).toBeVisible()
-  await button(host, 'Type').click()
+  await button(host, 'Type an answer').click()
   await field(host, 'Your answer').fill('In March')
   await expectAccessible(host)
   await button(host, 'Send').click()

@@ -49,6 +49,10 @@ export async function allMeet(people: Record<string, Page>) {
   }
 }
 
+/** In the control bar: the hint for someone who talks while muted has a button of the same name. */
+export const unmute = (page: Page) =>
+  page.locator('footer').getByRole('button', { name: 'Unmute', exact: true }).click()
+
 export const person = (page: Page, name: string) => page.getByRole('article', { name, exact: true })
 
 export async function act(page: Page, name: string, action: string) {

@@ -46,6 +46,8 @@ test.each([
   [200, { code: 'B0001', msg: 'from msg' }, 'from msg'],
   [200, { code: 'B0001', errorMessage: 'from errorMessage' }, 'from errorMessage'],
   [200, { code: 'B0001' }, 'System error'],
+  [200, { code: 'B0001', msg: 'empty list', result: [] }, 'empty list'],
+  [200, { code: 'B0001', msg: 'empty object', result: {} }, 'empty object'],
   [401, { code: 'A0301', msg: 'not permitted' }, 'not permitted'],
   [500, {}, 'System error'],
 ])('%i %j is toasted and keeps the session', async (status, body, shown) => {

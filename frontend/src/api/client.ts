@@ -7,7 +7,7 @@ import { token } from './token'
 import { ApiError, send } from './transport'
 import type { Routes } from './types'
 
-export { ApiError }
+export { ApiError, detailOf, reasonOf } from './transport'
 
 /** The one API client. Pass what it returns to `call`. */
 export const api = createClient<Routes>({ baseUrl: `${location.origin}/rest/v1`, fetch: send })
@@ -87,7 +87,7 @@ function report(error: ApiError): void {
   }
 }
 
-export function resetToken(): void {
+function resetToken(): void {
   token.clear()
   location.assign('/login')
 }

@@ -28,6 +28,12 @@ export class ApiError extends Error {
   }
 }
 
+/** What to say of any error under the field that it is about. */
+export const detailOf = (error: Error): string => (error instanceof ApiError ? error.detail : error.message)
+
+/** The server's name for a refusal, or empty. */
+export const reasonOf = (error: Error | null): string => (error instanceof ApiError ? error.reason : '')
+
 export function ourHeaders(): Record<string, string> {
   const xsrf = document.cookie.match(/(?:^|; )XSRF-TOKEN=([^;]*)/)?.[1]
   const sid = token.get()
@@ -59,6 +65,8 @@ export async function check(response: Response): Promise<Response> {
     throw new ApiError(common('failedWithStatus', { status }), status)
   }
   const envelope: Envelope = await response.clone().json()
-  if (ok && (envelope.code === '00000' || envelope.result)) return response
+  if (ok && (envelope.code === '00000' || !isEmpty(envelope.result))) return response
   throw new ApiError(envelope.msg || envelope.errorMessage || common('systemError'), status, envelope)
 }
+
+const isEmpty = (value: unknown) => !value || (typeof value === 'object' && Object.keys(value).length === 0)

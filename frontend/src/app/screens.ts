@@ -17,6 +17,7 @@ import {
   IconVideo,
 } from '@tabler/icons-react'
 import type { ComponentType } from 'react'
+import { matchPath } from 'react-router'
 import type { Me } from '@/session/me'
 import type { text } from './text'
 
@@ -35,6 +36,8 @@ export interface Screen {
   side?: 'main' | 'admin'
   /** Whether the top navigation lists it. */
   top?: boolean
+  /** The entry that is highlighted for a screen that no menu lists. */
+  under?: string
   load: () => Promise<{ default: ComponentType }>
 }
 
@@ -54,7 +57,7 @@ export const screens: Screen[] = [
   { path: '/users', label: 'users', icon: IconUsers, roles: admins, side: 'admin', load: () => import('@/features/directory/UsersScreen') },
   { path: '/groups', label: 'groups', icon: IconBuilding, roles: admins, side: 'admin', load: () => import('@/features/directory/GroupsScreen') },
   { path: '/groupUsers', label: 'groupUsers', icon: IconUsersGroup, roles: groupAdmins, side: 'admin', load: () => import('@/features/directory/GroupUsersScreen') },
-  { path: '/groupSetting', label: 'groupSetting', icon: IconBuilding, roles: groupAdmins, load: () => import('@/features/directory/GroupSettingScreen') },
+  { path: '/groupSetting', label: 'groupSetting', icon: IconBuilding, roles: groupAdmins, under: '/groupUsers', load: () => import('@/features/directory/GroupSettingScreen') },
   { path: '/accountSetting', label: 'accountSetting', icon: IconShieldLock, roles: admins, side: 'admin', load: () => import('@/features/settings/AccountSettingScreen') },
   { path: '/joinedUsers', label: 'records', icon: IconId, roles: admins, side: 'admin', load: () => import('@/features/dashboard/RecordsScreen') },
   { path: '/audit', label: 'audit', icon: IconHistory, roles: admins, side: 'admin', load: () => import('@/features/dashboard/AuditScreen') },
@@ -64,4 +67,10 @@ export const screens: Screen[] = [
 export function mayOpen(me: Me, { roles, when }: Pick<Screen, 'roles' | 'when'>): boolean {
   const hasRole = !roles || me.roles.includes('0') || roles.some((role) => me.roles.includes(role))
   return hasRole && (when?.(me) ?? true)
+}
+
+/** The path of the menu entry that stands for an address. */
+export function entryOf(pathname: string): string | undefined {
+  const screen = screens.find(({ path }) => matchPath(path, pathname))
+  return screen?.under ?? screen?.path
 }

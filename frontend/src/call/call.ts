@@ -3,7 +3,7 @@ import { token } from '@/api/token'
 import type { Message } from '@/api/types'
 import { currentLanguage } from '@/i18n/language'
 import type { Devices } from '@/media/devices'
-import type { ScreenCapture } from '@/media/screen'
+import { releaseScreen, type ScreenCapture } from '@/media/screen'
 import { Link } from './link'
 import { CallMedia } from './media'
 import { type Entry, forget, memorise, recall } from './memory'
@@ -141,9 +141,7 @@ export class Call {
   }
 
   private setScreen(capture: ScreenCapture | undefined): void {
-    const old = this.screen.getState()
-    old?.video.stop()
-    old?.audio?.stop()
+    releaseScreen(this.screen.getState())
     this.screen.setState(capture, true)
     this.media.publish(this.devices.store.getState(), capture)
   }

@@ -10,6 +10,10 @@ export const { useText, text } = defineText('devices', {
   turn_microphone_off: ['静音', 'Mute'],
   turn_camera_on: ['开启视频', 'Start video'],
   turn_camera_off: ['停止视频', 'Stop video'],
+  shareFailed: [
+    '无法共享屏幕，请在系统设置中允许浏览器录制屏幕。',
+    'Could not share. Allow the browser to record the screen in your system’s settings.',
+  ],
   cameraIsOff: ['摄像头已关闭', 'Your camera is off'],
   cameraStarting: ['正在开启摄像头，请在浏览器中允许使用', 'Starting your camera; allow it if the browser asks'],
   level: ['输入音量', 'Input level'],

@@ -39,3 +39,8 @@ export function speak(language: Language): void {
   document.documentElement.lang = language === 'en' ? 'en' : 'zh-CN'
   if (language !== i18next.language) i18next.changeLanguage(language)
 }
+
+/** Names in a row, with the language's own comma between them. */
+export function listOf(names: string[]): string {
+  return new Intl.ListFormat(currentLanguage(), { style: 'narrow' }).format(names)
+}

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { defineText } from './define'
-import { chooseLanguage, i18next, speak } from './language'
+import { chooseLanguage, i18next, listOf, speak } from './language'
 
 import.meta.glob(['./common.ts', '/src/**/text.ts'], { eager: true })
 const sources = import.meta.glob(['/src/**/*.{ts,tsx}', '!**/*.test.*', '!**/*.d.ts'], {
@@ -56,4 +56,12 @@ test.each([
   ['', ['fr'], 'zh-cn'],
 ])('saved %j with browser %j speaks %s', (saved, browser, want) => {
   expect(chooseLanguage(saved, browser)).toBe(want)
+})
+
+test.each([
+  ['en', 'a, b, c'],
+  ['zh-cn', 'a、b、c'],
+])('%s lists names as %s', (language, want) => {
+  speak(language)
+  expect(listOf(['a', 'b', 'c'])).toBe(want)
 })

@@ -21,3 +21,8 @@ export async function captureScreen(): Promise<ScreenCapture> {
   video.contentHint = 'detail'
   return { video, audio: stream.getAudioTracks()[0] }
 }
+
+export function releaseScreen(capture: ScreenCapture | undefined): void {
+  capture?.video.stop()
+  capture?.audio?.stop()
+}

@@ -19,7 +19,7 @@ function report(seconds: number, candidate: object) {
 
 test('totals become rates since the last reading', () => {
   const reader = new StatsReader()
-  expect(reader.read([report(1, {})]).down).toMatchObject({ bitsPerSecond: 0, lossPercent: 0 })
+  expect(reader.read([report(1, {})]).down).toMatchObject({ bitsPerSecond: undefined, lossPercent: 0 })
   expect(reader.read([report(3, {})])).toMatchObject({ delayMs: 120, down: { bitsPerSecond: 8000, lossPercent: 10 } })
 })
 

@@ -1,7 +1,8 @@
 import type { Path } from './session'
 
 export interface Flow {
-  bitsPerSecond: number
+  /** Unknown until there are two readings to compare. */
+  bitsPerSecond?: number
   lossPercent: number
   /** The largest picture, such as `1280×720`, and its frames a second. */
   picture?: string
@@ -53,7 +54,7 @@ export class StatsReader {
         .filter(({ framesPerSecond }) => framesPerSecond)
         .sort((a, b) => (b.frameHeight ?? 0) - (a.frameHeight ?? 0))
       return {
-        bitsPerSecond: 8 * bytes,
+        bitsPerSecond: of(type).some(([id]) => before.has(id)) ? 8 * bytes : undefined,
         lossPercent: all > 0 ? Math.min(100, Math.round((1000 * lost) / all) / 10) : 0,
         picture: largest && `${largest.frameWidth}×${largest.frameHeight}`,
         frameRate: largest?.framesPerSecond,

@@ -3,9 +3,9 @@ import { IconId } from '@tabler/icons-react'
 import { type ReactNode, useState } from 'react'
 import { api, asFile, call, download, inline } from '@/api/client'
 import { useLanguage } from '@/i18n/language'
-import { useFormat, useZone } from '@/session/time'
+import { daysIn, useFormat, useZone, wallIn } from '@/session/time'
 import { clockTime } from '@/ui/amounts'
-import { bounds, type DayRange, DayRangeInput } from '@/ui/dates'
+import { type DayRange, DayRangeInput } from '@/ui/dates'
 import { ExportButton } from '@/ui/ExportButton'
 import { PagedTable, SearchBox, useList } from '@/ui/lists'
 import { groupNumber } from '@/ui/meetingNumber'
@@ -23,7 +23,7 @@ export function Records({ meeting }: { meeting?: number }): ReactNode {
   const [identity, setIdentity] = useState<Identity>()
   const [days, setDays] = useState<DayRange>([null, null])
   const [merged, setMerged] = useState(meeting !== undefined) // a host counts heads
-  const filter = { identity, merged, ...bounds(days) }
+  const filter = { identity, merged, ...daysIn(days, timezone) }
   const list = useList(['records', meeting, filter, useLanguage()], (paging) => {
     const query = { ...paging, ...filter }
     return call(
@@ -55,7 +55,7 @@ export function Records({ meeting }: { meeting?: number }): ReactNode {
           value={identity ?? null}
           onChange={(chosen) => setIdentity(chosen ?? undefined)}
         />
-        <DayRangeInput value={days} onChange={setDays} />
+        <DayRangeInput value={days} today={wallIn(Date.now(), timezone)} onChange={setDays} />
         <Switch label={t('merged')} checked={merged} onChange={() => setMerged(!merged)} />
         <ExportButton ml="auto" save={save} />
       </Group>
@@ -65,7 +65,10 @@ export function Records({ meeting }: { meeting?: number }): ReactNode {
         keyOf={({ id }) => id}
         empty={!narrowed && <Notice icon={IconId} title={t('noRecords')} text={t('noRecordsAdvice')} />}
         columns={[
-          !meeting && { title: t('meeting'), cell: (r) => twoLines(r.topic, groupNumber(r.meetingNumber)) },
+          !meeting && {
+            title: t('meeting'),
+            cell: (r) => twoLines(r.topic, groupNumber(r.meetingNumber)),
+          },
           { title: t('displayName'), cell: (r) => twoLines(r.displayName, r.roleName) },
           { title: t('realName'), cell: (r) => twoLines(r.realName || '–', r.groupName) },
           { title: t('contact'), cell: (r) => twoLines(r.phone || r.email || '–', r.phone && r.email) },

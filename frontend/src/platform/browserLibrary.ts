@@ -36,8 +36,12 @@ async function annotate(folder: FileSystemDirectoryHandle, change: Partial<Note>
   await write(folder, noteName, JSON.stringify({ ...(await readNote(folder)), ...change }))
 }
 
+/** What could not be finished gets one more try on each page, since there may be space by then. */
+const tried = new Set<string>()
+
 /** Copies the chunks into one file that can seek, from disk to disk. They stay if that fails. */
 async function finish(folder: FileSystemDirectoryHandle, recovered: boolean): Promise<void> {
+  tried.add(folder.name)
   const names = (await namesIn(folder)).filter((name) => name.endsWith('.chunk'))
   const chunks = new Blob(await Promise.all(names.map((name) => read(folder, name))))
   const { remux } = await import('./remux')
@@ -53,7 +57,7 @@ async function finish(folder: FileSystemDirectoryHandle, recovered: boolean): Pr
 /** A tab holds a recording's lock for as long as it writes, and the browser frees it when the tab is gone. */
 async function look(id: string, owner: number): Promise<LocalRecording[]> {
   const folder = await folderOf(id)
-  const unfinished = async () => (await readNote(folder)).state !== 'ready'
+  const unfinished = async () => !tried.has(id) && (await readNote(folder)).state !== 'ready'
   if ((await readNote(folder)).owner !== owner) return []
   await navigator.locks.request(
     id,

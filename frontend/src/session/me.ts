@@ -22,8 +22,8 @@ export function useMe(): Me {
 
 export async function loadMe(): Promise<Me> {
   const me: Me | undefined = await call(api.GET('/users/me'), () => true)
-  if (!me) throw new Error('Verification failed, please Login again.')
-  if (!me.roles?.length) throw new Error('getUserInfo: roles must be a non-null array!')
+  if (!me) throw new Error(text('noUser'))
+  if (!me.roles?.length) throw new Error(text('noRoles'))
   setMe(me)
   if (me.locale) prefer({ language: me.locale as Language })
   return me
@@ -49,7 +49,9 @@ export async function currentUser(): Promise<Me | undefined> {
   if (!token.get()) return undefined
   try {
     return useSession.getState().me ?? (await loadMe().catch(onceMore))
-  } catch {
+  } catch (error) {
+    // A refused token is everyday, and the sign-in screen says enough. An unusable answer is not.
+    if (error instanceof Error && !(error instanceof ApiError)) toast.error(error.message)
     token.clear()
     return undefined
   }

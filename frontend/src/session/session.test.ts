@@ -1,9 +1,12 @@
 import { expect, test, vi } from 'vitest'
 import { token } from '@/api/token'
+import { speak } from '@/i18n/language'
+import { toast } from '@/ui/toast'
 import { avatarUrl } from '@/ui/UserAvatar'
-import { currentUser, loadMe } from './me'
+import { currentUser } from './me'
 import { permits } from './Permitted'
 import { shareable } from './site'
+import { daysIn, formatIn } from './time'
 
 test('ROOT passes every permission check, others need one of the codes', () => {
   expect(permits({ roles: ['0', 'ROOT'], perms: [] }, ['sys:user:add'])).toBe(true)
@@ -15,9 +18,13 @@ test('ROOT passes every permission check, others need one of the codes', () => {
 test.each([
   [null, 'Verification failed, please Login again.'],
   [{ roles: [] }, 'getUserInfo: roles must be a non-null array!'],
-])('the user %j is refused', async (data, message) => {
+])('the user %j is refused, and told why', async (data, message) => {
+  const shown = vi.spyOn(toast, 'error').mockReturnValue()
+  speak('en')
+  token.set('secret')
   vi.stubGlobal('fetch', async () => Response.json({ code: '00000', data }))
-  await expect(loadMe()).rejects.toThrow(message)
+  expect([await currentUser(), token.get()]).toEqual([undefined, ''])
+  expect(shown).toHaveBeenCalledExactlyOnceWith(message)
 })
 
 test('an avatar is the default image, or a path under the base URL', () => {
@@ -36,4 +43,19 @@ test('a request that is cut off does not cost the token', async () => {
   const answer = async () => Response.json({ code: '00000', data: { roles: ['2'] } })
   vi.stubGlobal('fetch', vi.fn(answer).mockRejectedValueOnce(new TypeError()))
   expect(await currentUser()).toEqual({ roles: ['2'] })
+})
+
+test('a range of days is the profile’s, not the browser’s', () => {
+  expect(daysIn(['2027-03-15', '2027-03-16'], 'Asia/Shanghai')).toEqual({
+    from: '2027-03-14T16:00:00.000Z',
+    to: '2027-03-16T16:00:00.000Z',
+  })
+  expect(daysIn(['2027-03-15', null], 'Asia/Shanghai')).toEqual({})
+})
+
+test.each(['en', 'zh-cn'])('%s counts 24 hours', (language) => {
+  expect(['07:30', '16:05'].map((time) => formatIn(language, 'Asia/Shanghai')(`2027-03-15T${time}Z`, 'time'))).toEqual([
+    '15:30',
+    '00:05',
+  ])
 })

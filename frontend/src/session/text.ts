@@ -2,6 +2,10 @@ import { defineText } from '@/i18n/define'
 
 export const { useText, text } = defineText('session', {
   signedOut: ['已退出登录', 'Logout successful'],
+  noUser: ['验证失败，请重新登录。', 'Verification failed, please Login again.'],
+  noRoles: ['获取用户信息失败：角色不能为空', 'getUserInfo: roles must be a non-null array!'],
+  leaveTitle: ['离开会议', 'Leave the meeting'],
+  leaveAbout: ['继续操作将离开当前会议。', 'Going on takes you out of this meeting.'],
   captcha: ['图片验证码', 'Digits in the picture'],
   anotherCaptcha: ['换一张', 'Show another picture'],
   sendCode: ['获取验证码', 'Send a code'],

@@ -1,4 +1,5 @@
 import { currentLanguage, useLanguage } from '@/i18n/language'
+import type { DayRange } from '@/ui/dates'
 import { useSession } from './me'
 
 // Making a formatter costs about as much as using one a hundred times.
@@ -21,10 +22,11 @@ const styles = {
 
 export type Format = (instant: string | number, style?: keyof typeof styles) => string
 
-function formatIn(language: string, timeZone: string): Format {
+export function formatIn(language: string, timeZone: string): Format {
   return (instant, style = 'dateTime') => {
     const key = `${language} ${timeZone} ${style}`
-    const formatter = formatters.get(key) ?? new Intl.DateTimeFormat(language, { ...styles[style], timeZone })
+    const formatter =
+      formatters.get(key) ?? new Intl.DateTimeFormat(language, { ...styles[style], timeZone, hourCycle: 'h23' })
     formatters.set(key, formatter)
     const date = new Date(instant)
     return Number.isNaN(date.getTime()) ? '' : formatter.format(date) // which would throw
@@ -53,4 +55,9 @@ export function dayIn(day: string, timeZone: string): { from: string; to: string
     return new Date(asUtc - offsetAt(asUtc - offsetAt(asUtc))).toISOString()
   }
   return { from: midnight(Date.parse(day)), to: midnight(Date.parse(day) + 86_400_000) }
+}
+
+/** The same for a range of days, once both of its ends are chosen. */
+export function daysIn([first, last]: DayRange, timeZone: string): { from?: string; to?: string } {
+  return first && last ? { from: dayIn(first, timeZone).from, to: dayIn(last, timeZone).to } : {}
 }

@@ -1,13 +1,57 @@
 import { Modal, type ModalProps } from '@mantine/core'
-import { type ReactNode, useEffect, useState } from 'react'
+import { useWindowEvent } from '@mantine/hooks'
+import { type ReactNode, type SyntheticEvent, useEffect, useId, useRef, useState } from 'react'
 import { useCommon } from '@/i18n/common'
 
-/** A modal that is open for as long as it is mounted, so that its form starts afresh each time. */
+/** The dialogs on screen, the top one first. */
+let stack: string[] = []
+
+/** Choosing from a list or a calendar changes a field without an input event. */
+const choice = '[role="option"], .mantine-DatePickerInput-day'
+
+/**
+ * A modal that is open for as long as it is mounted, so that its form starts afresh each time.
+ * Escape closes only the top one, and not once its form has been edited.
+ */
 export function Dialog(props: Omit<ModalProps, 'opened'>): ReactNode {
   const c = useCommon()
+  const id = useId()
+  const edited = useRef(false)
   const [opener] = useState(document.activeElement)
   useEffect(() => () => (opener instanceof HTMLElement ? opener.focus() : undefined), [opener])
+  useEffect(() => {
+    stack = [id, ...stack]
+    return () => {
+      stack = stack.filter((other) => other !== id)
+    }
+  }, [id])
+
+  const onKey = (event: KeyboardEvent) => {
+    if (event.key !== 'Escape' || event.isComposing || event.defaultPrevented || stack[0] !== id) return
+    if (edited.current || within(event, '[data-mantine-stop-propagation="true"]')) return // an open list takes it
+    event.preventDefault() // the dialog below may be on top by the time that it hears this key
+    props.onClose()
+  }
+  useWindowEvent('keydown', onKey, { capture: true })
+
   return (
-    <Modal opened centered closeOnClickOutside={false} closeButtonProps={{ 'aria-label': c('close') }} {...props} />
+    <Modal
+      opened
+      centered
+      closeOnClickOutside={false}
+      closeOnEscape={false}
+      closeButtonProps={{ 'aria-label': c('close') }}
+      onInput={(event) => {
+        edited.current ||= within(event, 'form')
+      }}
+      onClick={(event) => {
+        edited.current ||= within(event, choice) && event.currentTarget.querySelector('form') !== null
+      }}
+      {...props}
+    />
   )
+}
+
+function within({ target }: Event | SyntheticEvent, selector: string): boolean {
+  return target instanceof Element && target.closest(selector) !== null
 }

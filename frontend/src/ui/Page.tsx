@@ -1,5 +1,5 @@
 import { Divider, Group, Paper, Stack, Text, Title } from '@mantine/core'
-import { Children, Fragment, type ReactNode } from 'react'
+import { Children, Fragment, isValidElement, type ReactNode } from 'react'
 
 interface Props {
   title: string
@@ -50,8 +50,7 @@ export function Rows({ children }: { children: ReactNode }): ReactNode {
   return (
     <Stack gap="sm">
       {Children.toArray(children).map((child, i) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: the children carry their own keys
-        <Fragment key={i}>
+        <Fragment key={isValidElement(child) ? child.key : i}>
           {i > 0 && <Divider color="var(--line)" />}
           {child}
         </Fragment>

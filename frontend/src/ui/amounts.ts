@@ -11,3 +11,6 @@ export function fileSize(bytes: number): string {
   const power = Math.min(units.length - 1, Math.floor(Math.log2(bytes || 1) / 10))
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${units[power]}`
 }
+
+/** A badge has room for two digits. */
+export const badgeCount = (count: number): string => (count > 99 ? '99+' : String(count))

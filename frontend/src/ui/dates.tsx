@@ -41,13 +41,8 @@ export function DayInput({ value, onChange, ...props }: DayProps): ReactNode {
 
 export type DayRange = [first: string | null, last: string | null]
 
-/** The instants that a range of days starts at and ends before. */
-export function bounds([first, last]: DayRange): { from?: string; to?: string } {
-  return first && last ? { from: dayjs(first).toISOString(), to: dayjs(last).add(1, 'day').toISOString() } : {}
-}
-
 /** The last week, month and three months, up to a day. */
-export function useQuickRanges(today?: string): { label: string; value: [string, string] }[] {
+export function useQuickRanges(today: string): { label: string; value: [string, string] }[] {
   const t = useText()
   const since = (count: number, unit: 'week' | 'month'): [string, string] => [
     dayjs(today).subtract(count, unit).format(iso),
@@ -60,7 +55,14 @@ export function useQuickRanges(today?: string): { label: string; value: [string,
   ]
 }
 
-export function DayRangeInput({ value, onChange }: { value: DayRange; onChange(range: DayRange): void }): ReactNode {
+interface RangeProps {
+  value: DayRange
+  /** In the viewer's zone, for the quick ranges to end on. */
+  today: string
+  onChange(range: DayRange): void
+}
+
+export function DayRangeInput({ value, today, onChange }: RangeProps): ReactNode {
   const t = useText()
   return (
     <DatePickerInput
@@ -72,7 +74,7 @@ export function DayRangeInput({ value, onChange }: { value: DayRange; onChange(r
       valueFormat={iso}
       aria-label={t('anyDates')}
       placeholder={t('anyDates')}
-      presets={useQuickRanges()}
+      presets={useQuickRanges(today)}
       {...useCalendar()}
       value={value}
       onChange={onChange}

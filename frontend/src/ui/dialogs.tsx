@@ -12,6 +12,8 @@ interface Open {
   title: string
   body: ReactNode
   size?: string
+  /** It is not about the screen that it lies over. */
+  lasting?: boolean
   dismiss(): void
 }
 
@@ -23,6 +25,7 @@ export function openDialog<Result>(
   title: string,
   body: (done: (result?: Result) => void) => ReactNode,
   size?: string,
+  lasting?: boolean,
 ): Promise<Result | undefined> {
   return new Promise((resolve) => {
     const id = ++lastId
@@ -30,8 +33,16 @@ export function openDialog<Result>(
       useDialogs.setState((open) => open.filter((dialog) => dialog.id !== id), true)
       resolve(result)
     }
-    useDialogs.setState((open) => [...open, { id, title, size, body: body(done), dismiss: () => done() }], true)
+    useDialogs.setState(
+      (open) => [...open, { id, title, size, lasting, body: body(done), dismiss: () => done() }],
+      true,
+    )
   })
+}
+
+/** For a screen that goes while its dialogs may be open. */
+export function dismissDialogs(): void {
+  for (const { lasting, dismiss } of useDialogs.getState()) if (!lasting) dismiss()
 }
 
 /** Mounted once, by the app. */
@@ -45,15 +56,17 @@ export function Dialogs(): ReactNode {
   ))
 }
 
+/** It stays until the person has read it. */
 export async function alertDialog(title: string, message: string): Promise<void> {
-  await openDialog(title, (done) => (
+  const body = (done: () => void) => (
     <Stack>
       <Text>{message}</Text>
       <Button ml="auto" data-autofocus onClick={() => done()}>
         {common('ok')}
       </Button>
     </Stack>
-  ))
+  )
+  await openDialog(title, body, undefined, true)
 }
 
 /** Asks first. Where something cannot be undone, the message names what will go. */

@@ -9,8 +9,12 @@ export function groupNumber(number: string): string {
 /** The join screen's path for a number in any grouping, a link, or a whole pasted invitation. */
 export function joinPath(typed: string): string | undefined {
   const text = typed.normalize('NFKC').replace(/\p{Cf}/gu, '')
-  const link = text.match(/\/[js]\/(\d{10,11})(?!\d)(\?pwd=[\w%@*-]+)?/)
-  if (link) return `/j/${link[1]}${link[2] ?? ''}`
+  const link = text.match(/\/(?:[js]\/(\d{10,11})(?!\d)|my\/([a-zA-Z][a-zA-Z\d.]{4,39}))(\?[\w%@*=&-]+)?/)
+  if (link) {
+    const [, number, name, query = ''] = link
+    const keys = query.match(/\b(pwd|pass)=[^&]+/g)
+    return `${number ? `/j/${number}` : `/my/${name}`}${keys ? `?${keys.join('&')}` : ''}`
+  }
   const digits = text.replace(/[\s\p{Pd}]/gu, '')
   return /^\d{10,11}$/.test(digits) ? `/j/${digits}` : undefined
 }

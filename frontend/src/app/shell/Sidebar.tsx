@@ -1,7 +1,7 @@
 import { Divider, Stack, Text } from '@mantine/core'
 import type { ReactNode } from 'react'
-import { NavLink } from 'react-router'
-import type { Screen } from '@/app/screens'
+import { Link, useLocation } from 'react-router'
+import { entryOf, type Screen } from '@/app/screens'
 import { useText } from '@/app/text'
 import classes from './Shell.module.css'
 
@@ -13,11 +13,19 @@ interface Props {
 
 export function Sidebar({ screens, compact = false, onPick }: Props): ReactNode {
   const t = useText()
+  const current = entryOf(useLocation().pathname)
   const link = ({ path, label, icon: Glyph }: Screen) => (
-    <NavLink key={path} to={path} className={classes.link} data-compact={compact || undefined} onClick={onPick}>
+    <Link
+      key={path}
+      to={path}
+      aria-current={path === current ? 'page' : undefined}
+      className={classes.link}
+      data-compact={compact || undefined}
+      onClick={onPick}
+    >
       <Glyph size={20} stroke={1.6} />
       {t(label)}
-    </NavLink>
+    </Link>
   )
   const admin = screens.filter(({ side }) => side === 'admin')
   const heading = compact ? (

@@ -2,7 +2,7 @@ import { Group, Menu, UnstyledButton } from '@mantine/core'
 import { IconCalendarEvent, IconChevronDown, IconDoor, IconHistory } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { Link, useLocation } from 'react-router'
-import type { Screen } from '@/app/screens'
+import { entryOf, type Screen } from '@/app/screens'
 import { useText } from '@/app/text'
 import { usePreferences } from '@/ui/preferences'
 import classes from './Shell.module.css'
@@ -38,15 +38,12 @@ export function TopNavigation({ screens }: { screens: Screen[] }): ReactNode {
 
 function Dropdown({ title, screens }: { title: string; screens: Entry[] }): ReactNode {
   const t = useText()
-  const { pathname } = useLocation()
+  const current = entryOf(useLocation().pathname)
   if (screens.length === 0) return null
   return (
     <Menu position="bottom-start" offset={0}>
       <Menu.Target>
-        <UnstyledButton
-          className={classes.tab}
-          data-active={screens.some(({ path }) => path === pathname) || undefined}
-        >
+        <UnstyledButton className={classes.tab} data-active={screens.some(({ path }) => path === current) || undefined}>
           {title}
           <IconChevronDown size={14} />
         </UnstyledButton>

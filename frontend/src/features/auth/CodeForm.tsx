@@ -50,7 +50,7 @@ export function CodeForm({ purpose, action, onCode }: Props): ReactNode {
           {t(purpose === 'register' ? 'codeSent' : 'codeSentIfKnown')}
         </Text>
       )}
-      <Failure error={finish.error ?? sending.error} />
+      <Failure error={finish.error ?? sending.error} signingIn={purpose === 'login' && finish.isError} />
       <Button type="submit" loading={finish.isPending}>
         {action}
       </Button>

@@ -1,12 +1,18 @@
 import { Alert } from '@mantine/core'
 import type { ReactNode } from 'react'
-import { ApiError } from '@/api/client'
+import { ApiError, detailOf } from '@/api/client'
 import { useText } from './text'
 
+interface Props {
+  error: Error | null
+  /** The call was an attempt to sign in, which has its own words for a failure that the server does not explain. */
+  signingIn?: boolean
+}
+
 /** Why a way in did not work, where it stays in sight. */
-export function Failure({ error }: { error: Error | null }): ReactNode {
+export function Failure({ error, signingIn }: Props): ReactNode {
   const t = useText()
   if (!error) return null
-  const explained = error instanceof ApiError && error.code !== '' && error.code !== 'B0001'
-  return <Alert color="danger">{explained ? error.detail : t('loginBroke')}</Alert>
+  const unexplained = error instanceof ApiError && ['', 'B0001'].includes(error.code)
+  return <Alert color="danger">{signingIn && unexplained ? t('loginBroke') : detailOf(error)}</Alert>
 }

@@ -52,7 +52,7 @@ function InApp(): ReactNode {
   })
   return (
     <Card title={t('sso')} subtitle={error ? undefined : t('finishInBrowser')}>
-      <Failure error={error} />
+      <Failure error={error} signingIn />
       <Button component={Link} to="/login" variant="default">
         {t('backToSignIn')}
       </Button>

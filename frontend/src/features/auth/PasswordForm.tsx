@@ -49,7 +49,7 @@ export function PasswordForm({ enter }: { enter: Enter }): ReactNode {
           {t('forgot')}
         </Anchor>
       </Group>
-      <Failure error={login.error} />
+      <Failure error={login.error} signingIn />
       <Button type="submit" loading={login.isPending}>
         {t('signIn')}
       </Button>

@@ -22,7 +22,7 @@ export function SecondFactor({ challenge, enter }: { challenge: string; enter: E
     <Card title={t('secondFactor')} subtitle={t('secondFactorAbout')}>
       <Form onSubmit={form.onSubmit(({ code }) => answer.mutate(code))}>
         <TextInput label={c('code')} autoComplete="one-time-code" autoFocus {...form.getInputProps('code')} />
-        <Failure error={answer.error} />
+        <Failure error={answer.error} signingIn />
         <Button type="submit" loading={answer.isPending}>
           {t('signIn')}
         </Button>

@@ -42,7 +42,7 @@ export default function SsoScreen(): ReactNode {
   return (
     <Card title={t('sso')}>
       {refusal && <Alert color="danger">{t('providerRefused', { reason: refusal })}</Alert>}
-      <Failure error={error} />
+      <Failure error={error} signingIn />
       {refusal || error ? (
         <Button component={Link} to="/login">
           {t('backToSignIn')}

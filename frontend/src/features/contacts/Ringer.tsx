@@ -7,6 +7,7 @@ import type { Schemas } from '@/api/types'
 import type { Start } from '@/call/start'
 import { stayOnline, usePresence } from '@/people/presence'
 import { notify } from '@/platform/desktop'
+import { mayGoTo } from '@/session/leaving'
 import { Dialog } from '@/ui/Dialog'
 import { UserAvatar } from '@/ui/UserAvatar'
 import { text, useText } from './text'
@@ -49,6 +50,7 @@ function Incoming({ ring: { id, from, avatar, topic, path } }: { ring: Schemas['
       () => accept && navigate(path, { state: { camera: false } satisfies Start }),
       () => {}, // it has been shown: the call was already over
     )
+  const accept = async () => (await mayGoTo(path)) && answer(true)
   return (
     <Dialog title={t('isCalling', { name: from })} size="sm" onClose={() => answer(false)}>
       <Stack align="center" ta="center">
@@ -58,7 +60,7 @@ function Incoming({ ring: { id, from, avatar, topic, path } }: { ring: Schemas['
           <Button color="danger" leftSection={<IconPhoneOff size={18} />} onClick={() => answer(false)}>
             {t('decline')}
           </Button>
-          <Button color="teal" leftSection={<IconPhone size={18} />} onClick={() => answer(true)}>
+          <Button color="teal" leftSection={<IconPhone size={18} />} onClick={accept}>
             {t('accept')}
           </Button>
         </Group>

@@ -2,8 +2,8 @@ import { Group, Select } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
 import { api, asFile, call, download, inline } from '@/api/client'
 import { useLanguage } from '@/i18n/language'
-import { useFormat, useZone } from '@/session/time'
-import { bounds, type DayRange, DayRangeInput } from '@/ui/dates'
+import { daysIn, useFormat, useZone, wallIn } from '@/session/time'
+import { type DayRange, DayRangeInput } from '@/ui/dates'
 import { ExportButton } from '@/ui/ExportButton'
 import { PagedTable, SearchBox, useList } from '@/ui/lists'
 import { Page } from '@/ui/Page'
@@ -17,7 +17,7 @@ export default function AuditScreen(): ReactNode {
   const timezone = useZone()
   const [kind, setKind] = useState<(typeof kinds)[number]>()
   const [days, setDays] = useState<DayRange>([null, null])
-  const filter = { kind, ...bounds(days) }
+  const filter = { kind, ...daysIn(days, timezone) }
   const list = useList(['audit', filter, useLanguage()], (paging) =>
     call(api.GET('/audit/page', { params: { query: { ...paging, ...filter } } }), inline),
   )
@@ -36,7 +36,7 @@ export default function AuditScreen(): ReactNode {
           value={kind ?? null}
           onChange={(chosen) => setKind(kinds.find((value) => value === chosen))}
         />
-        <DayRangeInput value={days} onChange={setDays} />
+        <DayRangeInput value={days} today={wallIn(Date.now(), timezone)} onChange={setDays} />
       </Group>
       <PagedTable
         list={list}

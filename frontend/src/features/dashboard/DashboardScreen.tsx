@@ -7,9 +7,9 @@ import { useCommon } from '@/i18n/common'
 import { Seats } from '@/people/Seats'
 import { useFormat } from '@/session/time'
 import { openDialog } from '@/ui/dialogs'
+import { GroupedNumber } from '@/ui/GroupedNumber'
 import { Loaded } from '@/ui/Loaded'
 import { Grid } from '@/ui/lists'
-import { groupNumber } from '@/ui/meetingNumber'
 import { Notice } from '@/ui/Notice'
 import { Page, Panel } from '@/ui/Page'
 import { LiveRoom } from './LiveRoom'
@@ -53,7 +53,7 @@ export default function DashboardScreen(): ReactNode {
                   keyOf={({ number }) => number}
                   columns={[
                     { title: t('topic'), cell: ({ topic }) => topic },
-                    { title: t('number'), cell: ({ number }) => groupNumber(number) },
+                    { title: t('number'), cell: ({ number }) => <GroupedNumber number={number} /> },
                     { title: t('host'), cell: ({ hostName }) => hostName },
                     { title: t('people'), cell: ({ people }) => people },
                     { title: t('started'), cell: ({ startedAt }) => format(startedAt, 'time') },

@@ -1,11 +1,10 @@
 import { useEffect } from 'react'
 import { useNavigate } from 'react-router'
 import { useLanguage } from '@/i18n/language'
-import { browse, local, meetsInBrowser, openOutside } from '@/platform/desktop'
+import { browse, local, openOutside } from '@/platform/desktop'
 import { save } from '@/platform/save'
-import { confirmDialog } from '@/ui/dialogs'
+import { mayGoTo } from '@/session/leaving'
 import { toast } from '@/ui/toast'
-import { text } from './text'
 
 /** A webview can neither download nor open a tab, and must never show another site. */
 function followLink(event: MouseEvent): void {
@@ -27,9 +26,8 @@ export default function Window(): null {
   useEffect(() => void local('language', { language }).catch(() => {}), [language]) // the menus keep theirs
   useEffect(() => {
     const open = async (event: Event) => {
-      const meeting = !meetsInBrowser && /^\/(j|s|my)\//.test(location.pathname)
-      if (!meeting || (await confirmDialog(text('leaveTitle'), text('leaveAbout'), text('leaveTitle'))))
-        navigate((event as CustomEvent<string>).detail)
+      const path = (event as CustomEvent<string>).detail
+      if (await mayGoTo(path)) navigate(path)
     }
     const listening = new AbortController()
     addEventListener('meetclub:open', open, listening)

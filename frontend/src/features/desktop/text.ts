@@ -38,9 +38,6 @@ export const { useText, text } = defineText('desktop', {
   expired: ['页面已失效', 'This page has expired'],
   expiredAbout: ['请从会议俱乐部客户端重新打开。', 'Open it again from the MeetClub app.'],
 
-  leaveTitle: ['离开会议', 'Leave the meeting'],
-  leaveAbout: ['打开其他页面会离开当前会议。', 'Opening another screen leaves this meeting.'],
-
   launch: ['加入会议', 'Join the meeting'],
   numberIs: ['会议号 {{number}}', 'Meeting number {{number}}'],
   launchAbout: [

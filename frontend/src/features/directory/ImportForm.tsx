@@ -17,6 +17,7 @@ import { type ReactNode, useState } from 'react'
 import { api, asFile, asMultipart, call, download, upload } from '@/api/client'
 import type { Schemas } from '@/api/types'
 import { useCommon } from '@/i18n/common'
+import { listOf } from '@/i18n/language'
 import { type UserType, userTypes } from '@/people/Seats'
 import { useText as usePeopleText } from '@/people/text'
 import { useChange } from '@/session/change'
@@ -133,7 +134,7 @@ function Report({ result, imported }: { result: Result; imported: boolean }): Re
   const listed = (key: 'readColumns' | 'ignoredColumns' | 'newGroups') =>
     result[key].length > 0 && (
       <Text size="sm" lineClamp={2}>
-        {t(key, { names: result[key].join(', ') })}
+        {t(key, { names: listOf(result[key]) })}
       </Text>
     )
   return (

@@ -13,7 +13,7 @@ import { useText } from './text'
 import { UserForm } from './UserForm'
 import { DeleteForm, HandOverForm, ResetPasswordForm } from './userDialogs'
 
-export function UserActions({ user }: { user: User }): ReactNode {
+export function UserActions({ user, onDeleted }: { user: User; onDeleted(): void }): ReactNode {
   const t = useText()
   const c = useCommon()
   const me = useMe()
@@ -31,6 +31,9 @@ export function UserActions({ user }: { user: User }): ReactNode {
       (done) => <UserForm user={user} group={groupId ? { id: groupId, name: groupName } : null} done={done} />,
       'lg',
     )
+  const remove = async () => {
+    if (await openDialog<true>(t('deleteUsers'), (done) => <DeleteForm users={[user]} done={done} />)) onDeleted()
+  }
   const confirmed = (action: 'disable' | 'removeFactor', fields: Partial<Schemas['UserEdit']>) => async () => {
     if (await confirmDialog(t(action), t(`about_${action}`, { name }), t(action))) change.mutate(fields)
   }
@@ -67,10 +70,7 @@ export function UserActions({ user }: { user: User }): ReactNode {
             </Menu.Item>
           )}
           <Permitted anyOf={['sys:user:delete']}>
-            <Menu.Item
-              color="danger"
-              onClick={() => openDialog<true>(t('deleteUsers'), (done) => <DeleteForm users={[user]} done={done} />)}
-            >
+            <Menu.Item color="danger" onClick={remove}>
               {c('delete')}
             </Menu.Item>
           </Permitted>

@@ -24,9 +24,10 @@ export function UserTable({ list, withGroup, selected, onSelect }: Props): React
   const manageable = rolesBelow(useMe())
   const selectable = list.query.data?.list.filter(({ role }) => manageable.includes(role)) ?? []
   const isSelected = (user: User) => selected.some(({ userId }) => userId === user.userId)
+  const without = (users: User[]) => selected.filter(({ userId }) => !users.some((user) => user.userId === userId))
   const check = (label: string, users: User[]) => {
     const all = users.length > 0 && users.every(isSelected)
-    const rest = selected.filter(({ userId }) => !users.some((user) => user.userId === userId))
+    const rest = without(users)
     return (
       <Checkbox
         size="xs"
@@ -70,7 +71,7 @@ export function UserTable({ list, withGroup, selected, onSelect }: Props): React
           heading: <VisuallyHidden>{c('actions')}</VisuallyHidden>,
           width: 110,
           pinned: true,
-          cell: (user) => <UserActions user={user} />,
+          cell: (user) => <UserActions user={user} onDeleted={() => onSelect(without([user]))} />,
         },
       ]}
     />

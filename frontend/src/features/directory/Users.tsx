@@ -120,9 +120,11 @@ export function Users({ title, group, actions }: Props): ReactNode {
               {t('changeGroup')}
             </Button>
           )}
-          <Button variant="light" color="danger" size="xs" onClick={() => inBulk(t('deleteUsers'), DeleteForm)}>
-            {c('delete')}
-          </Button>
+          <Permitted anyOf={['sys:user:delete']}>
+            <Button variant="light" color="danger" size="xs" onClick={() => inBulk(t('deleteUsers'), DeleteForm)}>
+              {c('delete')}
+            </Button>
+          </Permitted>
           <Button variant="subtle" color="gray" size="xs" onClick={() => select([])}>
             {c('cancel')}
           </Button>

@@ -3,6 +3,7 @@ import { useForm } from '@mantine/form'
 import { type ReactNode, useState } from 'react'
 import { api, asMultipart, call } from '@/api/client'
 import { useCommon } from '@/i18n/common'
+import { listOf } from '@/i18n/language'
 import { GroupSelect, type Option, SearchSelect } from '@/people/SearchSelect'
 import { useText as usePeopleText } from '@/people/text'
 import { useChange } from '@/session/change'
@@ -26,8 +27,8 @@ interface Many {
 const ids = (users: User[]) => users.map(({ userId }) => userId).join()
 
 function names(users: User[]): string {
-  const first = users.slice(0, 3).map(({ displayName }) => displayName)
-  return users.length > 3 ? text('andOthers', { names: first.join(', '), total: users.length }) : first.join(', ')
+  const first = listOf(users.slice(0, 3).map(({ displayName }) => displayName))
+  return users.length > 3 ? text('andOthers', { names: first, total: users.length }) : first
 }
 
 export function ResetPasswordForm({ user, done }: One): ReactNode {

@@ -5,8 +5,9 @@ import type { ReactNode } from 'react'
 import { useNavigate } from 'react-router'
 import { api, call } from '@/api/client'
 import { holdScreen, type Start } from '@/call/start'
+import { pickScreen } from '@/devices/pickScreen'
 import { useCommon } from '@/i18n/common'
-import { canShareScreen, captureScreen } from '@/media/screen'
+import { canShareScreen, releaseScreen } from '@/media/screen'
 import { meetsInBrowser } from '@/platform/desktop'
 import { useMe } from '@/session/me'
 import { useZone } from '@/session/time'
@@ -26,13 +27,21 @@ export function Actions(): ReactNode {
   const start = useMutation({
     mutationFn: async (how: 'plain' | 'video' | 'personal' | 'sharing') => {
       // First, while the click still counts: a browser shows its picker for nothing else.
-      if (how === 'sharing' && !meetsInBrowser) holdScreen(await captureScreen())
-      const body = { topic: t('quickTopic', { name: me.displayName }), timezone }
-      const { number } = await (how === 'personal' ? readPersonalRoom() : call(api.POST('/meetings', { body })))
-      await navigate(`/j/${number}`, { state: { camera: how === 'video' } satisfies Start })
+      const picks = how === 'sharing' && !meetsInBrowser
+      const capture = picks ? await pickScreen() : undefined
+      if (picks && !capture) return
+      try {
+        const body = { topic: t('quickTopic', { name: me.displayName }), timezone }
+        const { number } = await (how === 'personal' ? readPersonalRoom() : call(api.POST('/meetings', { body })))
+        if (capture) holdScreen(number, capture)
+        await navigate(`/j/${number}`, { state: { camera: how === 'video' } satisfies Start })
+      } catch (error) {
+        releaseScreen(capture)
+        throw error
+      }
     },
-    onError: () => holdScreen(undefined),
   })
+  const sharing = start.isPending && start.variables === 'sharing'
   const join = async () => {
     const path = await askForMeeting()
     if (path) navigate(path)
@@ -40,10 +49,23 @@ export function Actions(): ReactNode {
   const share = () => (canShareScreen() || meetsInBrowser ? start.mutate('sharing') : toast.info(t('cannotShare')))
   return (
     <SimpleGrid cols={2} spacing="sm">
-      <Action icon={IconBolt} label={t('start')} primary busy={start.isPending} onClick={() => start.mutate('plain')} />
+      <Action
+        icon={IconBolt}
+        label={t('start')}
+        primary
+        busy={start.isPending && !sharing}
+        disabled={start.isPending}
+        onClick={() => start.mutate('plain')}
+      />
       <Action icon={IconSquareRoundedPlus} label={c('joinMeeting')} onClick={join} />
       <Action icon={IconCalendarPlus} label={t('schedule')} onClick={() => schedule()} />
-      <Action icon={IconScreenShare} label={t('shareScreen')} onClick={share} />
+      <Action
+        icon={IconScreenShare}
+        label={t('shareScreen')}
+        busy={sharing}
+        disabled={start.isPending}
+        onClick={share}
+      />
       <Button variant="default" size="xs" px={4} disabled={start.isPending} onClick={() => start.mutate('video')}>
         {t('startWithVideo')}
       </Button>
@@ -59,12 +81,18 @@ interface ActionProps {
   label: string
   primary?: boolean
   busy?: boolean
+  disabled?: boolean
   onClick(): void
 }
 
-function Action({ icon: Glyph, label, primary, busy, onClick }: ActionProps): ReactNode {
+function Action({ icon: Glyph, label, primary, busy, disabled, onClick }: ActionProps): ReactNode {
   return (
-    <UnstyledButton className={classes.action} data-primary={primary || undefined} disabled={busy} onClick={onClick}>
+    <UnstyledButton
+      className={classes.action}
+      data-primary={primary || undefined}
+      disabled={disabled}
+      onClick={onClick}
+    >
       <span className={classes.glyph}>
         {busy ? <Loader size="sm" color="currentColor" /> : <Glyph size={32} stroke={1.6} />}
       </span>

@@ -8,10 +8,11 @@ import { useChange } from '@/session/change'
 import { useMe } from '@/session/me'
 import { useFormat, useZone } from '@/session/time'
 import { confirmDialog, openDialog } from '@/ui/dialogs'
+import { GroupedNumber } from '@/ui/GroupedNumber'
 import { Loaded } from '@/ui/Loaded'
 import { RowMenu } from '@/ui/lists'
-import { groupNumber } from '@/ui/meetingNumber'
 import { Row, Rows } from '@/ui/Page'
+import { useNow } from '@/ui/useNow'
 import { OneDateForm } from './OneDateForm'
 import { duplicate, edit, showAttendance, showInvitation, showPasses } from './plan'
 import { type Entry, pathOf } from './queries'
@@ -32,11 +33,11 @@ export function EntryRow({ entry, timeOnly, onAct }: Props): ReactNode {
   const zone = useZone()
   const { topic, number, date, repeats, host, inProgress, mayHost, people } = entry
   const webinar = entry.kind === 'webinar'
-  const due = inProgress || (Date.parse(date.start) - Date.now() < 15 * 60_000 && Date.parse(date.end) > Date.now())
+  const now = useNow(30_000)
+  const due = inProgress || (Date.parse(date.start) - now < 15 * 60_000 && Date.parse(date.end) > now)
   const hours = `${format(date.start, 'time')} – ${format(date.end, 'time')}`
+  const when = timeOnly ? hours : `${format(date.start, 'fullDay')} ${hours}`
   const facts = [
-    timeOnly ? hours : `${format(date.start, 'fullDay')} ${hours}`,
-    groupNumber(number),
     // The rule counts days in the meeting's zone, where the date may be another.
     !timeOnly && repeats && (entry.timezone === zone ? repeats : `${repeats} (${entry.timezone})`),
     host.id !== me.userId && t('hostedBy', { name: host.name }),
@@ -56,7 +57,8 @@ export function EntryRow({ entry, timeOnly, onAct }: Props): ReactNode {
           )}
         </Group>
         <Text size="xs" c="dimmed">
-          {facts.filter(Boolean).join(' · ')}
+          {when} · <GroupedNumber number={number} />
+          {facts.map((fact) => fact && ` · ${fact}`)}
         </Text>
       </Stack>
       <Button

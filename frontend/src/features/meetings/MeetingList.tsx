@@ -36,7 +36,7 @@ export function MeetingList({ when, kind }: { when: 'upcoming' | 'previous'; kin
           <Box p="md">
             <Rows>
               {entries.map((entry) => (
-                <EntryRow key={entry.id} entry={entry} />
+                <EntryRow key={`${entry.id} ${entry.date.id}`} entry={entry} />
               ))}
             </Rows>
           </Box>

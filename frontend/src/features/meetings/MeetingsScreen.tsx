@@ -10,6 +10,7 @@ import { Loaded } from '@/ui/Loaded'
 import { Notice } from '@/ui/Notice'
 import { Page, Panel, Rows } from '@/ui/Page'
 import { Sections } from '@/ui/Sections'
+import { useNow } from '@/ui/useNow'
 import { Actions } from './Actions'
 import { EntryRow } from './EntryRow'
 import { Invitation } from './Invitation'
@@ -46,9 +47,11 @@ function Today(): ReactNode {
   const t = useText()
   const format = useFormat()
   const zone = useZone()
-  const agenda = useAgenda(dayIn(wallIn(Date.now(), zone).slice(0, 10), zone))
+  const now = useNow(30_000)
+  const isOver = ({ inProgress, date }: Entry) => !inProgress && Date.parse(date.end) < now
+  const agenda = useAgenda(dayIn(wallIn(now, zone).slice(0, 10), zone))
   return (
-    <Panel title={t('today')} about={format(Date.now(), 'day')}>
+    <Panel title={t('today')} about={format(now, 'day')}>
       <Loaded query={agenda}>
         {(entries) =>
           entries.length === 0 ? (
@@ -73,8 +76,6 @@ function Today(): ReactNode {
     </Panel>
   )
 }
-
-const isOver = ({ inProgress, date }: Entry) => !inProgress && Date.parse(date.end) < Date.now()
 
 function PersonalRoom(): ReactNode {
   const t = useText()

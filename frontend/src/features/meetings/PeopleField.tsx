@@ -3,6 +3,7 @@ import { useDebouncedValue } from '@mantine/hooks'
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { api, call } from '@/api/client'
+import { useMe } from '@/session/me'
 import { useText } from './text'
 
 /** Someone who is picked. The value is "user 7", "group 2" or "email a@b.cn". */
@@ -21,6 +22,23 @@ export function pickedOf(picked: Picked[], kind: string): string[] {
 
 const addressPattern = /[^\s,;<>\uff0c\uff1b\u3001]+@[\p{L}\d-]+(?:\.[\p{L}\d-]+)+/gu
 
+/** The addresses in a text that are not picked yet. */
+function addressesIn(typed: string, picked: Picked[]): Picked[] {
+  return [...new Set(typed.match(addressPattern))]
+    .map((label) => ({ value: `email ${label}`, label }))
+    .filter((one) => !picked.some(({ value }) => value === one.value))
+}
+
+/** Adds the addresses that were typed and not picked. One that a found colleague has stands for that colleague. */
+export function withTyped(picked: Picked[], typed: string, found: Picked[]): Picked[] {
+  const added = addressesIn(typed, picked).map(
+    (address) => found.find(({ label }) => label.endsWith(`(${address.label.toLowerCase()})`)) ?? address,
+  )
+  return unique([...picked, ...added])
+}
+
+const unique = (all: Picked[]) => [...new Map(all.map((one) => [one.value, one])).values()]
+
 interface Props {
   label: string
   /** Also offers whole enterprises, and any address that is typed. */
@@ -33,6 +51,7 @@ interface Props {
 
 export function PeopleField({ anyone = false, value = [], onChange, ...input }: Props): ReactNode {
   const t = useText()
+  const me = useMe()
   const [typed, setTyped] = useState('')
   const [keywords] = useDebouncedValue(typed.trim(), 200)
   const { data: found = [] } = useQuery({
@@ -45,17 +64,17 @@ export function PeopleField({ anyone = false, value = [], onChange, ...input }: 
         anyone && call(api.GET('/contacts/groups', { params })),
       ])
       return [
-        ...people.list.map(({ userId, displayName, email }) =>
-          pick('user', { id: userId, name: email ? `${displayName} (${email})` : displayName }),
-        ),
+        ...people.list
+          .filter(({ userId }) => userId !== me.userId)
+          .map(({ userId, displayName, email }) =>
+            pick('user', { id: userId, name: email ? `${displayName} (${email})` : displayName }),
+          ),
         ...(groups ? groups.list : []).map(({ id, name }) => pick('group', { id, name: t('wholeGroup', { name }) })),
       ]
     },
   })
-  const addresses = (anyone ? [...new Set(typed.match(addressPattern))] : [])
-    .map((label) => ({ value: `email ${label}`, label }))
-    .filter((one) => !value.some((picked) => picked.value === one.value))
-  const options = [...new Map([...found, ...addresses, ...value].map((option) => [option.value, option])).values()]
+  const addresses = anyone ? addressesIn(typed, value) : []
+  const options = unique([...found, ...addresses, ...value])
   return (
     <MultiSelect
       {...input}
@@ -75,7 +94,7 @@ export function PeopleField({ anyone = false, value = [], onChange, ...input }: 
         onChange([...chosen, ...pasted.filter((one) => !values.includes(one.value))])
       }}
       // Addresses that were typed and not picked must not vanish.
-      onBlur={() => addresses.length > 0 && found.length === 0 && onChange([...value, ...addresses])}
+      onBlur={() => addresses.length > 0 && onChange(withTyped(value, typed, found))}
     />
   )
 }

@@ -6,6 +6,7 @@ import { useNavigate } from 'react-router'
 import { api, call } from '@/api/client'
 import { common } from '@/i18n/common'
 import { notify } from '@/platform/desktop'
+import { mayGoTo } from '@/session/leaving'
 import { useFormat } from '@/session/time'
 import { pathOf } from './queries'
 import { text } from './text'
@@ -38,7 +39,8 @@ export default function Reminders(): null {
       sessionStorage.setItem(id, 'yes')
       const startsAt = text('startsAt', { time: format(entry.date.start, 'time') })
       notify(entry.topic, startsAt)
-      const join = () => {
+      const join = async () => {
+        if (!(await mayGoTo(pathOf(entry)))) return
         notifications.hide(id)
         navigate(pathOf(entry))
       }
@@ -46,7 +48,7 @@ export default function Reminders(): null {
         <Group justify="space-between" wrap="nowrap">
           <Text size="sm">{startsAt}</Text>
           <Button size="xs" onClick={join}>
-            {text('goThere')}
+            {text('join')}
           </Button>
         </Group>
       )

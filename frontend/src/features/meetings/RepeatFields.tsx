@@ -24,7 +24,7 @@ export function RepeatFields({ value, onChange, series, hasCustom }: Props): Rea
   const frequencies = ['none', 'DAILY', 'WEEKLY', 'MONTHLY', ...(hasCustom ? (['custom'] as const) : [])] as const
   const editable = freq !== 'none' && freq !== 'custom'
   const monthlyBy = monthlyChoices(day).includes(value.monthlyBy) ? value.monthlyBy : 'date'
-  const words = { date, week: weekOf(day), weekday: t(`weekday_${weekdayOf(day)}`) }
+  const words = { date, week: t(`ordinal_${weekOf(day)}`), weekday: t(`weekday_${weekdayOf(day)}`) }
   return (
     <>
       <SimpleGrid cols={{ base: 2, xs: 4 }} spacing="sm">

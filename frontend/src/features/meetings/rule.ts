@@ -2,7 +2,8 @@ import dayjs from 'dayjs'
 
 export const weekdays = ['MO', 'TU', 'WE', 'TH', 'FR', 'SA', 'SU'] as const
 export type Weekday = (typeof weekdays)[number]
-export type MonthlyBy = 'date' | 'lastDay' | 'weekday' | 'lastWeekday'
+type Week = 1 | 2 | 3 | 4 | 5
+type MonthlyBy = 'date' | 'lastDay' | 'weekday' | 'lastWeekday'
 
 /** A recurrence as the form holds it. A monthly one takes its day from the start. */
 export interface Repeat {
@@ -17,7 +18,7 @@ export interface Repeat {
 }
 
 export const weekdayOf = (day: string): Weekday => weekdays[(dayjs(day).day() + 6) % 7] as Weekday
-export const weekOf = (day: string): number => Math.ceil(dayjs(day).date() / 7)
+export const weekOf = (day: string): Week => Math.ceil(dayjs(day).date() / 7) as Week
 
 /** The monthly patterns that a day fits. A fifth weekday is offered as the last only: most months lack one. */
 export function monthlyChoices(day: string): MonthlyBy[] {

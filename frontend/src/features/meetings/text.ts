@@ -1,7 +1,7 @@
 import { defineText } from '@/i18n/define'
 
 export const { useText, text } = defineText('meetings', {
-  greeting: ['{{name}}，你好', 'Hello, {{name}}'],
+  greeting: ['{{name}}，您好', 'Hello, {{name}}'],
   start: ['快速会议', 'Start a meeting'],
   startWithVideo: ['开启视频发起', 'Start with video'],
   startPersonal: ['使用个人会议号发起', 'Start with personal ID'],
@@ -32,7 +32,6 @@ export const { useText, text } = defineText('meetings', {
   begin: ['开始', 'Start'],
   join: ['加入', 'Join'],
   startsAt: ['将于 {{time}} 开始', 'Starts at {{time}}'],
-  goThere: ['入会', 'Go there'],
 
   editMeeting: ['编辑会议', 'Edit meeting'],
   editOne: ['修改本次', 'Edit this occurrence'],
@@ -99,7 +98,12 @@ export const { useText, text } = defineText('meetings', {
   onWhichDay: ['每月哪一天', 'On which day'],
   monthly_date: ['{{date}} 日', 'Day {{date}}'],
   monthly_lastDay: ['最后一天', 'The last day'],
-  monthly_weekday: ['第 {{week}} 个{{weekday}}', '{{weekday}} number {{week}}'],
+  monthly_weekday: ['第{{week}}个{{weekday}}', 'The {{week}} {{weekday}}'],
+  ordinal_1: ['一', 'first'],
+  ordinal_2: ['二', 'second'],
+  ordinal_3: ['三', 'third'],
+  ordinal_4: ['四', 'fourth'],
+  ordinal_5: ['五', 'fifth'],
   monthly_lastWeekday: ['最后一个{{weekday}}', 'The last {{weekday}}'],
   shortMonths: [
     '没有 {{date}} 日的月份会被跳过。如需每月都开，请选“最后一天”。',

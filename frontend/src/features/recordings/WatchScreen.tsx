@@ -3,7 +3,7 @@ import { IconDownload, IconLinkOff } from '@tabler/icons-react'
 import { useMutation } from '@tanstack/react-query'
 import { type ReactNode, useEffect, useState } from 'react'
 import { useParams } from 'react-router'
-import { ApiError, api, call, inline } from '@/api/client'
+import { api, call, detailOf, inline, reasonOf } from '@/api/client'
 import { useCommon } from '@/i18n/common'
 import { PublicPage } from '@/session/PublicPage'
 import { useFormat } from '@/session/time'
@@ -20,14 +20,16 @@ export default function WatchScreen(): ReactNode {
   const format = useFormat()
   const { token = '' } = useParams()
   const [passcode, setPasscode] = useState('')
+  const [guarded, setGuarded] = useState(false)
   const open: Open = (opening) => call(api.POST('/recordings/open', { body: { token, passcode, ...opening } }))
   const { data, error, mutate, isPending } = useMutation({
     mutationFn: (passcode: string) => call(api.POST('/recordings/open', { body: { token, passcode } }), inline),
+    onError: (error) => reasonOf(error) === 'passcode_needed' && setGuarded(true),
   })
   useEffect(() => mutate(''), [mutate])
 
-  const { reason = '', detail = '' } = error instanceof ApiError ? error : {}
-  const asks = reason === 'passcode_needed' || (passcode && reason !== 'link_over')
+  const reason = reasonOf(error)
+  const asks = guarded && reason !== 'link_over'
   return (
     <PublicPage>
       {data ? (
@@ -62,7 +64,7 @@ export default function WatchScreen(): ReactNode {
               label={t('passcode')}
               autoFocus
               autoComplete="off"
-              error={reason !== 'passcode_needed' && detail}
+              error={error && reason !== 'passcode_needed' && detailOf(error)}
               value={passcode}
               onChange={(event) => setPasscode(event.currentTarget.value)}
             />

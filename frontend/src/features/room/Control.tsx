@@ -1,6 +1,7 @@
 import { UnstyledButton } from '@mantine/core'
 import type { Icon } from '@tabler/icons-react'
 import type { ComponentProps, ReactNode } from 'react'
+import { badgeCount } from '@/ui/amounts'
 import classes from './ControlBar.module.css'
 
 interface Props extends ComponentProps<'button'> {
@@ -18,7 +19,7 @@ export function Control({ icon: Glyph, label, count = 0, tone, ...button }: Prop
       {label}
       {count > 0 && (
         <span className={classes.count} aria-hidden>
-          {count > 99 ? '99+' : count}
+          {badgeCount(count)}
         </span>
       )}
     </UnstyledButton>

@@ -4,6 +4,7 @@ import { IconDots, IconPhoneOff } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { views } from '@/call/state'
 import type { InputKind } from '@/media/devices'
+import { badgeCount } from '@/ui/amounts'
 import { Control } from './Control'
 import classes from './ControlBar.module.css'
 import { useCall, useOwnSeat } from './context'
@@ -42,7 +43,7 @@ export function ControlBar(): ReactNode {
               <Menu.Item
                 key={label}
                 leftSection={<Glyph size={16} />}
-                rightSection={count ? <span aria-hidden>{count}</span> : undefined}
+                rightSection={count ? <span aria-hidden>{badgeCount(count)}</span> : undefined}
                 onClick={onClick}
               >
                 {label}

@@ -1,9 +1,10 @@
 import { Loader } from '@mantine/core'
 import { useQuery } from '@tanstack/react-query'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { useParams, useSearchParams } from 'react-router'
 import { ApiError } from '@/api/client'
 import { recall } from '@/call/memory'
+import { dropScreen } from '@/call/start'
 import { useCommon } from '@/i18n/common'
 import { PublicPage } from '@/session/PublicPage'
 import { PasscodeFirst } from './PasscodeFirst'
@@ -27,6 +28,9 @@ export default function JoinScreen(): ReactNode {
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   })
+  useEffect(() => {
+    if (error) dropScreen()
+  }, [error])
 
   const { preview, claim, pending } = data ?? {}
   const found = preview && claim && !error

@@ -2,6 +2,7 @@ import { Button } from '@mantine/core'
 import { IconMicrophoneOff } from '@tabler/icons-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import { useStore } from 'zustand'
+import { useText as useDeviceText } from '@/devices/text'
 import { watchLevel } from '@/media/level'
 import { Banner } from './Banners'
 import { useCall } from './context'
@@ -20,6 +21,7 @@ const restMs = 60_000
 /** Tells someone who talks while muted. It listens on this computer only. */
 export function MutedHint(): ReactNode {
   const t = useText()
+  const d = useDeviceText()
   const { devices } = useCall()
   const muted = useStore(devices.store, ({ microphone }) => (microphone.on ? undefined : microphone.track))
   const [shown, setShown] = useState(false)
@@ -48,7 +50,7 @@ export function MutedHint(): ReactNode {
     <div className={classes.banners} style={{ inset: 'auto 16px 8px' }}>
       <Banner icon={<IconMicrophoneOff size={18} />} text={t('talkingMuted')}>
         <Button size="xs" onClick={() => devices.set('microphone', true)}>
-          {t('unmuteNow')}
+          {d('turn_microphone_on')}
         </Button>
       </Banner>
     </div>

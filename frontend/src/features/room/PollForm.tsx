@@ -8,6 +8,7 @@ import { useCommon } from '@/i18n/common'
 import { DialogButtons } from '@/ui/DialogButtons'
 import { openDialog } from '@/ui/dialogs'
 import { Form } from '@/ui/Form'
+import { toast } from '@/ui/toast'
 import { text, useText } from './text'
 
 type Draft = Commands['draftPoll']
@@ -18,13 +19,12 @@ const blank: Draft = { question: '', options: ['', ''], multiple: false, anonymo
 /** Writes a new poll, or rewrites a draft. */
 export async function draftPoll(call: Call, poll?: Poll): Promise<void> {
   const { id, question, options, multiple, anonymous } = poll ?? blank
-  const draft = await openDialog<Draft>(text(poll ? 'editPoll' : 'newPoll'), (done) => (
-    <PollForm draft={{ id, question, options, multiple, anonymous }} done={done} />
+  await openDialog(text(poll ? 'editPoll' : 'newPoll'), (done) => (
+    <PollForm call={call} draft={{ id, question, options, multiple, anonymous }} done={done} />
   ))
-  if (draft) call.send('draftPoll', draft)
 }
 
-function PollForm({ draft, done }: { draft: Draft; done(draft?: Draft): void }): ReactNode {
+function PollForm({ call, draft, done }: { call: Call; draft: Draft; done(): void }): ReactNode {
   const t = useText()
   const c = useCommon()
   const form = useForm({
@@ -39,9 +39,14 @@ function PollForm({ draft, done }: { draft: Draft; done(draft?: Draft): void }):
       }
     },
   })
+  const save = (values: Draft) => {
+    if (!call.room.getState().online) return toast.error(t('pollNotSaved'))
+    call.send('draftPoll', values)
+    done()
+  }
   const { options } = form.values
   return (
-    <Form gap="sm" onSubmit={form.onSubmit((values) => done(values))}>
+    <Form gap="sm" onSubmit={form.onSubmit(save)}>
       <TextInput label={t('question')} maxLength={300} data-autofocus {...form.getInputProps('question')} />
       {[...options.keys()].map((i) => (
         <TextInput

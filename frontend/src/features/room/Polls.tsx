@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react'
 import { api, asFile, download } from '@/api/client'
 import { moderates, type Poll } from '@/call/state'
 import { useCommon } from '@/i18n/common'
+import { listOf } from '@/i18n/language'
 import { useZone } from '@/session/time'
 import { confirmDialog } from '@/ui/dialogs'
 import { ExportButton } from '@/ui/ExportButton'
@@ -118,7 +119,7 @@ function Counts({ poll: { options, counts, voters, ballots } }: { poll: Poll }):
         </Group>
         <Progress size="sm" value={percent} aria-label={option} />
         <Text size="xs" c="dimmed" lineClamp={2}>
-          {names?.join(', ')}
+          {listOf(names ?? [])}
         </Text>
       </div>
     )

@@ -61,8 +61,10 @@ function Figures(): ReactNode {
     read(stats.down) ?? '–',
   ]
   const flows = [
-    both(t('bitrate'), ({ bitsPerSecond }) => `${Math.round(bitsPerSecond / 1000)} kbit/s`),
-    both(t('loss'), ({ lossPercent }) => `${lossPercent}%`),
+    both(t('bitrate'), ({ bitsPerSecond }) =>
+      bitsPerSecond === undefined ? undefined : `${Math.round(bitsPerSecond / 1000)} kbit/s`,
+    ),
+    both(t('loss'), ({ bitsPerSecond, lossPercent }) => (bitsPerSecond === undefined ? undefined : `${lossPercent}%`)),
     both(t('picture'), ({ picture }) => picture),
     both(t('frameRate'), ({ frameRate }) => frameRate && Math.round(frameRate)),
   ]

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect } from 'react'
 import { useDarkRoom } from '@/ui/Appearance'
+import { dismissDialogs } from '@/ui/dialogs'
 import { Banners } from './Banners'
 import { ControlBar } from './ControlBar'
 import { useRoom } from './context'
@@ -21,7 +22,7 @@ export function Room(): ReactNode {
   useNotices()
   useShortcuts()
   useLocalRecording()
-  useEffect(() => () => useView.setState(useView.getInitialState(), true), [])
+  useEffect(() => tidyUp, [])
   return (
     <div className={classes.room}>
       <RoomHeader />
@@ -40,4 +41,10 @@ export function Room(): ReactNode {
       <ControlBar />
     </div>
   )
+}
+
+function tidyUp(): void {
+  useView.setState(useView.getInitialState(), true)
+  dismissDialogs()
+  if (document.fullscreenElement) document.exitFullscreen().catch(() => {}) // it is already on its way out
 }

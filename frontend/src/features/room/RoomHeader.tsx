@@ -1,12 +1,13 @@
 import { ActionIcon, Box, Button, Group, Popover, Stack, Text, Title, UnstyledButton } from '@mantine/core'
 import { IconEye, IconInfoCircle, IconLayoutGrid, IconLayoutNavbar, IconLock, IconMaximize } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
+import { onStage } from '@/call/state'
 import { shareable, useSite } from '@/session/site'
 import { clockTime } from '@/ui/amounts'
 import { copy } from '@/ui/clipboard'
 import { groupNumber } from '@/ui/meetingNumber'
 import { useNow } from '@/ui/useNow'
-import { useOwnSeat, useRoom } from './context'
+import { useOwnSeat, useRoom, useScreenOnStage } from './context'
 import { Statistics } from './Quality'
 import { RecordingSign } from './RecordingSign'
 import { useText } from './text'
@@ -16,12 +17,9 @@ export function RoomHeader(): ReactNode {
   const t = useText()
   const site = useSite()
   const room = useRoom(({ room }) => room)
-  const layout = useView(({ layout }) => layout)
   const breakout = useOwnSeat()?.breakout ?? 0
   if (!room) return null
   const link = shareable(room.joinUrl, site)
-  const other = layout === 'gallery' ? 'speaker' : 'gallery'
-  const Glyph = other === 'gallery' ? IconLayoutGrid : IconLayoutNavbar
   return (
     <Group component="header" h={48} px="md" gap="sm" wrap="nowrap" flex="none">
       <Popover position="bottom-start" width={330} shadow="md">
@@ -70,28 +68,41 @@ export function RoomHeader(): ReactNode {
       )}
       <Elapsed since={room.startedAt} />
       <RecordingSign />
-      <Button
-        ml="auto"
-        flex="none"
-        size="xs"
-        variant="subtle"
-        color="gray"
-        px={8}
-        aria-label={t(`view_${other}`)}
-        onClick={() => useView.setState({ layout: other, pinned: undefined })}
-      >
-        <Glyph size={18} />
-        <Box component="span" visibleFrom="xs" ml={8}>
-          {t(`view_${other}`)}
-        </Box>
-      </Button>
-      <Statistics />
-      {document.fullscreenEnabled && (
-        <ActionIcon variant="subtle" color="gray" aria-label={t('fullScreen')} onClick={toggleFullScreen}>
-          <IconMaximize size={18} />
-        </ActionIcon>
-      )}
+      <Group ml="auto" gap="sm" wrap="nowrap" flex="none">
+        <LayoutSwitch />
+        <Statistics />
+        {document.fullscreenEnabled && (
+          <ActionIcon variant="subtle" color="gray" aria-label={t('fullScreen')} onClick={toggleFullScreen}>
+            <IconMaximize size={18} />
+          </ActionIcon>
+        )}
+      </Group>
     </Group>
+  )
+}
+
+/** Offered only while neither a screen nor the host's spotlight decides the layout. */
+function LayoutSwitch(): ReactNode {
+  const t = useText()
+  const other = useView(({ layout }) => (layout === 'gallery' ? 'speaker' : 'gallery'))
+  const shared = useScreenOnStage()
+  const spotlit = useRoom((state) => onStage(state).some(({ id }) => id === state.room?.controls.spotlight))
+  if (shared || spotlit) return null
+  const Glyph = other === 'gallery' ? IconLayoutGrid : IconLayoutNavbar
+  return (
+    <Button
+      size="xs"
+      variant="subtle"
+      color="gray"
+      px={8}
+      aria-label={t(`view_${other}`)}
+      onClick={() => useView.setState({ layout: other, pinned: undefined })}
+    >
+      <Glyph size={18} />
+      <Box component="span" visibleFrom="xs" ml={8}>
+        {t(`view_${other}`)}
+      </Box>
+    </Button>
   )
 }
 

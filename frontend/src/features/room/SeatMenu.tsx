@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { moderates, outranks, type Seat, views } from '@/call/state'
 import { confirmDialog, promptDialog } from '@/ui/dialogs'
 import { RowMenu } from '@/ui/lists'
-import { useCall, useOwnSeat, useRoom } from './context'
+import { useCall, useOwnSeat, useRoom, useScreenOnStage } from './context'
 import { type text, useText } from './text'
 import { useView } from './view'
 
@@ -16,6 +16,7 @@ export function SeatMenu({ seat }: { seat: Seat }): ReactNode {
   const own = useOwnSeat()
   const spotlit = useRoom(({ room }) => room?.controls.spotlight === seat.id)
   const pinned = useView(({ pinned }) => pinned === seat.id)
+  const shared = useScreenOnStage()
   const { id, name, role } = seat
   const [self, inside, over] = [id === own?.id, seat.place === 'inside', outranks(own, seat)]
   const webinar = useRoom(({ room }) => room?.webinar.on ?? false)
@@ -41,9 +42,9 @@ export function SeatMenu({ seat }: { seat: Seat }): ReactNode {
       () => call.send('promote', { seat: id, role: views(seat) ? 'panelist' : 'viewer' }),
     ],
     [inside && !self, 'writeTo', () => useView.setState({ panel: 'chat', chatTo: id })],
-    [staged, pinned ? 'unpin' : 'pin', () => useView.setState({ pinned: pinned ? undefined : id })],
+    [staged && !shared, pinned ? 'unpin' : 'pin', () => useView.setState({ pinned: pinned ? undefined : id })],
     [
-      staged && moderates(own),
+      staged && !shared && moderates(own),
       spotlit ? 'unspotlight' : 'spotlight',
       () => call.send('control', { spotlight: spotlit ? '' : id }),
     ],

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react'
 import { Link } from 'react-router'
 import { ownSeat, type RoomState, views } from '@/call/state'
 import { useCommon } from '@/i18n/common'
+import { useInMeeting } from '@/session/leaving'
 import { useSession } from '@/session/me'
 import { PublicPage } from '@/session/PublicPage'
 import { Notice } from '@/ui/Notice'
@@ -18,6 +19,7 @@ import { useRefusals } from './useNotices'
 export function Stay(): ReactNode {
   const over = useRoom(({ over }) => over)
   const place = useRoom((state) => ownSeat(state)?.place)
+  useInMeeting(!over)
   if (!over && place === 'inside') return <Room />
   return <PublicPage>{over ? <Goodbye over={over} /> : <Waiting place={place} />}</PublicPage>
 }

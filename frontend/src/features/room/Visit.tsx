@@ -20,7 +20,7 @@ export function Visit(props: Arrival): ReactNode {
   const [call, setCall] = useState<Call>()
 
   const enter = (entry: Entry) => {
-    const [entered, screen] = [new Call(entry, devices), takeScreen()]
+    const [entered, screen] = [new Call(entry, devices), takeScreen(found.number)]
     if (screen) entered.share(screen)
     setCall(entered)
   }

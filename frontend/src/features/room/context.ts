@@ -35,3 +35,8 @@ export function useKeyHolder(): { path: { number: string }; header: { 'X-Seat-Ke
   const key = useRoom(({ key }) => key)
   return { path: { number }, header: { 'X-Seat-Key': key } }
 }
+
+/** A shared screen takes the stage, whatever layout, pin or spotlight is chosen. */
+export function useScreenOnStage(): boolean {
+  return useRoom((state) => onStage(state).some(({ sharing }) => sharing))
+}

@@ -24,9 +24,9 @@ import { float } from '@/call/floating'
 import { canRecordLocally } from '@/call/recorder'
 import { moderates, views } from '@/call/state'
 import { chooseEffects } from '@/devices/Effects'
+import { pickScreen } from '@/devices/pickScreen'
 import { useText as useDeviceText } from '@/devices/text'
-import { problemOf } from '@/media/devices'
-import { canShareScreen, captureScreen } from '@/media/screen'
+import { canShareScreen } from '@/media/screen'
 import { useSession } from '@/session/me'
 import { useSite } from '@/session/site'
 import { copy } from '@/ui/clipboard'
@@ -90,12 +90,10 @@ export function useActions(): { actions: Action[]; end(): void; leave(): void } 
   }
   if (!seat || !room) return { actions: [], end, leave }
 
-  // Cancelling the picker also reads as "denied".
-  const share = () =>
-    captureScreen().then(
-      (capture) => call.share(capture),
-      (error) => problemOf(error) !== 'denied' && toast.error(t('shareFailed')),
-    )
+  const share = async () => {
+    const capture = await pickScreen()
+    if (capture) call.share(capture)
+  }
   const inviteContacts = async () => {
     const { default: InviteContacts } = await import('./InviteContacts') // guests never need it
     openDialog(t('invite'), () => <InviteContacts number={room.number} />, 'lg')

@@ -2,7 +2,7 @@ import { useEffect } from 'react'
 import type { Call } from '@/call/call'
 import { moderates, ownSeat, views } from '@/call/state'
 import { text as deviceText } from '@/devices/text'
-import type { InputKind } from '@/media/devices'
+import type { DevicesState, InputKind } from '@/media/devices'
 import { confirmDialog } from '@/ui/dialogs'
 import { toast } from '@/ui/toast'
 import { useCall, useRoom } from './context'
@@ -45,18 +45,19 @@ export function useNotices(): void {
       }),
     [call],
   )
-  useEffect(
-    () =>
-      call.devices.store.subscribe((now, before) => {
-        for (const kind of ['microphone', 'camera'] as const) {
-          const { problem } = now[kind]
-          if (problem && now[kind] !== before[kind]) {
-            toast.error(deviceText(`problem_${problem}`, { device: deviceText(`lower_${kind}`) }))
-          }
+  useEffect(() => {
+    const { store } = call.devices
+    const tell = (now: DevicesState, before?: DevicesState) => {
+      for (const kind of ['microphone', 'camera'] as const) {
+        const { problem } = now[kind]
+        if (problem && now[kind] !== before?.[kind]) {
+          toast.error(deviceText(`problem_${problem}`, { device: deviceText(`lower_${kind}`) }))
         }
-      }),
-    [call],
-  )
+      }
+    }
+    tell(store.getState()) // a quick start has no preview to have shown it
+    return store.subscribe(tell)
+  }, [call])
 }
 
 /** Opens the panel for a poll that awaits this seat's vote, also after a late join, and for results as they are shared. */
