@@ -32,7 +32,7 @@ export class ApiError extends Error {
 export const detailOf = (error: Error): string => (error instanceof ApiError ? error.detail : error.message)
 
 /** The server's name for a refusal, or empty. */
-export const reasonOf = (error: Error | null): string => (error instanceof ApiError ? error.reason : '')
+export const reasonOf = (error: unknown): string => (error instanceof ApiError ? error.reason : '')
 
 export function ourHeaders(): Record<string, string> {
   const xsrf = document.cookie.match(/(?:^|; )XSRF-TOKEN=([^;]*)/)?.[1]

@@ -21,7 +21,7 @@ import { matchPath } from 'react-router'
 import type { Me } from '@/session/me'
 import type { text } from './text'
 
-export type Label = Parameters<typeof text>[0]
+type Label = Parameters<typeof text>[0]
 
 /** A signed-in screen inside the shell. */
 export interface Screen {

@@ -1,4 +1,4 @@
-export interface Piece {
+interface Piece {
   at: number
   text: string
   link: boolean

@@ -4,7 +4,7 @@ import type { Commands } from './state'
 export type Entry = Pick<Commands['join'], 'number' | 'name' | 'passcode' | 'pass' | 'realName' | 'phone' | 'proof'>
 
 /** What a tab needs to take its seat again after a reload. */
-export interface Memory {
+interface Memory {
   key: string
   entry: Entry
   microphone: boolean

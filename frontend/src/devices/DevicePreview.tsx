@@ -1,22 +1,15 @@
 import { ActionIcon, Alert, Box, Center, Group, SimpleGrid, Stack, Text } from '@mantine/core'
-import {
-  IconAlertTriangle,
-  IconMicrophone,
-  IconMicrophoneOff,
-  IconSparkles,
-  IconVideo,
-  IconVideoOff,
-} from '@tabler/icons-react'
+import { IconAlertTriangle, IconSparkles } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import type { Devices, InputKind } from '@/media/devices'
 import { DeviceSelect } from './DeviceSelect'
 import { chooseEffects } from './Effects'
+import { deviceIcon } from './icons'
 import { LevelMeter } from './LevelMeter'
 import { useText } from './text'
 import { Video } from './Video'
 
-const icons = { microphone: [IconMicrophoneOff, IconMicrophone], camera: [IconVideoOff, IconVideo] } as const
 const inputs: InputKind[] = ['microphone', 'camera']
 const glass = 'rgb(20 20 26 / 0.7)'
 
@@ -38,7 +31,7 @@ export function DevicePreview({ devices }: { devices: Devices }): ReactNode {
         <Group pos="absolute" bottom={14} w="100%" justify="center">
           {inputs.map((kind) => {
             const { on } = state[kind]
-            const Glyph = icons[kind][on ? 1 : 0]
+            const Glyph = deviceIcon(kind, on)
             return (
               <ActionIcon
                 key={kind}

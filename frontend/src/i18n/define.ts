@@ -2,11 +2,11 @@ import { useTranslation } from 'react-i18next'
 import { i18next } from './language'
 
 /** One phrase. Keeping its languages side by side means that neither can go missing. */
-export type Phrase = readonly [chinese: string, english: string, englishForOne?: string]
+type Phrase = readonly [chinese: string, english: string, englishForOne?: string]
 
-export type Translate<Key> = (key: Key, values?: Record<string, string | number>) => string
+type Translate<Key> = (key: Key, values?: Record<string, string | number>) => string
 
-export interface Text<Key> {
+interface Text<Key> {
   /** For components, which then follow a change of language. */
   useText: () => Translate<Key>
   /** For everything else. */

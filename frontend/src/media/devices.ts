@@ -4,9 +4,9 @@ import { withEffect } from './effects'
 
 export type InputKind = 'microphone' | 'camera'
 export type DeviceKind = InputKind | 'speaker'
-export type DeviceProblem = 'denied' | 'missing' | 'busy' | 'unsupported' | 'effect'
+type DeviceProblem = 'denied' | 'missing' | 'busy' | 'unsupported' | 'effect'
 
-export interface Input {
+interface Input {
   on: boolean
   /** A muted microphone keeps its track, so that unmuting is instant. A camera that is off has none. */
   track?: MediaStreamTrack

@@ -4,7 +4,7 @@ import { StatsReader } from './stats'
 
 const patienceMs = 8000
 
-export interface Probe {
+interface Probe {
   /** `off` is a path that the server does not offer, and `spare` one that its engine passed over for a better. */
   result: 'open' | 'closed' | 'off' | 'spare'
   port?: string

@@ -2,10 +2,10 @@ import type { Schemas } from '@/api/types'
 
 // The seam between a call and whatever moves its sound and pictures.
 
-export type PeerId = string
+type PeerId = string
 export type VideoSource = 'camera' | 'screen'
 export type Source = VideoSource | 'microphone' | 'screenAudio'
-export type Tracks = Partial<Record<Source, MediaStreamTrack>>
+type Tracks = Partial<Record<Source, MediaStreamTrack>>
 export type Ticket = Schemas['Ticket']
 
 export interface Want {

@@ -3,7 +3,7 @@ import { token } from '@/api/token'
 import { check, ourHeaders } from '@/api/transport'
 import { currentLanguage } from '@/i18n/language'
 
-export interface Desktop {
+interface Desktop {
   /** False in a browser that the app has opened. */
   inWindow: boolean
   mode: '' | 'connect' | 'host'

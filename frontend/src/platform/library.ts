@@ -26,7 +26,7 @@ export interface Shelf {
 }
 
 /** Takes one recording's WebM as it comes. Calls are made one after another. */
-export interface Spool {
+interface Spool {
   append(chunk: Blob): Promise<void>
   /** Gives the file its duration and its seek index. */
   finish(): Promise<void>

@@ -5,16 +5,8 @@ import { useChange } from '@/session/change'
 import { Loaded } from '@/ui/Loaded'
 import { Panel, Row, Rows } from '@/ui/Page'
 import { type Scope, type Setting, setPolicy, usePolicy } from './queries'
-import { text, useText } from './text'
-
-type Key = Parameters<typeof text>[0]
-
-/** Says who locked a setting, if someone did. */
-export function lockNote({ lockedBy, from }: Setting): string {
-  return lockedBy && text(`lockedBy_${from}` as Key, { name: lockedBy })
-}
-
-export const choiceName = (choice: string): string => (Number(choice) ? choice : text(`choice_${choice}` as Key))
+import { useText } from './text'
+import { choiceName, lockNote, originNote } from './words'
 
 /** The same controls for the account, an enterprise and a user. Each change is saved at once. */
 export function PolicyPanel({ scope }: { scope: Scope }): ReactNode {
@@ -44,7 +36,7 @@ function PolicyRow({ scope, setting }: { scope: Scope; setting: Setting }): Reac
   )
   const lockLabel = t(locked ? 'unlock' : 'lock', { name })
   return (
-    <Row label={name} about={lockNote(setting) || (from && !own && t(`from_${from}` as Key))}>
+    <Row label={name} about={lockNote(setting) || (!own && originNote(setting))}>
       {own && (
         <Button
           variant="subtle"

@@ -4,6 +4,7 @@ import { api, asMultipart, call } from '@/api/client'
 import { useCommon } from '@/i18n/common'
 import { Form } from '@/ui/Form'
 import { underField } from '@/ui/forms'
+import { NewPasswordFields, sameAs } from '@/ui/NewPasswordFields'
 import { PasswordField } from '@/ui/PasswordField'
 import { useChange } from './change'
 
@@ -18,7 +19,7 @@ export function PasswordChange({ hasPassword, after, children }: Props): ReactNo
   const c = useCommon()
   const form = useForm({
     initialValues: { oldPassword: '', newPassword: '', again: '' },
-    validate: { again: (again, { newPassword }) => (again === newPassword ? null : c('passwordsDiffer')) },
+    validate: { again: sameAs('newPassword') },
   })
   const save = useChange(
     ({ again, ...body }: typeof form.values) =>
@@ -35,13 +36,7 @@ export function PasswordChange({ hasPassword, after, children }: Props): ReactNo
           {...form.getInputProps('oldPassword')}
         />
       )}
-      <PasswordField
-        label={c('newPassword')}
-        description={c('passwordRule')}
-        autoComplete="new-password"
-        {...form.getInputProps('newPassword')}
-      />
-      <PasswordField label={c('passwordAgain')} autoComplete="new-password" {...form.getInputProps('again')} />
+      <NewPasswordFields form={form} name="newPassword" />
       {children(save.isPending)}
     </Form>
   )

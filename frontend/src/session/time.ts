@@ -20,7 +20,7 @@ const styles = {
   fullDay: { year: 'numeric', month: 'long', day: 'numeric', weekday: 'short' },
 } satisfies Record<string, Intl.DateTimeFormatOptions>
 
-export type Format = (instant: string | number, style?: keyof typeof styles) => string
+type Format = (instant: string | number, style?: keyof typeof styles) => string
 
 export function formatIn(language: string, timeZone: string): Format {
   return (instant, style = 'dateTime') => {
@@ -41,6 +41,12 @@ export function useFormat(): Format {
 /** The same outside a component. */
 export function currentFormat(): Format {
   return formatIn(currentLanguage(), useSession.getState().me?.timezone || browserZone)
+}
+
+/** "Mon 15 March 2027 09:00 – 10:00", or only the hours. */
+export function formatSpan(format: Format, { start, end }: { start: string; end: string }, withDay = true): string {
+  const hours = `${format(start, 'time')} – ${format(end, 'time')}`
+  return withDay ? `${format(start, 'fullDay')} ${hours}` : hours
 }
 
 /** What the clocks in a zone show at an instant, as 2027-03-15 09:00:00. */

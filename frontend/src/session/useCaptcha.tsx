@@ -1,7 +1,7 @@
 import { Group, TextInput, UnstyledButton } from '@mantine/core'
 import { useQuery } from '@tanstack/react-query'
 import { type ReactNode, useId, useState } from 'react'
-import { ApiError, api, call } from '@/api/client'
+import { api, call, reasonOf } from '@/api/client'
 import { useSite } from './site'
 import { useText } from './text'
 
@@ -54,7 +54,7 @@ export function useCaptcha(): Captcha {
   const tried = (error: Error) => {
     setCode('')
     if (needed) refetch()
-    else setNeeded(error instanceof ApiError && asksForOne.includes(error.reason))
+    else setNeeded(asksForOne.includes(reasonOf(error)))
   }
   return { field, answer: { captchaKey: data?.captchaKey ?? '', captchaCode }, tried }
 }

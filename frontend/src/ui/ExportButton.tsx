@@ -4,7 +4,10 @@ import { useMutation } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { useCommon } from '@/i18n/common'
 
-export function ExportButton({ save, children, ...button }: ButtonProps & { save(): Promise<void> }): ReactNode {
+export function ExportButton({
+  save,
+  ...button
+}: Omit<ButtonProps, 'children'> & { save(): Promise<void> }): ReactNode {
   const c = useCommon()
   const saving = useMutation({ mutationFn: save })
   return (
@@ -15,7 +18,7 @@ export function ExportButton({ save, children, ...button }: ButtonProps & { save
       onClick={() => saving.mutate()}
       {...button}
     >
-      {children ?? c('export')}
+      {c('export')}
     </Button>
   )
 }

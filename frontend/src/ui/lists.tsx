@@ -1,8 +1,9 @@
-import { ActionIcon, Group, Menu, Pagination, Paper, Select, Table, Text, TextInput } from '@mantine/core'
+import { Group, Pagination, Paper, Select, Text, TextInput } from '@mantine/core'
 import { useDebouncedValue } from '@mantine/hooks'
-import { IconDots, IconSearch } from '@tabler/icons-react'
+import { IconSearch } from '@tabler/icons-react'
 import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
+import { Grid, type TableProps } from './Grid'
 import { Loaded } from './Loaded'
 import { Notice } from './Notice'
 import { useText } from './text'
@@ -118,75 +119,10 @@ export function Paged<Item>({
   )
 }
 
-export interface Column<Item> {
-  title: string
-  /** Shown in place of the title. */
-  heading?: ReactNode
-  cell(item: Item): ReactNode
-  width?: number
-  /** Stays in view while the rest scrolls sideways. */
-  pinned?: boolean
-}
-
-interface TableProps<Item> {
-  columns: (Column<Item> | false)[]
-  keyOf(item: Item): string | number
-  minWidth?: number
-}
-
-const pin = { position: 'sticky', right: 0, background: 'var(--mantine-color-body)' } as const
-
-export function Grid<Item>({ items, columns, keyOf, minWidth = 720 }: TableProps<Item> & { items: Item[] }): ReactNode {
-  const shown = columns.filter((column) => column !== false)
-  return (
-    <Table.ScrollContainer minWidth={minWidth} type="native" tabIndex={0} pos="relative">
-      <Table horizontalSpacing="md" verticalSpacing={10} borderColor="var(--line)">
-        <Table.Thead>
-          <Table.Tr>
-            {shown.map(({ title, heading, width, pinned }) => (
-              <Table.Th key={title} w={width} c="dimmed" fw={500} style={{ whiteSpace: 'nowrap', ...(pinned && pin) }}>
-                {heading ?? title}
-              </Table.Th>
-            ))}
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {items.map((item) => (
-            <Table.Tr key={keyOf(item)}>
-              {shown.map(({ title, cell, pinned }) => (
-                <Table.Td key={title} style={pinned ? pin : undefined}>
-                  {cell(item)}
-                </Table.Td>
-              ))}
-            </Table.Tr>
-          ))}
-        </Table.Tbody>
-      </Table>
-    </Table.ScrollContainer>
-  )
-}
-
 export function PagedTable<Item>({ list, empty, ...table }: ListProps<Item> & TableProps<Item>): ReactNode {
   return (
     <Paged list={list} empty={empty}>
       {(items) => <Grid items={items} {...table} />}
     </Paged>
-  )
-}
-
-/** Everything that a row offers beyond its one primary action. */
-export function RowMenu({ name, onPick, children }: { name: string; onPick?(): void; children: ReactNode }): ReactNode {
-  const t = useText()
-  return (
-    <Menu position="bottom-end">
-      <Menu.Target>
-        <ActionIcon variant="subtle" color="gray" aria-label={t('moreFor', { name })}>
-          <IconDots size={18} />
-        </ActionIcon>
-      </Menu.Target>
-      <Menu.Dropdown miw={150} onClick={onPick}>
-        {children}
-      </Menu.Dropdown>
-    </Menu>
   )
 }

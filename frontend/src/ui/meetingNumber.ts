@@ -1,3 +1,4 @@
+import { useNavigate } from 'react-router'
 import { common } from '@/i18n/common'
 import { promptDialog } from './dialogs'
 
@@ -28,4 +29,13 @@ export async function askForMeeting(): Promise<string | undefined> {
     valid: (value) => joinPath(value) !== undefined || common(value.trim() ? 'numberWrong' : 'numberRequired'),
   })
   return typed && joinPath(typed)
+}
+
+/** Returns what asks which meeting to join, and goes there. */
+export function useJoinPrompt(): () => Promise<void> {
+  const navigate = useNavigate()
+  return async () => {
+    const path = await askForMeeting()
+    if (path) await navigate(path)
+  }
 }

@@ -1,13 +1,13 @@
 import { Alert, Anchor, Button, Divider, Group } from '@mantine/core'
 import { IconKey, IconSquareRoundedPlus } from '@tabler/icons-react'
 import { type ReactNode, useState } from 'react'
-import { Link, Navigate, useLocation, useNavigate } from 'react-router'
+import { Link, Navigate, useLocation } from 'react-router'
 import { api, call, inline } from '@/api/client'
 import { useCommon } from '@/i18n/common'
 import { desktop, inWindow } from '@/platform/desktop'
 import { Card } from '@/session/Card'
 import { useSite } from '@/session/site'
-import { askForMeeting } from '@/ui/meetingNumber'
+import { useJoinPrompt } from '@/ui/meetingNumber'
 import { CodeForm, type Recipient } from './CodeForm'
 import { useEnter } from './enter'
 import { PasswordForm } from './PasswordForm'
@@ -18,14 +18,10 @@ export default function LoginScreen(): ReactNode {
   const t = useText()
   const c = useCommon()
   const site = useSite()
-  const navigate = useNavigate()
   const { search } = useLocation()
   const { enter, challenge } = useEnter()
   const [byCode, setByCode] = useState(false)
-  const join = async () => {
-    const path = await askForMeeting()
-    if (path) navigate(path)
-  }
+  const join = useJoinPrompt()
   const withCode = async (recipient: Recipient, code: string) =>
     enter(await call(api.POST('/auth/code', { body: { email: '', ...recipient, code, remember: inWindow } }), inline))
 

@@ -10,7 +10,7 @@ import { queryClient } from '@/session/queries'
 import { siteQuery, useSite } from '@/session/site'
 import { Form } from '@/ui/Form'
 import { underField } from '@/ui/forms'
-import { PasswordField } from '@/ui/PasswordField'
+import { NewPasswordFields, sameAs } from '@/ui/NewPasswordFields'
 import { useEnter } from './enter'
 import { useText } from './text'
 
@@ -24,7 +24,7 @@ export default function SetupScreen(): ReactNode {
     initialValues: { displayName: '', email: '', phone: '', password: '', again: '' },
     validate: {
       displayName: isNotEmpty(c('required')),
-      again: (again, { password }) => (again === password ? null : c('passwordsDiffer')),
+      again: sameAs('password'),
     },
   })
   const setUp = useMutation({
@@ -52,13 +52,7 @@ export default function SetupScreen(): ReactNode {
         <TextInput label={c('name')} autoComplete="name" autoFocus {...form.getInputProps('displayName')} />
         <TextInput label={c('email')} autoComplete="username" {...form.getInputProps('email')} />
         <TextInput label={t('phoneOptional')} autoComplete="tel" {...form.getInputProps('phone')} />
-        <PasswordField
-          label={c('password')}
-          description={c('passwordRule')}
-          autoComplete="new-password"
-          {...form.getInputProps('password')}
-        />
-        <PasswordField label={c('passwordAgain')} autoComplete="new-password" {...form.getInputProps('again')} />
+        <NewPasswordFields form={form} name="password" label={c('password')} />
         <Button type="submit" loading={setUp.isPending}>
           {t('createOwner')}
         </Button>

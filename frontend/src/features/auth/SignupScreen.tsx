@@ -9,7 +9,7 @@ import { Card } from '@/session/Card'
 import { useSite } from '@/session/site'
 import { Form } from '@/ui/Form'
 import { underField } from '@/ui/forms'
-import { PasswordField } from '@/ui/PasswordField'
+import { NewPasswordFields, sameAs } from '@/ui/NewPasswordFields'
 import { toast } from '@/ui/toast'
 import { CodeForm, type Recipient } from './CodeForm'
 import { useText } from './text'
@@ -59,7 +59,7 @@ function NewPassword({ purpose, ticket }: { purpose: Purpose; ticket: string }):
   const navigate = useNavigate()
   const form = useForm({
     initialValues: { displayName: '', password: '', again: '' },
-    validate: { again: (again, { password }) => (again === password ? null : c('passwordsDiffer')) },
+    validate: { again: sameAs('password') },
   })
   const save = useMutation({
     mutationFn: ({ again, ...values }: typeof form.values) =>
@@ -74,13 +74,7 @@ function NewPassword({ purpose, ticket }: { purpose: Purpose; ticket: string }):
       {purpose === 'register' && (
         <TextInput label={c('name')} autoComplete="name" {...form.getInputProps('displayName')} />
       )}
-      <PasswordField
-        label={c('newPassword')}
-        description={c('passwordRule')}
-        autoComplete="new-password"
-        {...form.getInputProps('password')}
-      />
-      <PasswordField label={c('passwordAgain')} autoComplete="new-password" {...form.getInputProps('again')} />
+      <NewPasswordFields form={form} name="password" />
       <Button type="submit" loading={save.isPending}>
         {c('ok')}
       </Button>

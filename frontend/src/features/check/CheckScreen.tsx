@@ -1,12 +1,12 @@
 import { Alert, Badge, Button, Loader, SimpleGrid, Stack, Title } from '@mantine/core'
 import { IconVolume } from '@tabler/icons-react'
 import { useQuery } from '@tanstack/react-query'
-import { type ReactNode, useEffect, useState } from 'react'
+import type { ReactNode } from 'react'
 import { api, call, inline } from '@/api/client'
 import { DevicePreview } from '@/devices/DevicePreview'
+import { useTrialDevices } from '@/devices/useTrialDevices'
 import { useCommon } from '@/i18n/common'
 import { choices } from '@/media/choices'
-import { Devices } from '@/media/devices'
 import { probe } from '@/media/probe'
 import { PublicPage } from '@/session/PublicPage'
 import { Panel, Row, Rows } from '@/ui/Page'
@@ -37,11 +37,7 @@ export default function CheckScreen(): ReactNode {
 }
 
 function OwnDevices(): ReactNode {
-  const [devices] = useState(() => new Devices())
-  useEffect(() => {
-    devices.start(['microphone', 'camera'])
-    return () => devices.stop()
-  }, [devices])
+  const devices = useTrialDevices()
   return <DevicePreview devices={devices} />
 }
 

@@ -5,8 +5,8 @@ import { api, call, inline } from '@/api/client'
 import type { Schemas } from '@/api/types'
 import { useChange } from '@/session/change'
 import { confirmDialog } from '@/ui/dialogs'
+import { Grid } from '@/ui/Grid'
 import { Loaded } from '@/ui/Loaded'
-import { Grid } from '@/ui/lists'
 import { useText } from './text'
 
 const colours = { good: 'teal', fair: 'orange', poor: 'danger' }

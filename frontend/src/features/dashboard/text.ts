@@ -1,6 +1,6 @@
 import { defineText } from '@/i18n/define'
 
-export const { useText, text } = defineText('dashboard', {
+export const { useText } = defineText('dashboard', {
   overview: ['首页', 'Home'],
   users: ['用户', 'Users'],
   usersWithDisabled: ['用户（{{disabled}} 位已停用）', 'Users ({{disabled}} disabled)'],

@@ -18,7 +18,7 @@ import { type Icon, IconDeviceDesktop, IconServer } from '@tabler/icons-react'
 import { useMutation } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { Link, useSearchParams } from 'react-router'
-import { ApiError } from '@/api/client'
+import { detailOf } from '@/api/client'
 import { token } from '@/api/token'
 import { useCommon } from '@/i18n/common'
 import { desktop, local } from '@/platform/desktop'
@@ -113,7 +113,7 @@ function Company(): ReactNode {
       }
       await attempt('')
     },
-    onError: (error) => form.setFieldError('address', error instanceof ApiError ? error.detail : error.message),
+    onError: (error) => form.setFieldError('address', detailOf(error)),
   })
   return (
     <Form onSubmit={form.onSubmit((values) => connect.mutate(values))}>

@@ -25,7 +25,7 @@ import { DialogButtons } from '@/ui/DialogButtons'
 import { DayInput } from '@/ui/dates'
 import { Form } from '@/ui/Form'
 import { underField } from '@/ui/forms'
-import { Grid } from '@/ui/lists'
+import { Grid } from '@/ui/Grid'
 import { PasswordField } from '@/ui/PasswordField'
 import { useText } from './text'
 

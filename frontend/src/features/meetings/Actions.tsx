@@ -11,7 +11,7 @@ import { canShareScreen, releaseScreen } from '@/media/screen'
 import { meetsInBrowser } from '@/platform/desktop'
 import { useMe } from '@/session/me'
 import { useZone } from '@/session/time'
-import { askForMeeting } from '@/ui/meetingNumber'
+import { useJoinPrompt } from '@/ui/meetingNumber'
 import { toast } from '@/ui/toast'
 import classes from './Actions.module.css'
 import { schedule } from './plan'
@@ -42,10 +42,7 @@ export function Actions(): ReactNode {
     },
   })
   const sharing = start.isPending && start.variables === 'sharing'
-  const join = async () => {
-    const path = await askForMeeting()
-    if (path) navigate(path)
-  }
+  const join = useJoinPrompt()
   const share = () => (canShareScreen() || meetsInBrowser ? start.mutate('sharing') : toast.info(t('cannotShare')))
   return (
     <SimpleGrid cols={2} spacing="sm">

@@ -1,7 +1,7 @@
 import { Alert, Chip, Group, NumberInput, Select, SimpleGrid, Text } from '@mantine/core'
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import { ApiError, api, call, inline } from '@/api/client'
+import { api, call, detailOf, inline } from '@/api/client'
 import { useLanguage } from '@/i18n/language'
 import { DayInput } from '@/ui/dates'
 import { monthlyChoices, type Repeat, type Weekday, weekdayOf, weekdays, weekOf } from './rule'
@@ -109,7 +109,7 @@ function NextDates({ series }: Pick<Props, 'series'>): ReactNode {
     queryFn: () => call(api.POST('/meetings/preview', { body: series }), inline),
     placeholderData: keepPreviousData,
   })
-  if (error) return <Alert color="danger">{error instanceof ApiError ? error.detail : error.message}</Alert>
+  if (error) return <Alert color="danger">{detailOf(error)}</Alert>
   // The date as the series' own zone has it.
   const say = (start: string) =>
     new Date(start.slice(0, 10)).toLocaleDateString(language, {

@@ -6,8 +6,9 @@ import { openDialog } from '@/ui/dialogs'
 import { blankDraft, type Draft, draftOf, newPasscode } from './draft'
 import { Invitation } from './Invitation'
 import { MeetingForm } from './MeetingForm'
+import { OneDateForm } from './OneDateForm'
 import { Passes } from './Passes'
-import { type Meeting, readMeeting, readPersonalRoom } from './queries'
+import { type Entry, type Meeting, readMeeting, readPersonalRoom } from './queries'
 import { text } from './text'
 
 const halfHour = 30 * 60_000
@@ -79,4 +80,8 @@ export async function duplicate(id: number): Promise<void> {
     }
   }
   await openForm(text('duplicate'), undefined, fill, source)
+}
+
+export function editOne(entry: Entry): void {
+  openDialog(text('editOne'), (done) => <OneDateForm entry={entry} done={done} />, 'lg')
 }

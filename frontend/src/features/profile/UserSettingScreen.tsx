@@ -1,10 +1,10 @@
 import { Box, Button, Switch } from '@mantine/core'
-import { type ReactNode, useEffect, useState } from 'react'
+import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { DevicePreview } from '@/devices/DevicePreview'
+import { useTrialDevices } from '@/devices/useTrialDevices'
 import { useCommon } from '@/i18n/common'
 import { choices } from '@/media/choices'
-import { Devices } from '@/media/devices'
 import { PolicyPanel } from '@/policy/PolicyPanel'
 import { AppearanceControls, Choice, ThemeChoice } from '@/ui/AppearanceControls'
 import { Page, Panel, Row, Rows } from '@/ui/Page'
@@ -44,11 +44,7 @@ export default function UserSettingScreen(): ReactNode {
 function VideoSettings(): ReactNode {
   const t = useText()
   const chosen = useStore(choices)
-  const [devices] = useState(() => new Devices())
-  useEffect(() => {
-    devices.start(['microphone', 'camera'])
-    return () => devices.stop()
-  }, [devices])
+  const devices = useTrialDevices()
   return (
     <>
       <Box maw={560}>

@@ -5,7 +5,7 @@ import { moderates, outranks, type Seat } from '@/call/state'
 import { useCommon } from '@/i18n/common'
 import { promptDialog } from '@/ui/dialogs'
 import { Form } from '@/ui/Form'
-import { RowMenu } from '@/ui/lists'
+import { RowMenu } from '@/ui/RowMenu'
 import { useCall, useOwnSeat, useRoom } from './context'
 import { text, useText } from './text'
 

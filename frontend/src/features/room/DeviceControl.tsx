@@ -1,16 +1,9 @@
 import { Menu, UnstyledButton } from '@mantine/core'
-import {
-  IconCheck,
-  IconChevronUp,
-  IconMicrophone,
-  IconMicrophoneOff,
-  IconSparkles,
-  IconVideo,
-  IconVideoOff,
-} from '@tabler/icons-react'
+import { IconCheck, IconChevronUp, IconSparkles } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { chooseEffects } from '@/devices/Effects'
+import { deviceIcon } from '@/devices/icons'
 import { useDeviceOptions } from '@/devices/options'
 import { useText as useDeviceText } from '@/devices/text'
 import type { DeviceKind, InputKind } from '@/media/devices'
@@ -18,8 +11,6 @@ import { Control } from './Control'
 import classes from './ControlBar.module.css'
 import { useCall } from './context'
 import { useText } from './text'
-
-const icons = { microphone: [IconMicrophoneOff, IconMicrophone], camera: [IconVideoOff, IconVideo] } as const
 
 /** A device's switch, with the choice of device beside it where there is room. */
 export function DeviceControl({ kind, withMenu }: { kind: InputKind; withMenu: boolean }): ReactNode {
@@ -30,7 +21,7 @@ export function DeviceControl({ kind, withMenu }: { kind: InputKind; withMenu: b
   return (
     <>
       <Control
-        icon={icons[kind][on ? 1 : 0]}
+        icon={deviceIcon(kind, on)}
         label={d(`turn_${kind}_${on ? 'off' : 'on'}`)}
         tone={on ? undefined : 'off'}
         onClick={() => devices.set(kind, !on)}

@@ -3,7 +3,7 @@ import { isNotEmpty, useForm } from '@mantine/form'
 import { useMutation } from '@tanstack/react-query'
 import { type ReactNode, type SyntheticEvent, useState } from 'react'
 import { Link } from 'react-router'
-import { ApiError, api, call, inline } from '@/api/client'
+import { ApiError, api, call, detailOf, inline } from '@/api/client'
 import type { Entry } from '@/call/memory'
 import { DevicePreview } from '@/devices/DevicePreview'
 import { useCommon } from '@/i18n/common'
@@ -66,8 +66,8 @@ export function Doorstep({ found, claim, devices, onJoin }: Props): ReactNode {
     onValuesChange: ({ phone }) => setNeedsCode(realNames === 'sms' && !(known?.proof && phone === known.phone)),
   })
   const blame = (otherwise: string) => (error: Error) => {
-    const { field, detail } = error instanceof ApiError ? error : { field: '', detail: error.message }
-    form.setFieldError(form.getInputNode(field) ? field : otherwise, detail)
+    const field = error instanceof ApiError ? error.field : ''
+    form.setFieldError(form.getInputNode(field) ? field : otherwise, detailOf(error))
   }
   const { field: codeField } = useCodeField({
     input: { name: 'code', ...form.getInputProps('code') },

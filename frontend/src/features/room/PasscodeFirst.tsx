@@ -2,7 +2,7 @@ import { Button, Paper, Text, TextInput, Title } from '@mantine/core'
 import { useMutation } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { useSearchParams } from 'react-router'
-import { ApiError } from '@/api/client'
+import { detailOf } from '@/api/client'
 import { useCommon } from '@/i18n/common'
 import { PublicPage } from '@/session/PublicPage'
 import { Form } from '@/ui/Form'
@@ -36,7 +36,7 @@ export function PasscodeFirst({ number }: { number: string }): ReactNode {
             label={t('passcode')}
             autoFocus
             autoComplete="off"
-            error={error instanceof ApiError ? error.detail : error?.message}
+            error={error && detailOf(error)}
             value={passcode}
             onChange={(event) => setPasscode(event.currentTarget.value)}
           />

@@ -1,14 +1,8 @@
 import { Box, Button, Group, Text, TextInput } from '@mantine/core'
-import {
-  IconHandStop,
-  IconMicrophone,
-  IconMicrophoneOff,
-  IconSearch,
-  IconVideo,
-  IconVideoOff,
-} from '@tabler/icons-react'
+import { IconHandStop, IconSearch } from '@tabler/icons-react'
 import { memo, type ReactNode, useState } from 'react'
 import { inOrder, moderates, type Seat, views } from '@/call/state'
+import { deviceIcon } from '@/devices/icons'
 import { useCall, useOwnSeat, useRoom } from './context'
 import { HostTools } from './HostTools'
 import { roleOf } from './names'
@@ -98,10 +92,7 @@ const Person = memo(function Person({ seat, own }: { seat: Seat; own: boolean })
     seat.away && t('away'),
     breakout,
   ]
-  const [Microphone, Camera] = [
-    seat.microphone ? IconMicrophone : IconMicrophoneOff,
-    seat.camera ? IconVideo : IconVideoOff,
-  ]
+  const [Microphone, Camera] = [deviceIcon('microphone', seat.microphone), deviceIcon('camera', seat.camera)]
   const tone = (on: boolean) => `var(--mantine-color-${on ? 'dimmed' : 'danger-4'})`
   return (
     <Group component="article" aria-label={seat.name} gap={8} py={6} wrap="nowrap">

@@ -8,20 +8,20 @@ import {
   IconShieldLock,
 } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
-import { Link, useLocation, useNavigate } from 'react-router'
-import { ApiError } from '@/api/client'
+import { Link, useLocation } from 'react-router'
+import { reasonOf } from '@/api/client'
 import { useCommon } from '@/i18n/common'
 import { useSite } from '@/session/site'
-import { askForMeeting } from '@/ui/meetingNumber'
+import { useJoinPrompt } from '@/ui/meetingNumber'
 import { Notice } from '@/ui/Notice'
 import { useText } from './text'
 
 export function TurnedAway({ error, onRetry }: { error: Error; onRetry(): void }): ReactNode {
   const t = useText()
   const c = useCommon()
-  const navigate = useNavigate()
+  const another = useJoinPrompt()
   const { pathname, search } = useLocation()
-  const reason = error instanceof ApiError ? error.reason : ''
+  const reason = reasonOf(error)
 
   if (reason === 'sign_in_needed') {
     return (
@@ -33,10 +33,6 @@ export function TurnedAway({ error, onRetry }: { error: Error; onRetry(): void }
     )
   }
   if (reason === 'meeting_not_found' || reason === 'bad_number') {
-    const another = async () => {
-      const path = await askForMeeting()
-      if (path) navigate(path)
-    }
     return (
       <Notice
         icon={IconCalendarOff}

@@ -4,13 +4,13 @@ import { IconCircleCheck, IconHourglass } from '@tabler/icons-react'
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { Link } from 'react-router'
-import { ApiError, api, call, inline } from '@/api/client'
+import { api, call, inline, reasonOf } from '@/api/client'
 import type { Schemas } from '@/api/types'
 import { useCommon } from '@/i18n/common'
 import { useLanguage } from '@/i18n/language'
 import { useSession } from '@/session/me'
 import { PublicPage } from '@/session/PublicPage'
-import { useFormat } from '@/session/time'
+import { formatSpan, useFormat } from '@/session/time'
 import { copy } from '@/ui/clipboard'
 import { Form } from '@/ui/Form'
 import { underField } from '@/ui/forms'
@@ -45,7 +45,7 @@ export function Registration({ found, claim }: { found: Preview; claim: Claim })
               <div>
                 <Title style={{ overflowWrap: 'anywhere' }}>{found.topic}</Title>
                 <Text c="dimmed" size="sm" mt={6}>
-                  {format(date.start, 'fullDay')} {format(date.start, 'time')} – {format(date.end, 'time')}
+                  {formatSpan(format, date)}
                   {repeats && ` · ${repeats}`}
                 </Text>
                 <Text c="dimmed" size="sm">
@@ -125,13 +125,14 @@ function Registered({
   onAnother(): void
 }): ReactNode {
   const t = useText()
+  const c = useCommon()
   const { pathname, search, searchParams } = new URL(pass.link)
   const { data, error } = useQuery({
     queryKey: ['pass', pass.id],
     queryFn: () => previewMeeting({ number, pass: searchParams.get('pass') ?? '' }),
     refetchInterval: approvalMs,
   })
-  const reason = error instanceof ApiError ? error.reason : ''
+  const reason = reasonOf(error)
   const approved = reason !== 'link_pending' && (data !== undefined || pass.status === 'approved')
   const advice = (
     <>
@@ -152,7 +153,7 @@ function Registered({
       text={advice}
     >
       <Button variant="default" onClick={() => copy(pass.link)}>
-        {t('copyLink')}
+        {c('copyLink')}
       </Button>
       <Button component={Link} to={pathname + search}>
         {t('openYourLink')}

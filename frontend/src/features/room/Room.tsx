@@ -12,6 +12,8 @@ import { Sound } from './Sound'
 import { Stage } from './Stage'
 import { useLocalRecording } from './useLocalRecording'
 import { useNotices } from './useNotices'
+import { usePollsOpen } from './usePollsOpen'
+import { useReactions } from './useReactions'
 import { useShortcuts } from './useShortcuts'
 import { useView } from './view'
 import { RoomWatermark } from './watermark'
@@ -20,6 +22,8 @@ export function Room(): ReactNode {
   const watermark = useRoom(({ room }) => room?.watermark)
   useDarkRoom()
   useNotices()
+  usePollsOpen()
+  useReactions()
   useShortcuts()
   useLocalRecording()
   useEffect(() => tidyUp, [])

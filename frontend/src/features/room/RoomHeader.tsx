@@ -2,6 +2,7 @@ import { ActionIcon, Box, Button, Group, Popover, Stack, Text, Title, UnstyledBu
 import { IconEye, IconInfoCircle, IconLayoutGrid, IconLayoutNavbar, IconLock, IconMaximize } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { onStage } from '@/call/state'
+import { useCommon } from '@/i18n/common'
 import { shareable, useSite } from '@/session/site'
 import { clockTime } from '@/ui/amounts'
 import { copy } from '@/ui/clipboard'
@@ -15,6 +16,7 @@ import { useView } from './view'
 
 export function RoomHeader(): ReactNode {
   const t = useText()
+  const c = useCommon()
   const site = useSite()
   const room = useRoom(({ room }) => room)
   const breakout = useOwnSeat()?.breakout ?? 0
@@ -43,7 +45,7 @@ export function RoomHeader(): ReactNode {
               {link}
             </Text>
             <Button variant="light" size="xs" mt={4} onClick={() => copy(link)}>
-              {t('copyLink')}
+              {c('copyLink')}
             </Button>
           </Stack>
         </Popover.Dropdown>

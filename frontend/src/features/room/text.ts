@@ -56,7 +56,6 @@ export const { useText, text } = defineText('room', {
   passcodeIs: ['入会密码：{{passcode}}', 'Passcode: {{passcode}}'],
   hostIs: ['主持人：{{name}}', 'Host: {{name}}'],
   clickToJoin: ['点击链接入会：', 'Open this link to join:'],
-  copyLink: ['复制链接', 'Copy link'],
   copyInvitation: ['复制邀请', 'Copy invitation'],
 
   view_gallery: ['宫格视图', 'Gallery view'],

@@ -1,11 +1,11 @@
 import { useEffect } from 'react'
 import type { Call } from '@/call/call'
-import { moderates, ownSeat, views } from '@/call/state'
+import { ownSeat, views } from '@/call/state'
 import { text as deviceText } from '@/devices/text'
 import type { DevicesState, InputKind } from '@/media/devices'
 import { confirmDialog } from '@/ui/dialogs'
 import { toast } from '@/ui/toast'
-import { useCall, useRoom } from './context'
+import { useCall } from './context'
 import { text } from './text'
 import { useView } from './view'
 
@@ -21,7 +21,6 @@ export function useRefusals(): void {
 export function useNotices(): void {
   const call = useCall()
   useRefusals()
-  usePollsOpen()
   useEffect(() => useView.setState({ read: call.room.getState().chat.at(-1)?.id ?? 0 }), [call]) // history is not news
   useEffect(
     () =>
@@ -29,7 +28,6 @@ export function useNotices(): void {
         if (type === 'asked') consider(call, data.source)
         if (type === 'chatLine' && data.broadcast && data.from !== call.room.getState().self)
           useView.setState({ announcement: text('announced', { name: data.fromName, text: data.text }) })
-        if (type === 'reacted') showReaction(data.seat, data.emoji)
       }),
     [call],
   )
@@ -60,24 +58,6 @@ export function useNotices(): void {
   }, [call])
 }
 
-/** Opens the panel for a poll that awaits this seat's vote, also after a late join, and for results as they are shared. */
-function usePollsOpen(): void {
-  const call = useCall()
-  const awaited = useRoom(
-    (state) => !moderates(ownSeat(state)) && state.polls.findLast(({ phase, voted }) => phase === 'open' && !voted)?.id,
-  )
-  useEffect(() => {
-    if (awaited) useView.setState({ panel: 'polls' })
-  }, [awaited])
-  useEffect(
-    () =>
-      call.listen(
-        ({ type, data }) => type === 'poll' && data.phase === 'shared' && useView.setState({ panel: 'polls' }),
-      ),
-    [call],
-  )
-}
-
 let considering = false
 
 async function consider(call: Call, kind: InputKind): Promise<void> {
@@ -92,14 +72,4 @@ async function consider(call: Call, kind: InputKind): Promise<void> {
   )
   considering = false
   if (agreed && !call.room.getState().over) call.devices.set(kind, true)
-}
-
-const reactionMs = 5000
-const reactionTimers = new Map<string, ReturnType<typeof setTimeout>>()
-
-function showReaction(seat: string, emoji?: string): void {
-  useView.setState(({ reactions }) => ({ reactions: { ...reactions, [seat]: emoji } }))
-  clearTimeout(reactionTimers.get(seat))
-  if (emoji) reactionTimers.set(seat, setTimeout(showReaction, reactionMs, seat))
-  else reactionTimers.delete(seat)
 }

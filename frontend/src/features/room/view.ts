@@ -3,7 +3,7 @@ import { create } from 'zustand'
 export type Panel = 'people' | 'chat' | 'polls' | 'breakouts' | 'questions'
 
 /** How this person has arranged the room for themselves. */
-export interface View {
+interface View {
   layout: 'gallery' | 'speaker'
   panel?: Panel
   pinned?: string

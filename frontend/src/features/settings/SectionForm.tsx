@@ -2,7 +2,7 @@ import { Alert, Button, Group, NumberInput, Select, SimpleGrid, Switch, Textarea
 import { useForm } from '@mantine/form'
 import { useMutation } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
-import { ApiError, api, call, type Handler, inline } from '@/api/client'
+import { ApiError, api, call, detailOf, type Handler, inline } from '@/api/client'
 import type { Schemas } from '@/api/types'
 import { useCommon } from '@/i18n/common'
 import { useChange } from '@/session/change'
@@ -114,9 +114,7 @@ export function SectionForm<Section extends SectionName>({
       <Form onSubmit={form.onSubmit((values) => save.mutate(values))}>
         {children}
         <SimpleGrid cols={{ base: 1, xs: 2 }}>{fields.map(control)}</SimpleGrid>
-        {trial.error && (
-          <Alert color="danger">{trial.error instanceof ApiError ? trial.error.detail : trial.error.message}</Alert>
-        )}
+        {trial.error && <Alert color="danger">{detailOf(trial.error)}</Alert>}
         {trial.data && (
           <Alert color="teal">
             {trial.data.people

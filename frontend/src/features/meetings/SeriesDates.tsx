@@ -1,0 +1,60 @@
+import { Button, Text } from '@mantine/core'
+import { useQuery } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { api, call, inline } from '@/api/client'
+import { useCommon } from '@/i18n/common'
+import { formatSpan, useFormat } from '@/session/time'
+import { Loaded } from '@/ui/Loaded'
+import { Row, Rows } from '@/ui/Page'
+import { editOne } from './plan'
+import type { Entry } from './queries'
+import { useText } from './text'
+import { useDelete } from './useDelete'
+
+/** The coming dates of a series, each to be moved or deleted. */
+export function SeriesDates({ entry }: { entry: Entry }): ReactNode {
+  const t = useText()
+  const c = useCommon()
+  const format = useFormat()
+  const remove = useDelete()
+  const query = useQuery({
+    queryKey: ['occurrences', entry.id],
+    queryFn: () => {
+      const from = new Date(Math.min(Date.now(), Date.parse(entry.date.start))).toISOString()
+      return call(
+        api.GET('/meetings/{id}/occurrences', { params: { path: { id: entry.id }, query: { from, pageSize: 30 } } }),
+        inline,
+      )
+    },
+  })
+  return (
+    <Loaded query={query}>
+      {({ list, total }) => (
+        <Rows>
+          {list.map((date) => (
+            <article key={date.id}>
+              <Row label={formatSpan(format, date)}>
+                <Button variant="subtle" size="compact-sm" onClick={() => editOne({ ...entry, date })}>
+                  {c('edit')}
+                </Button>
+                <Button
+                  variant="subtle"
+                  color="danger"
+                  size="compact-sm"
+                  onClick={() => remove({ ...entry, date }, 'deleteOne')}
+                >
+                  {c('delete')}
+                </Button>
+              </Row>
+            </article>
+          ))}
+          {total > list.length && (
+            <Text size="sm" c="dimmed">
+              {t('laterDates')}
+            </Text>
+          )}
+        </Rows>
+      )}
+    </Loaded>
+  )
+}
