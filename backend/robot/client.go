@@ -35,7 +35,8 @@ type Options struct {
 	// Hear is given each packet of a [Load], from one goroutine for each track.
 	// With it the client asks for lost packets as a browser does, and keeps none.
 	Hear func(Heard)
-	// Skim, in place of Hear, is told of each packet from an embedded engine on loopback. None is decrypted.
+	// Skim, in place of Hear, is told of each packet from an embedded engine. None is decrypted, which
+	// takes a third of the time, so two cores can hold a large audience and the server too.
 	Skim func(payloadType uint8)
 	// Detour gives the UDP port on loopback to call in place of the embedded engine's.
 	Detour func(port int) int

@@ -14,16 +14,16 @@ import (
 	"meetclub/backend/sfu"
 )
 
-// FrameInterval is the time between a layer's packets.
+// FrameInterval is the time between the frames of a layer that has no [Load] or [Clip].
 const FrameInterval = 20 * time.Millisecond
 
 var rids = [...]string{"q", "h", "f"}
 
 const speechLevel = 30 // -dBov
 
-// Layer sends made-up frames of one packet each. They have real headers and
-// say where they came from, but no decoder could show them. It sends a
-// keyframe only when asked, as if its first one had been lost.
+// Layer sends one stream. Without a [Load] or a [Clip], its frames are one packet each.
+// They have real headers and say where they came from, but no decoder could show them.
+// It sends a keyframe only when asked, as if its first one had been lost.
 type Layer struct {
 	Stopped  atomic.Bool  // set it to fall silent
 	Idle     atomic.Bool  // the server has said that nobody watches it
@@ -96,7 +96,7 @@ func (l *Layer) sendFrame() {
 	packets := l.next()
 	for i, p := range packets {
 		if i > 0 {
-			time.Sleep(l.load.Gap)
+			time.Sleep(min(l.load.Gap, l.interval/time.Duration(len(packets))))
 		}
 		l.sequence++
 		p.SequenceNumber = l.sequence

@@ -15,7 +15,6 @@ import (
 	"github.com/pion/interceptor"
 	"github.com/pion/interceptor/pkg/nack"
 	"github.com/pion/interceptor/pkg/report"
-	"github.com/pion/interceptor/pkg/twcc"
 	"github.com/pion/logging"
 	"github.com/pion/rtcp"
 	"github.com/pion/sdp/v3"
@@ -44,15 +43,14 @@ func dialSFU(ctx context.Context, c *Client, base string, ticket media.Ticket) (
 		return nil, err
 	}
 	local := net.ParseIP(server.Hostname()).IsLoopback()
-	var skimming *skimmer
-	if c.Skim != nil {
-		if skimming, err = newSkimmer(c.Skim); err != nil {
-			return nil, err
-		}
-		context.AfterFunc(c.ctx, func() { _ = skimming.Close() })
+	ear, err := newEar(local, c.Skim)
+	if err != nil {
+		return nil, err
 	}
+	mux := ice.NewUDPMuxDefault(ice.UDPMuxParams{UDPConn: ear, Logger: quiet.NewLogger("ice")})
+	context.AfterFunc(c.ctx, func() { _ = mux.Close() })
 	up, upErr := newPeerConnection(local, sending, nil)
-	down, downErr := newPeerConnection(local, receiving, skimming)
+	down, downErr := newPeerConnection(local, receiving, mux)
 	if err := errors.Join(upErr, downErr); err != nil {
 		return nil, err
 	}
@@ -61,9 +59,7 @@ func dialSFU(ctx context.Context, c *Client, base string, ticket media.Ticket) (
 		return nil, errors.Join(err, up.Close(), down.Close())
 	}
 	l := &sfuLink{client: c, conn: conn, up: up, down: down, answers: make(chan string, 1), sources: map[*webrtc.RTPTransceiver]sfu.Source{}}
-	if skimming != nil {
-		skimming.feedback = down.WriteRTCP
-	}
+	ear.pc.Store(down)
 	l.lanes.Store(new([]sfu.Lane))
 	down.OnTrack(func(track *webrtc.TrackRemote, receiver *webrtc.RTPReceiver) {
 		mid := receiver.RTPTransceiver().Mid()
@@ -83,16 +79,21 @@ func sending(codecs *webrtc.MediaEngine, interceptors *interceptor.Registry) err
 	return errors.Join(err, webrtc.ConfigureTWCCHeaderExtensionSender(codecs, interceptors))
 }
 
-// receiving reports every arrival, ten times a second.
+// receiving agrees to report arrivals, which the [ear] does.
 func receiving(codecs *webrtc.MediaEngine, interceptors *interceptor.Registry) error {
 	reports, err := report.NewReceiverInterceptor()
 	interceptors.Add(reports)
-	return errors.Join(err, webrtc.ConfigureTWCCSenderWithOptions(codecs, interceptors, twcc.WithLoggerFactory(quiet)))
+	for _, kind := range []webrtc.RTPCodecType{webrtc.RTPCodecTypeAudio, webrtc.RTPCodecTypeVideo} {
+		codecs.RegisterFeedback(webrtc.RTCPFeedback{Type: webrtc.TypeRTCPFBTransportCC}, kind)
+		err = errors.Join(err, codecs.RegisterHeaderExtension(webrtc.RTPHeaderExtensionCapability{URI: sdp.TransportCCURI}, kind))
+	}
+	return err
 }
 
 // newPeerConnection stays on loopback if the server is there.
-func newPeerConnection(local bool, configure func(*webrtc.MediaEngine, *interceptor.Registry) error, skimming *skimmer) (*webrtc.PeerConnection, error) {
+func newPeerConnection(local bool, configure func(*webrtc.MediaEngine, *interceptor.Registry) error, mux ice.UDPMux) (*webrtc.PeerConnection, error) {
 	settings := webrtc.SettingEngine{LoggerFactory: quiet}
+	settings.SetICEUDPMux(mux)
 	settings.SetIncludeLoopbackCandidate(local)
 	if local {
 		settings.SetIPFilter(net.IP.IsLoopback)
@@ -108,10 +109,6 @@ func newPeerConnection(local bool, configure func(*webrtc.MediaEngine, *intercep
 		configure(codecs, interceptors),
 	); err != nil {
 		return nil, err
-	}
-	if skimming != nil {
-		settings.SetICEUDPMux(ice.NewUDPMuxDefault(ice.UDPMuxParams{UDPConn: skimming, Logger: quiet.NewLogger("ice")}))
-		interceptors = &interceptor.Registry{}
 	}
 	api := webrtc.NewAPI(webrtc.WithSettingEngine(settings), webrtc.WithMediaEngine(codecs), webrtc.WithInterceptorRegistry(interceptors))
 	return api.NewPeerConnection(webrtc.Configuration{})

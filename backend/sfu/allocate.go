@@ -14,7 +14,6 @@ func (d *downlink) narrow() { d.reshare.Reset(0) }
 
 // allocate gives each lane's video what its tile needs and the link has room for.
 func (d *downlink) allocate(now time.Time) error {
-	d.gauge.setWatcher(d.session.up.pc == nil)
 	short := false
 	if estimate := d.gauge.estimate(); estimate != bandwidth.Unlimited {
 		short = d.divide(estimate)

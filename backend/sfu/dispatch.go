@@ -116,17 +116,22 @@ func (d *dispatcher) round() {
 	for shares := min(runtime.GOMAXPROCS(0), len(all)/shareSize); shares > 1; shares-- {
 		share := rest[:len(rest)/shares]
 		rest = rest[len(share):]
-		helpers.Go(func() { deliver(share, now) })
+		helpers.Go(func() { deliver(share) })
 	}
-	deliver(rest, now)
+	deliver(rest)
 	helpers.Wait()
 	d.network.flush()
 	clear(all) // or it would keep leavers in memory
 	d.deliveries = all
 }
 
-func deliver(deliveries []delivery, now time.Time) {
-	for _, d := range deliveries {
+// deliver reads the clock for each viewer. A large round takes tens of milliseconds, which are no part of anyone's link.
+func deliver(deliveries []delivery) {
+	var now time.Time
+	for i, d := range deliveries {
+		if i == 0 || d.track.viewer != deliveries[i-1].track.viewer {
+			now = time.Now()
+		}
 		d.track.forward(d.layer, d.packets, now)
 	}
 }

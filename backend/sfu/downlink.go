@@ -62,7 +62,7 @@ type downlink struct {
 }
 
 func newDownlink(s *session) *downlink {
-	d := &downlink{session: s, serial: s.peer.room.engine.links.Add(1), gauge: gauge{peers: &s.peer.room.size, estimator: bandwidth.New(time.Now())}, reshare: time.NewTimer(math.MaxInt64)}
+	d := &downlink{session: s, serial: s.peer.room.engine.links.Add(1), gauge: gauge{estimator: bandwidth.New(time.Now())}, reshare: time.NewTimer(math.MaxInt64)}
 	d.reshare.Stop()
 	return d
 }

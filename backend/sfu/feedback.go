@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"io"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/pion/rtcp"
@@ -12,15 +11,9 @@ import (
 	"meetclub/backend/sfu/bandwidth"
 )
 
-// audience is the size of room from which its watchers' reports are worth saving on.
-const audience = 25
-
 // A gauge is a down link's estimator, which all its tracks share.
 type gauge struct {
-	peers *atomic.Int32 // in the room
-
 	mu        sync.Mutex
-	watcher   bool // the client sends nothing
 	estimator *bandwidth.Estimator
 }
 
@@ -28,17 +21,16 @@ type gauge struct {
 func (g *gauge) sent(bytes int, now time.Time) (number uint16, numbered bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.estimator.Glancing = g.watcher && g.peers.Load() >= audience
 	if !g.estimator.Watching(now) {
 		return 0, false
 	}
 	return g.estimator.Sent(bytes, now), true
 }
 
-func (g *gauge) setWatcher(watcher bool) {
+func (g *gauge) setGlancing(glancing bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.watcher = watcher
+	g.estimator.Glancing = glancing
 }
 
 func (g *gauge) suspect(now time.Time) {

@@ -1,59 +1,38 @@
 package sfu
 
 import (
-	"math/rand/v2"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pion/interceptor"
-	"github.com/pion/interceptor/pkg/twcc"
 	"github.com/pion/rtcp"
-	"github.com/pion/rtp"
 	"github.com/pion/sdp/v3"
 
+	"meetclub/backend/sfu/bandwidth"
 	"meetclub/backend/sfu/packet"
 )
 
-const (
-	receiptInterval = 100 * time.Millisecond
-	askAgain        = 50 * time.Millisecond
-)
+const askAgain = 50 * time.Millisecond
 
-// receipts tells one sender when its packets arrived, and which are missing. pion's
-// own interceptors do both on goroutines, and waking those cost a tenth of a meeting.
+// receipts tells one sender when its packets arrived, and which are missing.
+// It works on the goroutine that reads them, where pion's interceptors wake two more.
 type receipts struct {
 	interceptor.NoOp
-	began time.Time
-
-	mu       sync.Mutex
-	writer   interceptor.RTCPWriter
-	arrivals *twcc.Recorder
-	sentAt   time.Time
-	overdue  *time.Timer // for the last packets before a silence
+	arrivals *bandwidth.Reporter
+	writer   atomic.Pointer[interceptor.RTCPWriter]
 }
 
 type receiptsFactory struct{}
 
 func (receiptsFactory) NewInterceptor(string) (interceptor.Interceptor, error) {
-	r := &receipts{began: time.Now(), arrivals: twcc.NewRecorder(rand.Uint32())}
-	r.overdue = time.AfterFunc(time.Hour, func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.send(r.arrivals.BuildFeedbackPacket())
-	})
+	r := &receipts{}
+	r.arrivals = bandwidth.NewReporter(r.send)
 	return r, nil
 }
 
 func (r *receipts) BindRTCPWriter(writer interceptor.RTCPWriter) interceptor.RTCPWriter {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.writer = writer
+	r.writer.Store(&writer)
 	return writer
-}
-
-func (r *receipts) Close() error {
-	r.overdue.Stop()
-	return nil
 }
 
 func (r *receipts) BindRemoteStream(info *interceptor.StreamInfo, reader interceptor.RTPReader) interceptor.RTPReader {
@@ -74,33 +53,17 @@ func (r *receipts) BindRemoteStream(info *interceptor.StreamInfo, reader interce
 		}
 		header, err := attributes.GetRTPHeader(b[:n])
 		if err == nil {
-			r.note(header, numberID, &gaps)
+			now := time.Now()
+			gaps.Fill(header.SequenceNumber, now)
+			r.send(gaps.Request(header.SSRC, now))
+			r.arrivals.Note(header, numberID, now)
 		}
 		return n, attributes, err
 	})
 }
 
-func (r *receipts) note(header *rtp.Header, numberID uint8, gaps *packet.Gaps) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	now := time.Now()
-	gaps.Fill(header.SequenceNumber, now)
-	r.send(gaps.Request(header.SSRC, now))
-
-	var number rtp.TransportCCExtension
-	if number.Unmarshal(header.GetExtension(numberID)) != nil {
-		return
-	}
-	r.arrivals.Record(header.SSRC, number.TransportSequence, now.Sub(r.began).Microseconds())
-	if now.Sub(r.sentAt) >= receiptInterval {
-		r.sentAt = now
-		r.send(r.arrivals.BuildFeedbackPacket())
-		r.overdue.Reset(receiptInterval * 3 / 2)
-	}
-}
-
 func (r *receipts) send(packets []rtcp.Packet) {
-	if len(packets) > 0 && r.writer != nil {
-		_, _ = r.writer.Write(packets, nil) // a failed write is a lost packet
+	if writer := r.writer.Load(); len(packets) > 0 && writer != nil {
+		_, _ = (*writer).Write(packets, nil) // a failed write is a lost packet
 	}
 }

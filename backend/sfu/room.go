@@ -7,14 +7,17 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"meetclub/backend/media"
 )
 
-// tickInterval is the pace of speaker updates and of falling back from a stopped layer.
-const tickInterval = 200 * time.Millisecond
+const (
+	// tickInterval is the pace of speaker updates and of falling back from a stopped layer.
+	tickInterval = 200 * time.Millisecond
+	// Audience is the size of room from which the links of those who send nothing are only glanced at.
+	Audience = 25
+)
 
 var (
 	errRoomClosed = errors.New("the room is closed")
@@ -43,7 +46,6 @@ type room struct {
 	ticker sync.WaitGroup
 
 	dispatcher *dispatcher
-	size       atomic.Int32 // of peers, for those who hold no lock
 
 	mu       sync.Mutex
 	peers    map[media.PeerID]*peer // nil once closed
@@ -69,7 +71,6 @@ func (r *room) Admit(_ context.Context, id media.PeerID, grant media.Grant) (med
 	if p == nil {
 		p = &peer{id: id, room: r}
 		r.peers[id] = p
-		r.size.Add(1)
 	}
 	r.disconnect(p)
 	p.grant = grant
@@ -118,7 +119,6 @@ func (r *room) evict(p *peer) {
 	p.token = ""
 	r.disconnect(p)
 	delete(r.peers, p.id)
-	r.size.Add(-1)
 }
 
 // disconnect cuts a peer's media at once; its session then cleans up after itself.
@@ -237,6 +237,7 @@ func (r *room) tick(now time.Time) {
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.markAudience()
 	if slices.Equal(speakers, r.speakers) {
 		return
 	}
@@ -244,6 +245,18 @@ func (r *room) tick(now time.Time) {
 	for _, p := range r.peers {
 		if p.session != nil {
 			p.session.conn.Send(Speakers{speakers})
+		}
+	}
+}
+
+func (r *room) markAudience() {
+	senders := map[*peer]bool{}
+	for _, f := range r.feeds {
+		senders[f.peer] = true
+	}
+	for _, p := range r.peers {
+		if p.session != nil {
+			p.session.down.gauge.setGlancing(len(r.peers) >= Audience && !senders[p])
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"meetclub/backend/apitest"
 	"meetclub/backend/live"
+	"meetclub/backend/media"
 	"meetclub/backend/robot"
 	"meetclub/backend/sfu"
 )
@@ -86,36 +87,58 @@ func longestFreeze(frames []frame) (longest time.Duration) {
 	return longest
 }
 
-// network has three viewers watch one camera: through a lossy link, through one that narrows, and directly.
-func network(b *bench) {
-	server := b.serve(nil)
+// A stage is a meeting whose host sends a paced camera of 1.5 Mbit/s.
+type stage struct {
+	b      *bench
+	server *process
+	number string
+	host   media.PeerID
+}
+
+func (b *bench) openStage(server *process) stage {
 	number := server.Owner.Call("POST /meetings", apitest.Fields{"topic": "Far away"}).Text("number")
-	host, stage := server.Owner.Join(live.Join{Number: number, Microphone: true, Camera: true})
+	host, welcome := server.Owner.Join(live.Join{Number: number, Microphone: true, Camera: true})
 	_, err := host.Media().PublishLoad(robot.Load{BitsPerSecond: 1_500_000, Gap: 3 * time.Millisecond})
 	require.NoError(b, err)
-	watch := func(through *link) *trace {
-		t, person := &trace{frames: map[frameID]*frame{}}, server.Guest.Knock(live.Join{Number: number, Name: "Viewer"})
-		if person.Options.Hear = t.hear; through != nil {
-			through.capacity.Store(3_000_000)
-			person.Options.Detour = func(port int) int { return through.open(b, port) }
-		}
-		person.Media().Watch(stage.Self, sfu.Camera, large)
-		t.await(b, large, time.Time{})
-		return t
+	return stage{b, server, number, welcome.Self}
+}
+
+// watch adds a viewer, who is behind a link of 3 Mbit/s if one is given.
+func (s stage) watch(through *link) *trace {
+	t, person := &trace{frames: map[frameID]*frame{}}, s.server.Guest.Knock(live.Join{Number: s.number, Name: "Viewer"})
+	if person.Options.Hear = t.hear; through != nil {
+		through.capacity.Store(3_000_000)
+		person.Options.Detour = func(port int) int { return through.open(s.b, port) }
+	}
+	person.Media().Watch(s.host, sfu.Camera, large)
+	t.await(s.b, large, time.Time{})
+	return t
+}
+
+// network has viewers watch a camera through a lossy link, through one that narrows, and directly.
+// One more is behind a narrowing link in an audience, whose links the server only samples.
+func network(b *bench) {
+	server := b.serve(nil)
+	meeting, hall := b.openStage(server), b.openStage(server)
+	for range sfu.Audience {
+		server.Guest.Knock(live.Join{Number: hall.number, Name: "Listener"}).Media()
 	}
 	narrowing := &link{roundTrip: 40 * time.Millisecond}
-	lossy, narrow, direct := watch(&link{loss: 0.1, roundTrip: 100 * time.Millisecond}), watch(narrowing), watch(nil)
+	lossy, direct := meeting.watch(&link{loss: 0.1, roundTrip: 100 * time.Millisecond}), meeting.watch(nil)
+	narrow := []*trace{meeting.watch(narrowing), hall.watch(narrowing)}
 
 	began := time.Now()
-	var down, up []time.Duration
+	var down, up [2][]time.Duration
 	for range 3 {
 		time.Sleep(12 * time.Second)
 		fell := time.Now()
 		narrowing.capacity.Store(300_000)
-		down = append(down, narrow.await(b, small, fell))
 		time.Sleep(15 * time.Second)
+		returned := time.Now()
 		narrowing.capacity.Store(3_000_000)
-		up = append(up, narrow.await(b, large, time.Now()))
+		for i, t := range narrow {
+			down[i], up[i] = append(down[i], t.await(b, small, fell)), append(up[i], t.await(b, large, returned))
+		}
 	}
 	ended := time.Now()
 	time.Sleep(2 * time.Second) // for the last repairs
@@ -123,11 +146,14 @@ func network(b *bench) {
 	percent := punctual(lossy.whole(large, began, ended), 500*time.Millisecond)
 	b.record("lossyFramesInTimePercent", percent, "99", percent >= 99)
 	b.judge("lossyLongestFreeze", time.Second, []time.Duration{longestFreeze(lossy.whole(large, began, ended))})
-	b.judge("fittingLayerAfterFall", 3*time.Second, down)
-	b.judge("topLayerAfterReturn", 15*time.Second, up)
-	percent = punctual(narrow.whole(0, began, ended), time.Second)
-	b.record("narrowSoundPercent", percent, "99.9", percent >= 99.9)
-	b.judge("narrowLongestSilence", time.Second, []time.Duration{longestFreeze(narrow.whole(0, began, ended))})
+	for i, name := range []string{"narrow", "sampled"} {
+		b.judge(name+"FittingLayer", 3*time.Second, down[i])
+		b.judge(name+"TopLayerAgain", 15*time.Second, up[i])
+		sound := narrow[i].whole(0, began, ended)
+		percent = punctual(sound, time.Second)
+		b.record(name+"SoundPercent", percent, "99.9", percent >= 99.9)
+		b.judge(name+"LongestSilence", time.Second, []time.Duration{longestFreeze(sound)})
+	}
 	percent = punctual(direct.whole(large, began, ended), 100*time.Millisecond)
 	b.record("othersTopLayerPercent", percent, "99.9", percent >= 99.9)
 }

@@ -116,6 +116,15 @@ func TestACalmLinkIsOnlyGlancedAt(t *testing.T) {
 	watched := s.numbered
 	s.run(vigilLength, never)
 	assert.InDelta(t, watched/15, s.numbered-watched, float64(watched)/30)
+
+	s.capacity = 300_000
+	s.run(time.Minute, 0)
+	s.capacity = 100_000_000
+	s.run(time.Minute, 2)
+	s.run(2*vigilLength, never)
+	before := s.numbered
+	s.run(vigilLength, never)
+	assert.Less(t, s.numbered-before, watched/5, "and again once its trouble is over")
 }
 
 func TestVideoPausesAndComesBack(t *testing.T) {
@@ -159,4 +168,14 @@ func TestAnAllocationNeverOverspends(t *testing.T) {
 		}
 		require.GreaterOrEqual(t, left, 0)
 	})
+}
+
+func TestSoundThatGetsThroughCountsWhenVideoIsLost(t *testing.T) {
+	e, now := New(epoch), epoch
+	for i := 0; e.Estimate() == Unlimited; i++ { // 800 kbit/s of video, of which a quarter arrives, beside 80 kbit/s of sound
+		now = now.Add(10 * time.Millisecond)
+		e.SentBeside(100)
+		e.Arrived(Arrival{Seq: e.Sent(1000, now), Lost: i%4 != 0, At: now.Sub(epoch)}, now)
+	}
+	assert.InEpsilon(t, usable*280_000, e.Estimate(), 0.02)
 }

@@ -1,5 +1,5 @@
 // Package bandwidth works out what a viewer's link carries, and shares that
-// among the videos that they want. It reads no clock.
+// among the videos that they want. Time is always passed in.
 package bandwidth
 
 import (
@@ -46,6 +46,7 @@ type sent struct {
 	micros uint32 // wraps every 71 minutes, which differences survive
 	seq    uint16
 	bytes  uint16 // 0 once it has been reported
+	beside uint16 // see [Estimator.SentBeside]
 }
 
 // A span adds up consecutive packets. The first only marks its start.
@@ -79,6 +80,7 @@ type Estimator struct {
 	ring     [history]sent
 	next     uint16
 	beside   int // bytes without a number since the last that had one
+	carried  int // such bytes whose next packet was lost
 	estimate int
 
 	quickest      [2]time.Duration // in this period and the one before
@@ -102,12 +104,13 @@ func (e *Estimator) Estimate() int { return e.estimate }
 // Sent notes a packet, and returns the number that it must carry.
 func (e *Estimator) Sent(bytes int, now time.Time) uint16 {
 	e.next++
-	e.ring[e.next%history] = sent{uint32(now.Sub(e.epoch).Microseconds()), e.next, uint16(bytes + e.beside)}
+	e.ring[e.next%history] = sent{uint32(now.Sub(e.epoch).Microseconds()), e.next, uint16(bytes), uint16(e.beside)}
 	e.beside = 0
 	return e.next
 }
 
-// SentBeside notes a packet that carries no number. It is taken to fare as the next one does.
+// SentBeside notes a packet of sound, which carries no number. It is taken to arrive with
+// the next one that arrives, since a small packet finds room where a large one is dropped.
 func (e *Estimator) SentBeside(bytes int) {
 	const most = 1200 // while video is paused, sound would pile up
 	e.beside = min(e.beside+bytes, most)
@@ -120,14 +123,14 @@ func (e *Estimator) Arrived(a Arrival, now time.Time) (fell bool) {
 		return false
 	}
 	bytes, sentAt := int(p.bytes), clock-time.Duration(uint32(clock.Microseconds())-p.micros)*time.Microsecond
-	p.bytes = 0
+	p.bytes, e.carried = 0, e.carried+int(p.beside)
 	if e.inTrial(a.Seq) {
 		e.judgeTrial(a, bytes, clock)
 		return false
 	}
 	var wait time.Duration
 	if !a.Lost {
-		wait = e.wait(a.At-sentAt, clock)
+		wait, bytes, e.carried = e.wait(a.At-sentAt, clock), bytes+e.carried, 0
 	}
 	if a.Lost || wait >= queued {
 		e.Suspect(now)

@@ -33,6 +33,7 @@ type trials struct {
 // Trial is asked while the viewer wants more than the estimate. It returns how
 // many packets of padding to pass through [Estimator.Sent] now, usually none.
 func (e *Estimator) Trial(now time.Time) int {
+	e.Suspect(now) // the link is full
 	clock := now.Sub(e.epoch)
 	if e.estimate == Unlimited || clock < e.dueAt {
 		return 0

@@ -4,7 +4,8 @@ import "time"
 
 // Hearing a report costs as much as sending a frame, and a viewer reports only
 // packets that carry a number. So an audience's links are merely glanced at until
-// there is a sign of trouble. A fall is then seen up to some seconds later.
+// there is a sign of trouble. A fall is then seen up to a second
+// later, or by as much as a very long queue holds a packet.
 const (
 	glanceEvery = 500 * time.Millisecond
 	vigilLength = 3 * time.Second
@@ -26,7 +27,7 @@ func (e *Estimator) Watching(now time.Time) bool {
 
 // watches reports whether every packet around that time has a number.
 func (e *Estimator) watches(clock time.Duration) bool {
-	return !e.Glancing || clock >= e.vigil.from && (clock < e.vigil.to || e.estimate != Unlimited)
+	return !e.Glancing || clock >= e.vigil.from && clock < e.vigil.to
 }
 
 // Suspect takes a sign of trouble, such as a request for a lost packet.
