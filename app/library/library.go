@@ -24,8 +24,8 @@ import (
 
 const (
 	extension = ".webm"
-	// unfinished follows the extension while a recording is being written.
-	unfinished = ".part"
+	// unfinished follows the extension while a recording is being written. Other programs' downloads end in .part.
+	unfinished = ".meetclub-part"
 	// Abandoned is how long a recording may go without a chunk; pages send one every 2 s.
 	Abandoned = 20 * time.Second
 	// maxDepth keeps the search short when someone chooses their home as the folder.

@@ -91,13 +91,13 @@ func TestFilesMayBeMovedByHand(t *testing.T) {
 func TestNoIDLeavesTheFolder(t *testing.T) {
 	outside := t.TempDir()
 	l := &library.Library{Folder: filepath.Join(outside, "recordings")}
-	secret := filepath.Join(outside, "secret.webm.part")
+	secret := filepath.Join(outside, "secret.webm.meetclub-part")
 	require.NoError(t, os.WriteFile(secret, []byte("secret"), 0o600))
 	require.NoError(t, os.Mkdir(l.Folder, 0o700))
 	require.NoError(t, os.WriteFile(filepath.Join(l.Folder, "notes.txt"), nil, 0o600))
 	require.NoError(t, os.Symlink(outside, filepath.Join(l.Folder, "link")))
 
-	for _, id := range []string{"../secret.webm.part", secret, "link/secret.webm.part", "notes.txt", ""} {
+	for _, id := range []string{"../secret.webm.meetclub-part", secret, "link/secret.webm.meetclub-part", "notes.txt", ""} {
 		_, opening := l.Open(id)
 		_, finding := l.Path(id)
 		for _, err := range []error{opening, finding, l.Append(id, strings.NewReader("!")), l.Finish(id), l.Rename(id, "mine"), l.Remove(id)} {

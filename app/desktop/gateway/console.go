@@ -17,7 +17,7 @@ type state struct {
 	Mode        string `json:"mode"`
 	Server      string `json:"server"`      // the address that colleagues use
 	Fingerprint string `json:"fingerprint"` // of a hosted server's certificate
-	Setup       string `json:"setup"`       // a hosted server's set-up secret, while it has no owner
+	Setup       string `json:"setup"`       // a hosted server's set-up secret, if it had no owner at the start
 }
 
 func (g *Gateway) stateFor(r *http.Request) state {

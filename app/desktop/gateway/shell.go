@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"meetclub/backend/fault"
 	"meetclub/backend/typed"
@@ -45,21 +46,39 @@ func (g *Gateway) speak(_ call, in struct{ Language string }) (none, error) {
 // save asks where, and writes the request's body there, or what the server
 // has at the path "from". It answers whether the user went through with it.
 func (g *Gateway) save(c call) (bool, error) {
-	name, content := c.URL.Query().Get("name"), c.Body
-	if from := c.URL.Query().Get("from"); from != "" {
-		response, err := g.fetch(c, from)
-		if err != nil {
-			return false, err
-		}
-		defer response.Body.Close()
-		_, disposition, _ := mime.ParseMediaType(response.Header.Get("Content-Disposition"))
-		name, content = cmp.Or(disposition["filename"], name), response.Body
+	name, from := c.URL.Query().Get("name"), c.URL.Query().Get("from")
+	if from == "" {
+		return g.saveAs(name, func(path string) error { return replace(path, c.Body) })
 	}
+	response, err := g.fetch(c, from)
+	if err != nil {
+		return false, err
+	}
+	defer response.Body.Close()
+	_, disposition, _ := mime.ParseMediaType(response.Header.Get("Content-Disposition"))
+	askedAt := time.Now()
+	return g.saveAs(cmp.Or(disposition["filename"], name), func(path string) error {
+		if time.Since(askedAt) < serverPatience {
+			return replace(path, response.Body)
+		}
+		again, err := g.fetch(c, from)
+		if err != nil {
+			return err
+		}
+		defer again.Body.Close()
+		return replace(path, again.Body)
+	})
+}
+
+// serverPatience is safely within the minute for which a server waits on a download that nobody reads.
+const serverPatience = 30 * time.Second
+
+func (g *Gateway) saveAs(name string, write func(path string) error) (bool, error) {
 	path, err := g.Shell.SaveAs(typed.FileName(name))
 	if path == "" || err != nil {
 		return false, err
 	}
-	return true, replace(path, content)
+	return true, write(path)
 }
 
 func (g *Gateway) fetch(c call, path string) (*http.Response, error) {

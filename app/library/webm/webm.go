@@ -65,8 +65,12 @@ func ReadFacts(r io.Reader) (facts Facts) {
 // the frames, and its start from that and endedAt.
 func Finalise(to io.WriterAt, stream io.Reader, endedAt time.Time, recovered bool) error {
 	f := finaliser{to: to, scale: time.Millisecond, recovered: recovered, endedAt: endedAt}
-	for name, body := range elements(stream) {
+	source := &watched{Reader: stream}
+	for name, body := range elements(source) {
 		f.take(name, body)
+	}
+	if source.err != nil {
+		return source.err
 	}
 	if f.err == nil && f.frames == 0 {
 		return ErrEmpty
@@ -76,6 +80,20 @@ func Finalise(to io.WriterAt, stream io.Reader, endedAt time.Time, recovered boo
 	f.append(element(idCues, f.cues))
 	f.put(0, f.head())
 	return f.err
+}
+
+// watched tells a stream that could not be read from one that was cut short.
+type watched struct {
+	io.Reader
+	err error
+}
+
+func (w *watched) Read(b []byte) (int, error) {
+	n, err := w.Reader.Read(b)
+	if err != nil && !errors.Is(err, io.EOF) {
+		w.err = err
+	}
+	return n, err
 }
 
 // A finaliser's positions are offsets in the file, and its times are in units of scale.

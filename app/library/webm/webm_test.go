@@ -2,12 +2,14 @@ package webm
 
 import (
 	"bytes"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -108,4 +110,10 @@ func FuzzFinalise(f *testing.F) {
 		require.NoError(t, Finalise(&twice, bytes.NewReader(once.data), noon, false))
 		require.Equal(t, once.data, twice.data, "finalising again changes nothing")
 	})
+}
+
+func TestAReadErrorIsNotTheEnd(t *testing.T) {
+	whole := stream(t)
+	failing := io.MultiReader(bytes.NewReader(whole[:len(whole)/2]), iotest.ErrReader(os.ErrDeadlineExceeded))
+	assert.ErrorIs(t, Finalise(&memory{}, failing, noon, false), os.ErrDeadlineExceeded)
 }
