@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"log/slog"
 	"net"
 	"net/netip"
 	"os"
@@ -50,6 +51,7 @@ func doctorCommand() *cobra.Command {
 		}
 		d.certificate()
 		d.recording()
+		d.disk()
 		d.say(fine, "防火墙只能从外部检查：请在连不上的电脑上打开本服务器的 /check 页面。", "A firewall shows only from outside: open this server's /check page on a computer that has trouble.")
 		if d.failed {
 			return errors.New(fault.Say("发现了问题", "something needs mending").In(d.language))
@@ -194,14 +196,21 @@ func (d *doctor) checkFiles(certFile, keyFile, host string) {
 }
 
 func (d *doctor) recording() {
-	missing := (&studio.Studio{Config: studio.Config{FFmpeg: d.FFmpeg, Font: d.Font}}).Missing()
+	composer, err := studio.New(studio.Config{FFmpeg: d.FFmpeg, Font: d.Font, Log: slog.New(slog.DiscardHandler)})
+	if err != nil {
+		d.say(broken, "字体无法使用：%v", "The font cannot be used: %v", err)
+		return
+	}
+	missing := composer.Missing()
 	for _, advice := range missing {
 		d.say(doubtful, "%s", "%s", advice.In(d.language))
 	}
 	if len(missing) == 0 {
 		d.say(fine, "已找到 ffmpeg 和中文字体", "ffmpeg and a Chinese font are there")
 	}
+}
 
+func (d *doctor) disk() {
 	folder := d.Data // it makes nothing, so it asks about the nearest folder that is there
 	for _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) && folder != filepath.Dir(folder); _, err = os.Stat(folder) {
 		folder = filepath.Dir(folder)

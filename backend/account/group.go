@@ -75,3 +75,17 @@ func (n GroupNames) Of(tx *store.Tx, id store.ID) string {
 	}
 	return n[id]
 }
+
+// IsContact reports whether u is a colleague of someone from whom those groups are hidden.
+func (u *User) IsContact(hidden []store.ID) bool {
+	return !u.Disabled && !slices.Contains(hidden, u.GroupID)
+}
+
+// Contact returns someone whom by can see. Others seem not to exist.
+func Contact(tx *store.Tx, by *User, id store.ID) (*User, error) {
+	user, err := Users.Get(tx, id)
+	if err == nil && !user.IsContact(HiddenFrom(tx, by)) {
+		return nil, ErrNoUser
+	}
+	return user, err
+}

@@ -19,13 +19,17 @@ type Search struct {
 	Role     Role
 	Type     Type
 	Disabled *bool
+	Public   bool // by someone who may not read phone numbers, and so must give a whole one
 }
 
 // Filter is the search in the store's terms.
 func (s Search) Filter() store.Filter {
-	filter := store.Filter{Keywords: typed.Code(s.Keywords)}
+	filter := store.Filter{Keywords: typed.Code(s.Keywords), Public: s.Public}
 	if digits := typed.Digits(s.Keywords); strings.Trim(digits, "+0123456789") == "" && len(digits) > 6 {
 		filter.Keywords = digits // a phone number in groups
+	}
+	if phone, notPhone := typed.Phone(s.Keywords); s.Public && notPhone == nil {
+		filter.Keywords = phone
 	}
 	if s.Group != nil {
 		filter.Tags = append(filter.Tags, groupTag(*s.Group))
@@ -52,8 +56,9 @@ func disabledTag(is bool) string  { return "d" + strconv.FormatBool(is)[:1] }
 
 func digest(u *User) store.Digest {
 	return store.Digest{
-		Tags: []string{groupTag(u.GroupID), roleTag(u.Role), typeTag(u.Type), disabledTag(u.Disabled)},
-		Text: append(spellings(u.DisplayName), u.Email, u.Phone, u.Directory.Name, u.LastName+u.FirstName),
+		Tags:    []string{groupTag(u.GroupID), roleTag(u.Role), typeTag(u.Type), disabledTag(u.Disabled)},
+		Text:    append(spellings(u.DisplayName), u.Email, u.Directory.Name, u.LastName+u.FirstName),
+		Private: u.Phone,
 	}
 }
 

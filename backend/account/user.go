@@ -141,3 +141,12 @@ func DefaultName(address string) string {
 	mailbox, _, _ := strings.Cut(strings.TrimPrefix(address, "+86"), "@")
 	return typed.Clip(mailbox, typed.MaxName)
 }
+
+// Unlink makes the account a local one, which can have a password. It refuses while the account's directory is in use.
+func (u *User) Unlink(directoryOn bool) bool {
+	if u.Directory.ID != "" && directoryOn {
+		return false
+	}
+	u.Directory = Directory{}
+	return true
+}

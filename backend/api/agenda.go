@@ -1,7 +1,6 @@
 package api
 
 import (
-	"slices"
 	"time"
 
 	"meetclub/backend/fault"
@@ -76,8 +75,7 @@ func (a *API) listMeetings(c *call, in *meetingQuery) (page[agendaEntry], error)
 		if err != nil {
 			return page[agendaEntry]{}, err
 		}
-		result, err := pageOfSeq(slices.Values(entries), in.Paging, view)
-		result.Total, result.TotalCapped = total, false
-		return result, err
+		list, err := viewAll(entries[min(w.Offset, len(entries)):min(w.Offset+w.Limit, len(entries))], view)
+		return page[agendaEntry]{List: list, Total: total}, err
 	})
 }

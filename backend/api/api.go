@@ -18,6 +18,7 @@ import (
 	"meetclub/backend/live"
 	"meetclub/backend/media"
 	"meetclub/backend/presence"
+	"meetclub/backend/schedule"
 	"meetclub/backend/store"
 	"meetclub/backend/studio"
 )
@@ -53,6 +54,8 @@ type API struct {
 	importing     sync.Mutex   // one spreadsheet in memory at a time
 	registrations *limit.Keyed // by address
 	linkGuesses   *limit.Keyed
+	linkOpenings  *limit.Keyed // by address
+	outbound      *limit.Keyed // see [schedule.Planner]
 }
 
 // New registers the routes.
@@ -60,6 +63,7 @@ func New(config Config) *API {
 	a := &API{
 		Config: config, router: chi.NewRouter(), requests: limit.New(requestBurst, requestInterval), inFlight: limit.AtOnce{Max: requestsAtOnce},
 		registrations: limit.New(registrationBurst, registrationInterval), linkGuesses: limit.New(linkGuessBurst, linkGuessInterval),
+		linkOpenings: limit.New(linkOpenBurst, linkOpenInterval), outbound: schedule.NewOutbound(),
 	}
 	a.router.Use(a.observe, Protect, a.ration, a.checkXSRF)
 	a.huma = humachi.New(a.router, humaConfig())
@@ -77,7 +81,8 @@ func New(config Config) *API {
 	a.settingsRoutes()
 	a.tokenRoutes()
 	a.webhookRoutes()
-	a.oversightRoutes()
+	a.dashboardRoutes()
+	a.auditRoutes()
 	a.meetingRoutes()
 	a.occurrenceRoutes()
 	a.agendaRoutes()

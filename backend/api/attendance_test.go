@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path/filepath"
 	"testing"
@@ -35,6 +36,7 @@ func records(c *apitest.Client, count, closed int) (list []fields) {
 }
 
 func TestRecordsOutliveTheirUserAndAHostSeesTheirOwn(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	annID, ann := hire(s, "ann", fields{"phone": "13800138000", "groupId": group(s.Owner, "East")})
 	_, bob := hire(s, "bob", nil)
@@ -85,6 +87,7 @@ func TestRecordsOutliveTheirUserAndAHostSeesTheirOwn(t *testing.T) {
 }
 
 func TestACrashClosesRecordsAtTheLastSaveAndAReturnMakesNoSecond(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	number := s.Owner.Call("POST /meetings", fields{"topic": "x"}).Text("number")
 	_, hostSeat := s.Owner.Join(live.Join{Number: number})
@@ -101,6 +104,7 @@ func TestACrashClosesRecordsAtTheLastSaveAndAReturnMakesNoSecond(t *testing.T) {
 }
 
 func TestPolicyAsksGuestsForARealNameAndProofOfTheirPhone(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	number := s.Owner.Call("POST /meetings", fields{"topic": "x", "passcode": "1", "options": fields{"joinBeforeHost": true}}).Text("number")
 	s.Owner.Call("PUT /account/policy", fields{"key": "realNames", "value": "on"}).Into(new([]any))
@@ -134,6 +138,7 @@ func TestPolicyAsksGuestsForARealNameAndProofOfTheirPhone(t *testing.T) {
 }
 
 func TestAFileInTheChatLastsAsLongAsTheRoom(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	number := s.Owner.Call("POST /meetings", fields{"topic": "x", "options": fields{"waitingRoom": true}}).Text("number")
 	host, hostSeat := s.Owner.Join(live.Join{Number: number})
@@ -167,4 +172,12 @@ func TestAFileInTheChatLastsAsLongAsTheRoom(t *testing.T) {
 	host.Send(live.End{})
 	apitest.Until(t, "the files are deleted", func() bool { return stored() == 0 })
 	s.Guest.Call("GET /rooms/"+number+"/files/"+file.ID).Refused(404, "A0401")
+}
+
+func TestRecordsAreFoundByChinesePunctuation(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	s.Owner.Join(live.Join{Number: s.Owner.Call("POST /meetings", fields{"topic": "周会（产品）"}).Text("number")})
+	records(s.Owner, 1, 0)
+	assert.Len(t, rows(s.Owner, "/joinedUsers/page?keywords="+url.QueryEscape("周会（产品）")), 1)
 }

@@ -19,6 +19,7 @@ const password = apitest.Password
 func noOwner(c *server.Config) { c.OwnerEmail, c.OwnerPassword = "", "" }
 
 func TestTheSetUpLinkCreatesTheOwnerOnce(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t, noOwner)
 	setUp := func(token, email, password string) apitest.Reply {
 		return s.Guest.Call("POST /auth/setup", fields{"token": token, "email": email, "phone": "１３８ 0013 8000", "password": password})
@@ -44,6 +45,7 @@ func TestTheSetUpLinkCreatesTheOwnerOnce(t *testing.T) {
 }
 
 func TestSigningIn(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	form := fields{"email": " OWNER＠example.com", "password": password, "remember": true}
 	s.Guest.Form("POST /auth/login", form).OK()
@@ -59,6 +61,7 @@ func TestSigningIn(t *testing.T) {
 }
 
 func TestSigningOutRevokesThatTokenOnly(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	other := s.Guest.SignIn(apitest.OwnerEmail)
 

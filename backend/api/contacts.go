@@ -31,28 +31,19 @@ type contactQuery struct {
 	Favourites bool     `query:"favourites"`
 }
 
-// findContact returns someone whom the caller can see. Others seem not to exist.
-func findContact(tx *store.Tx, by *account.User, id store.ID) (*account.User, error) {
-	user, err := account.Users.Get(tx, id)
-	if err == nil && (user.Disabled || slices.Contains(account.HiddenFrom(tx, by), user.GroupID)) {
-		return nil, account.ErrNoUser
-	}
-	return user, err
-}
-
 func (a *API) listContacts(c *call, in *contactQuery) (page[contact], error) {
 	found, err := store.Read(a.DB, func(tx *store.Tx) (page[contact], error) {
 		card, err := presence.CardOf(tx, c.User.ID)
 		if err != nil {
 			return page[contact]{}, err
 		}
-		search := account.Search{Keywords: in.Keywords, Disabled: new(false), NotIn: account.HiddenFrom(tx, c.User)}
+		search := account.Search{Keywords: in.Keywords, Disabled: new(false), Public: true, NotIn: account.HiddenFrom(tx, c.User)}
 		if in.GroupID != 0 {
 			search.Group = &in.GroupID
 		}
 		filter, groups := search.Filter(), account.GroupNames{}
 		if in.Favourites {
-			filter.Among = listed(card.Favourites)
+			filter = filter.Only(card.Favourites)
 		}
 		return pageOf(tx, &account.Users, filter, in.Paging, func(u *account.User) (contact, error) {
 			return contact{UserID: u.ID, DisplayName: u.DisplayName, Avatar: u.Avatar, Email: u.Email, GroupName: groups.Of(tx, u.GroupID), Favourite: slices.Contains(card.Favourites, u.ID)}, nil
@@ -80,7 +71,7 @@ type favouriteForm struct {
 
 func (a *API) setFavourite(c *call, in *bodyFor[favouriteForm]) (none, error) {
 	return none{}, a.DB.Update(func(tx *store.Tx) error {
-		if _, err := findContact(tx, c.User, in.ID); err != nil {
+		if _, err := account.Contact(tx, c.User, in.ID); err != nil {
 			return err
 		}
 		return presence.Change(tx, c.User.ID, func(card *presence.Card) {

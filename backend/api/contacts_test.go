@@ -39,6 +39,7 @@ func next[M socket.Message](t *testing.T, tab *socket.Conn) M {
 }
 
 func TestPresenceAcrossTabs(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	_, ann := hire(s, "ann", nil)
 	const annID store.ID = 2
@@ -73,6 +74,7 @@ func TestPresenceAcrossTabs(t *testing.T) {
 }
 
 func TestARingIsAnsweredOnceAndOnlyByItsCallee(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	annID, ann := hire(s, "ann", nil)
 	_, eve := hire(s, "eve", nil)
@@ -95,6 +97,7 @@ func TestARingIsAnsweredOnceAndOnlyByItsCallee(t *testing.T) {
 }
 
 func TestAHiddenGroupIsSeenFromInsideOnly(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	board := s.Owner.Call("POST /groups", fields{"name": "Board", "hidden": true}).Text("id")
 	bossID, boss := hire(s, "boss", fields{"groupId": board})
@@ -113,4 +116,14 @@ func TestAHiddenGroupIsSeenFromInsideOnly(t *testing.T) {
 	assert.Empty(t, rows(boss, "/contacts/page?favourites=true"))
 	boss.Call("PUT /contacts/"+annID+"/favourite", fields{"favourite": true}).OK()
 	assert.Equal(t, []any{"曾安"}, column(boss, "/contacts/page?favourites=true&keywords=zengan", "displayName"))
+}
+
+func TestOnlyAdministratorsSearchByAPartOfAPhoneNumber(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	add(s.Owner, "ann", fields{"phone": "13800138000"})
+	_, bob := hire(s, "bob", nil)
+	assert.Len(t, rows(s.Owner, "/users/page?keywords=ann+138"), 1)
+	assert.Empty(t, rows(bob, "/contacts/page?keywords=ann+138"))
+	assert.Len(t, rows(bob, "/contacts/page?keywords=138+0013+8000"), 1)
 }

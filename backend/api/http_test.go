@@ -16,6 +16,7 @@ import (
 )
 
 func TestAWriteMustRepeatTheXSRFCookie(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	cookie, err := http.ParseSetCookie(s.Guest.Call("GET //login").Header.Get("Set-Cookie"))
 	require.NoError(t, err)
@@ -28,6 +29,7 @@ func TestAWriteMustRepeatTheXSRFCookie(t *testing.T) {
 }
 
 func TestErrorsFollowAcceptLanguage(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	assert.Equal(t, "topic: This is required", s.Owner.Call("POST /meetings", fields{}).Msg)
 	assert.Equal(t, "topic: 不能为空", s.Owner.With("Accept-Language", "").Call("POST /meetings", fields{}).Msg)
@@ -35,6 +37,7 @@ func TestErrorsFollowAcceptLanguage(t *testing.T) {
 }
 
 func TestBadBodiesAreRefused(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	huge := strings.Repeat("x", 300<<10)
 	s.Owner.Call("POST /meetings", fields{"topic": huge}).Refused(413, "A0702")
@@ -48,6 +51,7 @@ func TestBadBodiesAreRefused(t *testing.T) {
 }
 
 func TestScreensGetTheConsoleAndUnknownRoutesAnError(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	for _, path := range []string{"//", "//j/82345678901", "//my/ann.lee"} {
 		page := s.Guest.Call("GET " + path)
@@ -62,6 +66,7 @@ func TestScreensGetTheConsoleAndUnknownRoutesAnError(t *testing.T) {
 }
 
 func TestHTTPSWorksWithTheRootThatCanBeDownloaded(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t, func(c *server.Config) { c.HTTPS = "127.0.0.1:0" })
 	site := s.Guest.Call("GET /site")
 	roots := x509.NewCertPool()
@@ -75,6 +80,7 @@ func TestHTTPSWorksWithTheRootThatCanBeDownloaded(t *testing.T) {
 }
 
 func TestSocketsTakeOnlyOurOwnOriginOrDomain(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t, func(c *server.Config) { c.Domain = "meet.example.com" })
 	for _, socket := range []string{"GET /rooms/socket", "GET //media"} {
 		s.Guest.With("Origin", "https://other.example.com").Call(socket).Refused(401, "A0301")

@@ -19,6 +19,7 @@ import (
 )
 
 func TestAnAPITokenActsAsItsUserUntilRevoked(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	_, ann := hire(s, "ann", nil)
 	form := fields{"name": "OA", "days": 0, "password": password}
@@ -49,6 +50,7 @@ func TestAnAPITokenActsAsItsUserUntilRevoked(t *testing.T) {
 }
 
 func TestWebhooksFollowAMeetingAndAreSigned(t *testing.T) {
+	t.Parallel()
 	type delivery struct {
 		http.Header
 		body []byte

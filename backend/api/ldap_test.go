@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"meetclub/backend/apitest"
+	"meetclub/backend/server"
 )
 
 const (
@@ -81,6 +82,7 @@ func (d *slapd) hire(login, name, email string) (dn string) {
 }
 
 func TestSigningInAgainstARealDirectory(t *testing.T) {
+	t.Parallel()
 	s, d := apitest.Start(t), startSlapd(t)
 	dn := d.hire("张三(IT)", "Zhang, San", "zhang@example.com")
 	d.hire("boss", "Impostor", apitest.OwnerEmail)
@@ -112,6 +114,7 @@ func TestSigningInAgainstARealDirectory(t *testing.T) {
 }
 
 func TestASyncAddsJoinersAndDisablesLeavers(t *testing.T) {
+	t.Parallel()
 	s, d := apitest.Start(t), startSlapd(t)
 	dn := d.hire("ann", "Ann", "ann@example.com")
 	d.hire("bob", "Bob", "bob@example.com")
@@ -130,4 +133,19 @@ func TestASyncAddsJoinersAndDisablesLeavers(t *testing.T) {
 	configure(s, "ldap", fields{"filter": "objectClass=person", "baseDn": baseDN, "syncMinutes": 5})
 	s.Restart()
 	apitest.Until(t, "the periodic sync brings Ann back", func() bool { return len(rows(s.Owner, "/users/page?status=disabled")) == 0 })
+}
+
+func TestAccountsGetPasswordsOnceTheDirectoryIsOff(t *testing.T) {
+	t.Parallel()
+	s, d := apitest.Start(t), startSlapd(t)
+	d.hire("ann", "Ann", "ann@example.com")
+	configure(s, "ldap", d.settings)
+	s.Owner.Call("POST /settings/ldap/sync").OK()
+	_, err := server.Rescue(s.Config.Data, "ann@example.com")
+	require.Error(t, err)
+
+	configure(s, "ldap", fields{"enabled": false})
+	rescued, err := server.Rescue(s.Config.Data, "ann@example.com")
+	require.NoError(t, err)
+	assert.Equal(t, 200, s.Guest.Login("ann@example.com", rescued.Password).Status)
 }

@@ -43,6 +43,15 @@ func viewAll[R, T any](records []R, view func(R) (T, error)) (list []T, err erro
 	return list, nil
 }
 
+// viewEach is [viewAll] for a view that cannot fail.
+func viewEach[R, T any](records []R, view func(R) T) []T {
+	list := make([]T, len(records))
+	for i, record := range records {
+		list[i] = view(record)
+	}
+	return list
+}
+
 // set applies an optional field of a form.
 func set[T any](field *T, given *T) {
 	if given != nil {

@@ -18,7 +18,7 @@ func (a *API) meetingRoutes() {
 }
 
 func (a *API) planner(tx *store.Tx, c *call) *schedule.Planner {
-	return &schedule.Planner{Tx: tx, User: c.User, Origin: c.origin, Language: c.Language, Now: c.Now}
+	return &schedule.Planner{Tx: tx, User: c.User, Origin: c.origin, Language: c.Language, Now: c.Now, Outbound: a.outbound}
 }
 
 // plan makes a change as the caller, and has any mail about it sent.
@@ -144,6 +144,8 @@ type meetingView struct {
 	Invitees         inviteesView   `json:"invitees" doc:"Empty unless you may host it."`
 	AlternativeHosts []named        `json:"alternativeHosts"`
 	Webinar          webinarView    `json:"webinar" doc:"Empty for a meeting."`
+
+	roomID store.ID
 }
 
 func (a *API) summarise(p *schedule.Planner, card schedule.Card) MeetingSummary {
@@ -164,7 +166,7 @@ func (a *API) viewMeeting(p *schedule.Planner, m *meeting.Meeting) (meetingView,
 	w := m.Webinar
 	person, group := func(u *account.User) string { return u.DisplayName }, func(g *account.Group) string { return g.Name }
 	return meetingView{
-		MeetingSummary: a.summarise(p, card), Agenda: m.Agenda, Passcode: card.Passcode, UsePmi: m.UsePMI, Personal: m.Personal,
+		roomID: card.RoomID, MeetingSummary: a.summarise(p, card), Agenda: m.Agenda, Passcode: card.Passcode, UsePmi: m.UsePMI, Personal: m.Personal,
 		Start: m.Start.String(), DurationMinutes: m.Minutes, Exceptions: len(m.Exceptions), Options: meetingOptions(card.Options),
 		Invitees: inviteesView{
 			names(p.Tx, &account.Users, card.Invitees.Users, person), names(p.Tx, &account.Groups, card.Invitees.Groups, group), listed(card.Invitees.Emails),
@@ -187,13 +189,17 @@ func names[T any](tx *store.Tx, table *store.Table[T], ids []store.ID, name func
 
 // saveMeeting runs a change, and shows the meeting that it leaves.
 func (a *API) saveMeeting(c *call, change func(*schedule.Planner) (*meeting.Meeting, error)) (meetingView, error) {
-	return plan(a, c, func(p *schedule.Planner) (meetingView, error) {
+	view, err := plan(a, c, func(p *schedule.Planner) (meetingView, error) {
 		m, err := change(p)
 		if err != nil {
 			return meetingView{}, err
 		}
 		return a.viewMeeting(p, m)
 	})
+	if err != nil {
+		return view, err
+	}
+	return view, a.Rooms.Replan(view.roomID, c.origin)
 }
 
 type newMeeting struct {

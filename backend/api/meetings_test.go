@@ -10,6 +10,7 @@ import (
 )
 
 func TestAMeetingIsCreatedReadAndDeleted(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	created := s.Owner.Call("POST /meetings", fields{
 		"topic": "周会", "start": "2027-03-15T09:00:00", "timezone": "Asia/Shanghai", "durationMinutes": 45,
@@ -33,6 +34,7 @@ func TestAMeetingIsCreatedReadAndDeleted(t *testing.T) {
 }
 
 func TestBadMeetingsNameTheirField(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	for _, c := range []struct {
 		field string

@@ -41,6 +41,7 @@ func fetch(t *testing.T, config *tls.Config, url string) []byte {
 }
 
 func TestTURNSharesTheHTTPSPort(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t, func(c *server.Config) { c.HTTPS = "127.0.0.1:0" })
 	config, address := trusting(t, s.Guest.Call("GET //ca.crt").Body), strings.TrimPrefix(s.SecureURL, "https://")
 	assert.Equal(t, "ok\n", string(fetch(t, config, s.SecureURL+"/healthz")))
@@ -70,6 +71,7 @@ func TestTURNSharesTheHTTPSPort(t *testing.T) {
 }
 
 func TestOnlyATrustedProxyNamesTheClient(t *testing.T) {
+	t.Parallel()
 	for proxies, want := range map[string]string{"192.0.2.9": "127.0.0.1", "127.0.0.1": "10.0.0.7", "127.0.0.0/8,10.0.0.0/8": "2001:db8::1"} {
 		s := apitest.Start(t, func(c *server.Config) { c.TrustedProxies = strings.Split(proxies, ",") })
 		s.Guest.With("X-Forwarded-For", "198.51.100.1, 2001:db8::1,10.0.0.7").SignIn(apitest.OwnerEmail)
@@ -80,6 +82,7 @@ func TestOnlyATrustedProxyNamesTheClient(t *testing.T) {
 }
 
 func TestACertificateFromARealACMEServer(t *testing.T) {
+	t.Parallel()
 	own, https, folder := apitest.NewTLS(t), apitest.FreeAddress(t), t.TempDir()
 	dns, control, directory, management := apitest.FreeAddress(t), apitest.FreeAddress(t), apitest.FreeAddress(t), apitest.FreeAddress(t)
 	config, err := json.Marshal(fields{"pebble": fields{
@@ -106,6 +109,7 @@ func TestACertificateFromARealACMEServer(t *testing.T) {
 }
 
 func TestAnAdministratorSeesEachConnectionAndEndsARoom(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	number := s.Owner.Call("POST /meetings", fields{"topic": "Weekly"}).Text("number")
 	host, _ := s.Owner.Join(live.Join{Number: number})

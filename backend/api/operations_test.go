@@ -28,6 +28,7 @@ import (
 )
 
 func TestMetricsAreOnlyAtTheirOwnAddress(t *testing.T) {
+	t.Parallel()
 	address := apitest.FreeAddress(t).String()
 	s := apitest.Start(t, func(c *server.Config) { c.Metrics = address })
 	s.Owner.Join(live.Join{Number: s.Owner.Call("POST /meetings", fields{"topic": "x"}).Text("number")})
@@ -44,6 +45,7 @@ func TestMetricsAreOnlyAtTheirOwnAddress(t *testing.T) {
 }
 
 func TestTheDashboardWarnsOfTheDiskAndTheCertificate(t *testing.T) {
+	t.Parallel()
 	key, _ := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	template := &x509.Certificate{NotAfter: time.Now().Add(72 * time.Hour)}
 	certificate, certErr := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
@@ -62,6 +64,7 @@ func TestTheDashboardWarnsOfTheDiskAndTheCertificate(t *testing.T) {
 }
 
 func TestOldRecordsAndAuditEntriesGo(t *testing.T) {
+	t.Parallel()
 	data := t.TempDir()
 	db, err := store.Open(data, nil)
 	require.NoError(t, err)
@@ -82,6 +85,7 @@ func TestOldRecordsAndAuditEntriesGo(t *testing.T) {
 }
 
 func TestNothingInTheDataFolderIsForOtherUsers(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t, func(c *server.Config) { c.HTTPS, c.Data = "127.0.0.1:0", filepath.Join(c.Data, "d") })
 	recordBriefly(t, s, s.Owner)
 	awaitStatus(s.Owner, "ready")
@@ -95,6 +99,7 @@ func TestNothingInTheDataFolderIsForOtherUsers(t *testing.T) {
 }
 
 func TestGuessingMeetingNumbersIsRationed(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	number := s.Owner.Call("POST /meetings", fields{"topic": "x"}).Text("number")
 	for range 100 {

@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"crypto/sha256"
-	"crypto/subtle"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -30,6 +29,10 @@ const (
 	// Wrong passcodes are rationed for each address and link.
 	linkGuessBurst    = 10
 	linkGuessInterval = time.Minute
+
+	// Each opening is written to the audit log. A whole office may still watch from one address.
+	linkOpenBurst    = 1000
+	linkOpenInterval = 5 * time.Second
 )
 
 var (
@@ -138,21 +141,26 @@ type linkOpening struct {
 func (a *API) openLink(c *call, in *body[linkOpening]) (opened, error) {
 	form := in.Body
 	r, err := store.Read(a.DB, func(tx *store.Tx) (*recording.Recording, error) { return recording.ByLink(tx, form.Token) })
-	guesser := c.Address + " " + form.Token
-	switch {
-	case err != nil || !r.OpensBy(form.Token, c.Now):
+	if err != nil || !r.OpensBy(form.Token, c.Now) {
 		return opened{}, errLinkOver.Because(err)
-	case r.Link.Passcode == "":
-	case form.Passcode == "":
-		return opened{}, fault.At("passcode", errLinkPasscode)
-	case !a.linkGuesses.Spend(guesser, c.Now):
+	}
+	if err := a.checkLinkPasscode(c, r.Link, form.Passcode); err != nil {
+		return opened{}, err
+	}
+	if !a.linkOpenings.Spend(c.Address, c.Now) {
 		return opened{}, fault.ErrTooMany
-	case subtle.ConstantTimeCompare([]byte(typed.Code(form.Passcode)), []byte(r.Link.Passcode)) != 1:
-		return opened{}, fault.At("passcode", errWrongPasscode)
-	default:
-		a.linkGuesses.Refund(guesser, c.Now)
 	}
 	return a.open(c, r.ID, form.Opening, permit{Link: termsOf(r.Link)})
+}
+
+func (a *API) checkLinkPasscode(c *call, link recording.Link, passcode string) error {
+	switch {
+	case link.Passcode == "":
+		return nil
+	case passcode == "":
+		return fault.At("passcode", errLinkPasscode)
+	}
+	return a.linkGuesses.Guess(c.Address+" "+link.Token, typed.Code(passcode), link.Passcode, c.Now, fault.At("passcode", errWrongPasscode))
 }
 
 type fileQuery struct {

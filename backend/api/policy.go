@@ -1,6 +1,7 @@
 package api
 
 import (
+	"meetclub/backend/account"
 	"meetclub/backend/audit"
 	"meetclub/backend/directory"
 	"meetclub/backend/fault"
@@ -71,7 +72,7 @@ func (a *API) policy(c *call, chain settings.Chain, change *policyForm) (views [
 		}
 		policy, err := chain.Resolve(tx)
 		for _, s := range policy {
-			if s.Key.SetAt(scope.Level) {
+			if s.Key.SetAt(scope.Level) && c.maySet(s.Key) {
 				views = append(views, policyView{s.Key, s.Name.In(c.Language), s.Choices, s.Value, s.From, s.LockedBy})
 			}
 		}
@@ -80,7 +81,15 @@ func (a *API) policy(c *call, chain settings.Chain, change *policyForm) (views [
 	return views, err
 }
 
+// maySet keeps a group's administrator from raising the group's share of the disk, as with its seats.
+func (c *call) maySet(key settings.Key) bool {
+	return key != settings.RecordingQuota || c.User.Role.AtLeast(account.Admin)
+}
+
 func (f *policyForm) apply(tx *store.Tx, c *call, chain settings.Chain, target string) error {
+	if !c.maySet(f.Key) {
+		return fault.ErrForbidden
+	}
 	rule := settings.Rule{Value: f.Value}
 	if chain[len(chain)-1].Level == settings.UserLevel {
 		return chain.Set(tx, f.Key, rule)

@@ -39,7 +39,7 @@ type ringForm struct {
 func (a *API) ring(c *call, in *bodyFor[ringForm]) (none, error) {
 	var callee *account.User
 	m, err := store.Read(a.DB, func(tx *store.Tx) (_ *meeting.Meeting, err error) {
-		if callee, err = findContact(tx, c.User, in.ID); err != nil {
+		if callee, err = account.Contact(tx, c.User, in.ID); err != nil {
 			return nil, err
 		}
 		return meeting.ByNumber(tx, in.Body.Number)
@@ -95,7 +95,7 @@ func (a *API) servePresence(w http.ResponseWriter, r *http.Request) {
 				return nil, err
 			}
 			return slices.DeleteFunc(ids, func(id store.ID) bool {
-				_, err := findContact(tx, user, id)
+				_, err := account.Contact(tx, user, id)
 				return err != nil
 			}), nil
 		})

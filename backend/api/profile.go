@@ -8,6 +8,7 @@ import (
 	"meetclub/backend/fault"
 	"meetclub/backend/meeting"
 	"meetclub/backend/picture"
+	"meetclub/backend/schedule"
 	"meetclub/backend/store"
 )
 
@@ -161,16 +162,15 @@ type meetingIDForm struct {
 func (a *API) saveMeetingID(c *call, in *body[meetingIDForm]) (meetingIDForm, error) {
 	number, err := meeting.ParsePersonalID(in.Body.MeetingID)
 	if err == nil {
-		err = a.DB.Update(func(tx *store.Tx) error {
-			room, err := a.planner(tx, c).PersonalRoom()
+		_, err = plan(a, c, func(p *schedule.Planner) (none, error) {
+			room, err := p.PersonalRoom()
 			if err != nil {
-				return err
+				return none{}, err
 			}
 			if a.Rooms.Seats(room.ID) > 0 {
-				return errRoomInUse
+				return none{}, errRoomInUse
 			}
-			room.Number = number
-			return meeting.Save(tx, room)
+			return none{}, p.Renumber(room, number)
 		})
 	}
 	return meetingIDForm{number}, fault.At("meetingId", err)

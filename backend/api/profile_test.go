@@ -15,6 +15,7 @@ import (
 )
 
 func TestAnAvatarIsCroppedAndEncodedAgain(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	var photo bytes.Buffer
 	require.NoError(t, jpeg.Encode(&photo, image.NewGray(image.Rect(0, 0, 600, 300)), nil))
@@ -36,6 +37,7 @@ func TestAnAvatarIsCroppedAndEncodedAgain(t *testing.T) {
 }
 
 func TestPersonalIDLinkAndHostKey(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	_, ann := hire(s, "ann", nil)
 	assert.Regexp(t, `^[2-9]\d{9}$`, ann.Call("GET /profile").Text("meetingId"))
@@ -62,6 +64,7 @@ func TestPersonalIDLinkAndHostKey(t *testing.T) {
 }
 
 func TestOnlyYourOwnDevicesCanBeSignedOut(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	_, laptop := hire(s, "ann", nil)
 	phone := s.Guest.SignIn("ann@example.com")
@@ -76,6 +79,7 @@ func TestOnlyYourOwnDevicesCanBeSignedOut(t *testing.T) {
 }
 
 func TestAHigherLockBindsAndOtherwiseTheNearestValueWins(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	east := group(s.Owner, "East")
 	_, ann := hire(s, "ann", fields{"groupId": east})

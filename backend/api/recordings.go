@@ -111,7 +111,7 @@ type space struct {
 
 func spaceOf(tx *store.Tx, user *account.User) (space, error) {
 	used, usedErr := recording.Used(tx, user.ID)
-	policy, policyErr := settings.ChainOf(user.GroupID, user.ID).Resolve(tx)
+	policy, policyErr := settings.PolicyOf(tx, user)
 	return space{used, policy.Quota()}, errors.Join(usedErr, policyErr)
 }
 
@@ -169,17 +169,11 @@ func (a *API) editRecording(c *call, in *bodyFor[recordingForm]) (recordingView,
 }
 
 func (a *API) deleteRecording(c *call, in *byID) (none, error) {
-	r, err := store.Write(a.DB, func(tx *store.Tx) (*recording.Recording, error) {
-		r, err := ownRecording(tx, c, in.ID)
-		if err != nil || r.Status == recording.Running {
-			return nil, cmp.Or[error](err, errStillRecording)
-		}
-		return r, c.actor().Did(tx, audit.DeletedRecording, labelOf(r))
-	})
-	if err != nil {
-		return none{}, err
+	r, err := store.Read(a.DB, func(tx *store.Tx) (*recording.Recording, error) { return ownRecording(tx, c, in.ID) })
+	if err != nil || r.Status == recording.Running {
+		return none{}, cmp.Or[error](err, errStillRecording)
 	}
-	return none{}, a.Studio.Delete(r, c.Now)
+	return none{}, a.Studio.Delete(r, c.Now, func(tx *store.Tx) error { return c.actor().Did(tx, audit.DeletedRecording, labelOf(r)) })
 }
 
 func (a *API) restoreRecording(c *call, in *byID) (recordingView, error) {
@@ -192,7 +186,7 @@ func (a *API) restoreRecording(c *call, in *byID) (recordingView, error) {
 			return recording.ErrQuota
 		}
 		r.DeletedAt, r.RestoredAt = time.Time{}, c.Now
-		return nil
+		return c.actor().Did(tx, audit.RestoredRecording, labelOf(r))
 	})
 }
 

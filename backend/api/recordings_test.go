@@ -128,6 +128,7 @@ func recordBriefly(t *testing.T, s *apitest.Server, by *apitest.Client, others .
 }
 
 func TestARecordingIsPrivateUntilSharedAndGoesByTheBin(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	east := group(s.Owner, "East")
 	hostID, host := hire(s, "host", fields{"groupId": east})
@@ -194,6 +195,7 @@ func TestARecordingIsPrivateUntilSharedAndGoesByTheBin(t *testing.T) {
 }
 
 func TestWithoutFFmpegItWaitsAndAFailureCanBeRetried(t *testing.T) {
+	t.Parallel()
 	program := filepath.Join(t.TempDir(), "ffmpeg")
 	s := apitest.Start(t, func(c *server.Config) { c.FFmpeg = program })
 	recordBriefly(t, s, s.Owner)
@@ -217,6 +219,7 @@ func TestWithoutFFmpegItWaitsAndAFailureCanBeRetried(t *testing.T) {
 }
 
 func TestAFullDiskAndPolicyStopRecordingAndNothingElse(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t, func(c *server.Config) { c.ReserveMB = math.MaxInt32 })
 	host, _ := s.Owner.Join(live.Join{Number: s.Owner.Call("POST /meetings", fields{"topic": "x"}).Text("number")})
 	host.Send(live.Record{Cloud: live.CloudOn})

@@ -2,12 +2,7 @@ package api
 
 import (
 	"encoding/json"
-	"errors"
 	"net/http"
-	"regexp"
-	"strings"
-
-	"github.com/danielgtaylor/huma/v2"
 
 	"meetclub/backend/fault"
 )
@@ -34,6 +29,7 @@ var statuses = map[fault.Code]int{
 var (
 	errNoRoute    = fault.Define(fault.NotFound, "no_route", "接口不存在", "There is no such route")
 	errTooLarge   = fault.Define(fault.TooLarge, "too_large", "请求内容过大", "The request is too large")
+	errOverLimit  = fault.Define(fault.TooLarge, "too_large", "请求内容不能超过 {limit} kB", "A request of this kind has at most {limit} kB")
 	errParameter  = fault.Define(fault.Invalid, "bad_parameter", "参数不正确（{detail}）", "Bad parameter: {detail}")
 	errUnexpected = fault.Define(fault.Invalid, "unknown_field", "不支持此字段", "There is no such field")
 )
@@ -93,55 +89,4 @@ func Refuse(w http.ResponseWriter, r *http.Request, err error) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(p.GetStatus())
 	_ = json.NewEncoder(w).Encode(p) // the caller has gone
-}
-
-// huma reports its own refusals through these two variables.
-func init() {
-	huma.NewError = func(status int, msg string, errs ...error) huma.StatusError {
-		return newProblem(fromHuma(status, msg, errs), fault.English)
-	}
-	huma.NewErrorWithContext = func(ctx huma.Context, status int, msg string, errs ...error) huma.StatusError {
-		return newProblem(fromHuma(status, msg, errs), fault.Negotiate(ctx.Header("Accept-Language")))
-	}
-}
-
-var missingProperty = regexp.MustCompile(`^expected required property (\S+)`)
-
-func fromHuma(status int, msg string, errs []error) error {
-	detail, found := errors.AsType[*huma.ErrorDetail](errors.Join(errs...))
-	switch {
-	case status == http.StatusRequestEntityTooLarge:
-		return errTooLarge
-	case status >= http.StatusInternalServerError:
-		return fault.ErrInternal
-	case !found:
-		return errParameter.With("detail", msg)
-	}
-	_, field, _ := strings.Cut(detail.Location, ".") // after "body" or "query"
-	if match := missingProperty.FindStringSubmatch(detail.Message); match != nil {
-		return fault.At(strings.TrimPrefix(field+"."+match[1], "."), fault.ErrRequired)
-	}
-	if detail.Message == "unexpected property" {
-		return fault.At(field, errUnexpected)
-	}
-	return fault.At(field, errParameter.With("detail", translate(detail.Message)))
-}
-
-// inChinese has the starts of huma's messages, the longer first.
-var inChinese = [][2]string{
-	{"expected number >= ", "不能小于 "}, {"expected number <= ", "不能大于 "}, {"expected length >= ", "字符数不能少于 "}, {"expected length <= ", "字符数不能超过 "},
-	{"expected array length >= ", "项数不能少于 "}, {"expected array length <= ", "项数不能超过 "}, {"expected value to be one of ", "只能是 "},
-	{"expected string to be ", "格式应为 "}, {"expected string", "应为文本"}, {"expected number", "应为数字"}, {"expected integer", "应为整数"},
-	{"expected boolean", "应为 true 或 false"}, {"expected array", "应为列表"}, {"expected object", "应为对象"},
-	{"invalid integer", "应为整数"}, {"invalid boolean", "应为 true 或 false"}, {"invalid date/time for format ", "时间格式应如 "},
-	{"required query parameter is missing", "不能为空"},
-}
-
-func translate(message string) fault.Text {
-	for _, pair := range inChinese {
-		if rest, found := strings.CutPrefix(message, pair[0]); found {
-			return fault.Say(pair[1]+rest, message)
-		}
-	}
-	return fault.Verbatim(message)
 }

@@ -187,6 +187,7 @@ var routeTable = map[string]struct {
 }
 
 func TestTheTableHasEveryRoute(t *testing.T) {
+	t.Parallel()
 	var description struct{ Paths map[string]fields }
 	require.NoError(t, json.Unmarshal(apitest.Start(t).Guest.Call("GET /openapi.json").Body, &description))
 	var routes []string
@@ -199,6 +200,7 @@ func TestTheTableHasEveryRoute(t *testing.T) {
 }
 
 func TestEveryRouteAgainstEveryRole(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	east := group(s.Owner, "East")
 	clients := []*apitest.Client{s.Guest, nil, nil, nil, s.Owner}
@@ -227,6 +229,7 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 }
 
 func TestEveryRouteAgainstAnotherGroupsData(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	east, west := group(s.Owner, "East"), s.Owner.Call("POST /groups", fields{"name": "Westmark", "hidden": true}).Text("id")
 	_, outsider := hire(s, "westmark", fields{"groupId": west, "userType": 2})

@@ -57,6 +57,15 @@ func (a *API) previewRoom(c *call, in *body[live.Claim]) (live.Preview, error) {
 	return a.Rooms.Preview(in.Body, a.visitor(c.request, c.User))
 }
 
+// pastPasscode is a preview for someone who has the passcode.
+func (a *API) pastPasscode(claim live.Claim, visitor live.Visitor) (live.Preview, error) {
+	preview, err := a.Rooms.Preview(claim, visitor)
+	if preview.PasscodeNeeded {
+		return preview, fault.At("passcode", live.ErrPasscodeNeeded)
+	}
+	return preview, err
+}
+
 type guestCodeForm struct {
 	live.Claim
 	Phone string `json:"phone"`
@@ -66,12 +75,10 @@ type guestCodeForm struct {
 // sendGuestCode costs the company a text message, so it takes a meeting that the caller could enter.
 func (a *API) sendGuestCode(c *call, in *body[guestCodeForm]) (none, error) {
 	form := in.Body
-	preview, err := a.Rooms.Preview(form.Claim, a.visitor(c.request, nil))
+	preview, err := a.pastPasscode(form.Claim, a.visitor(c.request, nil))
 	switch {
 	case err != nil:
 		return none{}, err
-	case preview.PasscodeNeeded:
-		return none{}, fault.At("passcode", live.ErrPasscodeNeeded)
 	case preview.RealNames != live.BySMS || preview.RegistrationNeeded:
 		return none{}, auth.ErrTurnedOff
 	}

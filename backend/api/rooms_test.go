@@ -16,6 +16,7 @@ import (
 )
 
 func TestThePasscodeGuardsThePreviewAndTheRoom(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	number := s.Owner.Call("POST /meetings", fields{"topic": "secret", "passcode": "123456"}).Text("number")
 	preview := func(c *apitest.Client, passcode string) apitest.Reply {
@@ -37,6 +38,7 @@ func TestThePasscodeGuardsThePreviewAndTheRoom(t *testing.T) {
 }
 
 func TestWhoIsTurnedAwayAtTheDoor(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	number := s.Owner.Call("POST /meetings", fields{"topic": "x", "options": fields{"authenticatedOnly": true}}).Text("number")
 	for reason, join := range map[string]live.Join{
@@ -52,6 +54,7 @@ func TestWhoIsTurnedAwayAtTheDoor(t *testing.T) {
 }
 
 func TestAGuestHearsTheHostUntilTheMeetingIsDeleted(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	created := s.Owner.Call("POST /meetings", fields{"topic": "x"})
 	guest, _ := s.Guest.Join(live.Join{Number: created.Text("number"), Name: "Ann"})
@@ -105,6 +108,7 @@ func TestAHundredJoinsAndDropsLeaveNoSeatAndNoGoroutine(t *testing.T) {
 }
 
 func TestOneStartsSharingWhileAnotherJoins(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	number := s.Owner.Call("POST /meetings", fields{"topic": "x"}).Text("number")
 	host, seat := s.Owner.Join(live.Join{Number: number})
@@ -117,4 +121,28 @@ func TestOneStartsSharingWhileAnotherJoins(t *testing.T) {
 	require.NoError(t, err)
 	viewer.Watch(seat.Self, sfu.Screen, 1080)
 	apitest.Until(t, "the screen arrives", func() bool { return len(viewer.Inbox(seat.Self, sfu.Screen).Packets()) > 0 })
+}
+
+func TestARoomFollowsChangesToItsMeeting(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	created := s.Owner.Call("POST /meetings", fields{"topic": "x", "start": "2037-01-01T09:00:00"})
+	number, path := created.Text("number"), "/meetings/"+created.Text("id")
+	early, _ := s.Guest.Join(live.Join{Number: number, Name: "Ann"})
+	s.Owner.Call("PATCH "+path, fields{"options": fields{"waitingRoom": true}}).OK()
+	host, seen := s.Owner.Join(live.Join{Number: number})
+	assert.Equal(t, live.WaitingRoom, seen.Seats[0].Place, "who was early does not walk in")
+	early.Send(live.Leave{})
+
+	s.Owner.Call("PATCH "+path, fields{"passcode": "fresh"}).OK()
+	assert.Equal(t, "fresh", apitest.Next[live.RoomChanged](host).Room.Passcode)
+}
+
+func TestDeletingAMeetingEndsItInThePersonalRoom(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	created := s.Owner.Call("POST /meetings", fields{"topic": "x", "usePmi": true, "start": time.Now().UTC().Format("2006-01-02T15:04")})
+	host, _ := s.Owner.Join(live.Join{Number: created.Text("number")})
+	s.Owner.Call("DELETE /meetings/" + created.Text("id")).OK()
+	assert.Equal(t, live.Ended, apitest.Next[live.Goodbye](host).Why)
 }

@@ -12,6 +12,7 @@ import (
 )
 
 func TestClientsThatIgnoreTheRulesGainNothing(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	number := s.Owner.Call("POST /meetings", fields{"topic": "x"}).Text("number")
 	host, _ := s.Owner.Join(live.Join{Number: number})
@@ -65,6 +66,7 @@ func TestClientsThatIgnoreTheRulesGainNothing(t *testing.T) {
 }
 
 func TestARoomOutlivesARestartAndNotItsEnd(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	number := s.Owner.Call("POST /meetings", fields{"topic": "x", "options": fields{"waitingRoom": true}}).Text("number")
 	host, before := s.Owner.Join(live.Join{Number: number})

@@ -2,6 +2,7 @@ package api_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -42,6 +43,7 @@ func property(event *ics.VEvent, name ics.ComponentProperty) string {
 var mondays = fields{"topic": "周会", "start": "2037-03-16T07:00:00", "timezone": "Asia/Shanghai", "rrule": "FREQ=WEEKLY;UNTIL=20370330"}
 
 func TestOneDateIsMovedAndOneDeleted(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	path := "/meetings/" + s.Owner.Call("POST /meetings", mondays).Text("id")
 	s.Owner.Call("PATCH "+path+"/occurrences/20370316T070000", fields{"start": "2037-05-01T10:00:00"}).OK()
@@ -70,6 +72,7 @@ func TestOneDateIsMovedAndOneDeleted(t *testing.T) {
 }
 
 func TestInviteesSeeAMeetingAndAlternativeHostsRunIt(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	east := group(s.Owner, "East")
 	_, ann := hire(s, "ann", fields{"groupId": east})
@@ -92,6 +95,7 @@ func TestInviteesSeeAMeetingAndAlternativeHostsRunIt(t *testing.T) {
 }
 
 func TestAMeetingInThePersonalRoomSharesItsNumberAndPasscode(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	annID, ann := hire(s, "ann", nil)
 	room := ann.Call("GET /meetings/personal")
@@ -107,6 +111,7 @@ func TestAMeetingInThePersonalRoomSharesItsNumberAndPasscode(t *testing.T) {
 }
 
 func TestOptionsTakeDefaultsAndLocksFromPolicy(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	older := s.Owner.Call("POST /meetings", fields{"topic": "x"}).Text("number")
 	s.Owner.Call("PUT /account/policy", fields{"key": "muteOnEntry", "value": "on"})
@@ -122,6 +127,7 @@ func TestOptionsTakeDefaultsAndLocksFromPolicy(t *testing.T) {
 }
 
 func TestInviteMoveAndCancelByMailFromAQueueThatSurvivesARestart(t *testing.T) {
+	t.Parallel()
 	s, mailbox := apitest.Start(t), apitest.NewMailbox(t)
 	configure(s, "mail", mailbox.Settings)
 	annID := add(s.Owner, "ann", nil)
@@ -155,6 +161,7 @@ func TestInviteMoveAndCancelByMailFromAQueueThatSurvivesARestart(t *testing.T) {
 }
 
 func TestACalendarFeedIsPrivateAndCanBeRevoked(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	_, ann := hire(s, "ann", nil)
 	ann.Call("POST /meetings", mondays).OK()
@@ -166,4 +173,57 @@ func TestACalendarFeedIsPrivateAndCanBeRevoked(t *testing.T) {
 	s.Guest.Call(old).Refused(404, "A0401")
 	ann.Call("DELETE /profile/feed").OK()
 	s.Guest.Call(current).Refused(404, "A0401")
+}
+
+func TestANewPersonalNumberOrPasscodeIsMailedForEveryMeetingThere(t *testing.T) {
+	t.Parallel()
+	s, mailbox := apitest.Start(t), apitest.NewMailbox(t).Start()
+	configure(s, "mail", mailbox.Settings)
+	s.Owner.Call("POST /meetings", with(mondays, fields{"usePmi": true, "invitees": fields{"emails": []string{"out@example.org"}}})).OK()
+	mailbox.Take("out@example.org")
+
+	s.Owner.Call("PATCH /meetings/"+s.Owner.Call("GET /meetings/personal").Text("id"), fields{"passcode": "fresh"}).OK()
+	assert.Contains(t, mailbox.Take("out@example.org").Text(), "fresh")
+	s.Owner.Form("POST /profile/meetingid", fields{"meetingId": "8234567890"}).OK()
+	assert.Contains(t, mailbox.Take("out@example.org").Text(), "823 456 7890")
+	assert.Equal(t, []any{"周会"}, column(s.Owner, "/meetings/page?keywords=823+456+7890", "topic"))
+}
+
+func TestInvitationsToOutsidersAreRationed(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	configure(s, "mail", apitest.NewMailbox(t).Settings)
+	emails := make([]string, 200)
+	for i := range emails {
+		emails[i] = fmt.Sprint(i, "@example.org")
+	}
+	invite := func() apitest.Reply {
+		return s.Owner.Call("POST /meetings", fields{"topic": "x", "start": "2037-01-01T09:00:00", "invitees": fields{"emails": emails}})
+	}
+	for range 10 {
+		invite().OK()
+	}
+	assert.Equal(t, "too_much_mail", invite().Reason)
+	s.Owner.Call("DELETE /meetings/1").OK()
+}
+
+func TestAnEditDoesNotStoreWhatPolicyImposes(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	path := "/meetings/" + s.Owner.Call("POST /meetings", fields{"topic": "x", "options": fields{"autoRecord": "cloud"}}).Text("id")
+	s.Owner.Call("PUT /account/policy", fields{"key": "cloudRecording", "value": "off"})
+	assert.Subset(t, s.Owner.Call("PATCH "+path, fields{"topic": "y"}).OK()["options"], fields{"autoRecord": "none"})
+	s.Owner.Call("PUT /account/policy", fields{"key": "cloudRecording", "value": "on"})
+	assert.Subset(t, s.Owner.Call("GET " + path).OK()["options"], fields{"autoRecord": "cloud"})
+}
+
+func TestAGroupsAdministratorCannotRaiseItsQuota(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	east := group(s.Owner, "East")
+	_, ann := hire(s, "ann", fields{"groupId": east, "role": "10"})
+	path := "/groups/" + east + "/policy"
+	s.Owner.Call("PUT "+path, fields{"key": "recordingQuota", "value": "1"}).Into(new([]any))
+	ann.Call("PUT "+path, fields{"key": "recordingQuota", "value": "500"}).Refused(401, "A0301")
+	assert.NotContains(t, string(ann.Call("GET "+path).Body), "recordingQuota")
 }

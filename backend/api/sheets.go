@@ -30,8 +30,8 @@ func (a *API) userTemplate(c *call, _ *none) (string, []byte, error) {
 // export hands a workbook out only once the audit log has it.
 func (a *API) export(c *call, action audit.Action, write func(*store.Tx) ([]byte, error)) ([]byte, error) {
 	a.exporting.Lock()
+	defer a.exporting.Unlock()
 	content, err := store.Read(a.DB, write)
-	a.exporting.Unlock()
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,7 @@ import (
 var sixDigits = regexp.MustCompile(`\b\d{6}\b`)
 
 func TestCodesByMailFromARealSMTPServer(t *testing.T) {
+	t.Parallel()
 	s, mailbox := apitest.Start(t), apitest.NewMailbox(t).Start()
 	send := func(email, purpose string) apitest.Reply {
 		return s.Guest.Form("POST //signup/sendsms", fields{"email": email, "purpose": purpose})
@@ -66,6 +67,7 @@ func TestCodesByMailFromARealSMTPServer(t *testing.T) {
 }
 
 func TestCodesBySMSStayOutOfTheLogAndSecretsOnTheServer(t *testing.T) {
+	t.Parallel()
 	var log bytes.Buffer
 	s := apitest.Start(t, func(c *server.Config) {
 		c.Log = slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))

@@ -115,6 +115,7 @@ func visit(t *testing.T, s *apitest.Server, browser *apitest.Client) fields {
 }
 
 func TestSingleSignOnAgainstARealProvider(t *testing.T) {
+	t.Parallel()
 	s, g := apitest.Start(t), startGlewlwyd(t)
 	good := with(section(s, "oidc"), fields{"enabled": true, "issuer": g.issuer, "clientId": "meetclub", "clientSecret": "client-secret"})
 	try := func(change fields) apitest.Reply {
@@ -159,7 +160,9 @@ func TestSingleSignOnAgainstARealProvider(t *testing.T) {
 	}
 	browser := s.Guest.As(finish(visit(t, s, bob)))
 	claim := handOver(browser, verifier)
-	assert.Equal(t, "bob", s.Guest.As(s.Guest.Call("POST /auth/handover/finish", claim)).Call("GET /users/me").Text("displayName"))
+	app := s.Guest.As(s.Guest.Call("POST /auth/handover/finish", claim))
+	assert.Equal(t, "bob", app.Call("GET /users/me").Text("displayName"))
+	assert.Equal(t, "stale", app.Call("POST /auth/handover/begin", fields{"challenge": challenge}).Reason, "its session buys no other")
 	assert.Equal(t, "stale", s.Guest.Call("POST /auth/handover/finish", claim).Reason, "a code works once")
 	assert.Equal(t, "stale", s.Guest.Call("POST /auth/handover/finish", handOver(browser, "another app's")).Reason)
 	assert.Equal(t, "stale", s.Owner.Call("POST /auth/handover/begin", fields{"challenge": challenge}).Reason, "only after single sign-on")

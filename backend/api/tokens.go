@@ -22,20 +22,17 @@ type apiToken struct {
 	Token     string    `json:"token,omitempty" doc:"Only in the answer to making it. It goes in the sid header."`
 }
 
-func viewToken(s *account.Session) (apiToken, error) {
+func viewToken(s *account.Session) apiToken {
 	view := apiToken{ID: s.ID, Name: s.Client, CreatedAt: s.CreatedAt}
 	if !auth.Endless(s) {
 		view.ExpiresAt = s.ExpiresAt
 	}
-	return view, nil
+	return view
 }
 
 func (a *API) listTokens(c *call, _ *none) ([]apiToken, error) {
 	tokens, err := store.Read(a.DB, func(tx *store.Tx) ([]*account.Session, error) { return auth.TokensOf(tx, c.User.ID, c.Now) })
-	if err != nil {
-		return nil, err
-	}
-	return viewAll(tokens, viewToken)
+	return viewEach(tokens, viewToken), err
 }
 
 type tokenForm struct {
@@ -49,9 +46,9 @@ func (a *API) makeToken(c *call, in *body[tokenForm]) (apiToken, error) {
 	if err != nil {
 		return apiToken{}, err
 	}
-	view, err := viewToken(session)
+	view := viewToken(session)
 	view.Token = token
-	return view, err
+	return view, nil
 }
 
 func (a *API) revokeToken(c *call, in *byID) (none, error) {

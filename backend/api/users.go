@@ -206,9 +206,9 @@ func (a *API) deleteUsers(c *call, in *body[userRemoval]) (none, error) {
 	defer a.MailQueued()
 	err := a.administer(c, func(tx *store.Tx, admin *directory.Admin) error {
 		return admin.Delete(in.Body.ids(), in.Body.TransferTo, func(leaver store.ID) error {
-			cancelled, err := a.planner(tx, c).Pass(leaver, in.Body.TransferTo)
+			cancelled, err := a.planner(tx, c).Release(leaver, in.Body.TransferTo)
 			gone = append(gone, cancelled...)
-			return errors.Join(err, recording.Pass(tx, leaver, in.Body.TransferTo, c.Now))
+			return errors.Join(err, recording.Release(tx, leaver, in.Body.TransferTo, c.Now))
 		})
 	})
 	if err == nil {

@@ -11,6 +11,7 @@ import (
 )
 
 func TestNobodyTouchesARoleAtOrAboveTheirOwn(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	adminID, admin := hire(s, "admin", fields{"role": "1"})
 	peer, plain := add(s.Owner, "peer", fields{"role": "1"}), add(s.Owner, "plain", nil)
@@ -34,6 +35,7 @@ func TestNobodyTouchesARoleAtOrAboveTheirOwn(t *testing.T) {
 }
 
 func TestChangesToAUserTakeEffectAtOnce(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	id, ann := hire(s, "ann", fields{"role": "1"})
 	s.Owner.Form("POST /users/edit", fields{"userId": id, "role": "2"}).OK()
@@ -52,6 +54,7 @@ func TestChangesToAUserTakeEffectAtOnce(t *testing.T) {
 }
 
 func TestSearchAndFilters(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	east := group(s.Owner, "研发中心")
 	add(s.Owner, "a", fields{"displayName": "曾小明", "groupId": east, "phone": "13800138000"})
@@ -76,6 +79,7 @@ func TestSearchAndFilters(t *testing.T) {
 }
 
 func TestSeatsAndExpiry(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	east := s.Owner.Call("POST /groups", fields{"name": "East", "seats": []fields{{"userType": 2, "limit": 1}}}).Text("id")
 	s.Owner.Call("PUT /account/types", fields{"types": []fields{{"userType": 2, "meetingCapacity": 7, "webinarCapacity": 0, "seats": 2}}}).OK()
@@ -97,6 +101,7 @@ func TestSeatsAndExpiry(t *testing.T) {
 }
 
 func TestDeletingAUserOrAGroupLosesNothingElse(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	east := group(s.Owner, "East")
 	annID, ann := hire(s, "ann", nil)
@@ -114,6 +119,7 @@ func TestDeletingAUserOrAGroupLosesNothingElse(t *testing.T) {
 }
 
 func TestTheAuditLog(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	id := add(s.Owner, "ann", nil)
 	s.Owner.Form("POST /users/edit", fields{"userId": id, "role": "1"}).OK()

@@ -32,16 +32,13 @@ type webhookView struct {
 	Secret  string    `json:"secret,omitempty" doc:"Only in the answer to adding it."`
 }
 
-func viewWebhook(e *webhook.Endpoint) (webhookView, error) {
-	return webhookView{ID: e.ID, WebhookForm: WebhookForm{e.URL, e.Events}, TriedAt: e.TriedAt, Problem: e.Problem}, nil
+func viewWebhook(e *webhook.Endpoint) webhookView {
+	return webhookView{ID: e.ID, WebhookForm: WebhookForm{e.URL, e.Events}, TriedAt: e.TriedAt, Problem: e.Problem}
 }
 
 func (a *API) listWebhooks(*call, *none) ([]webhookView, error) {
 	endpoints, err := store.Read(a.DB, webhook.All)
-	if err != nil {
-		return nil, err
-	}
-	return viewAll(endpoints, viewWebhook)
+	return viewEach(endpoints, viewWebhook), err
 }
 
 // hostOnly is what the audit log keeps of an address, whose path may be a secret.
@@ -57,8 +54,7 @@ func (c *call) saveWebhook(tx *store.Tx, e *webhook.Endpoint, form WebhookForm) 
 	if err := webhook.Save(tx, e); err != nil {
 		return webhookView{}, err
 	}
-	view, err := viewWebhook(e)
-	return view, errors.Join(err, c.actor().Did(tx, audit.SavedWebhook, hostOnly(e.URL)))
+	return viewWebhook(e), c.actor().Did(tx, audit.SavedWebhook, hostOnly(e.URL))
 }
 
 func (a *API) addWebhook(c *call, in *body[WebhookForm]) (webhookView, error) {

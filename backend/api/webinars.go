@@ -30,12 +30,10 @@ const (
 // atDoor finds a webinar for someone who has its passcode.
 func (a *API) atDoor(c *call, claim live.Claim) (*meeting.Meeting, error) {
 	claim.Pass = ""
-	preview, err := a.Rooms.Preview(claim, a.visitor(c.request, c.User))
+	preview, err := a.pastPasscode(claim, a.visitor(c.request, c.User))
 	switch {
 	case err != nil:
 		return nil, err
-	case preview.PasscodeNeeded:
-		return nil, fault.At("passcode", live.ErrPasscodeNeeded)
 	case !preview.RegistrationNeeded:
 		return nil, meeting.ErrNoRegistration
 	}
@@ -114,6 +112,10 @@ func (a *API) registerViewer(c *call, in *body[registrationForm]) (issuedPass, e
 		return issuedPass{}, err
 	}
 	return a.issuePass(c, func(p *schedule.Planner) (*meeting.Meeting, *webinar.Pass, error) {
+		m, err := meeting.Meetings.Get(p.Tx, m.ID) // it may have changed since
+		if err != nil {
+			return nil, nil, err
+		}
 		pass, err := p.Register(m, in.Body.Name, in.Body.Email, in.Body.Answers)
 		return m, pass, err
 	})

@@ -31,6 +31,7 @@ func (p pass) token() string {
 }
 
 func TestFromRegistrationToTheReport(t *testing.T) {
+	t.Parallel()
 	s, mailbox := apitest.Start(t), apitest.NewMailbox(t).Start()
 	configure(s, "mail", mailbox.Settings)
 	registration := fields{"on": true, "manual": true, "limit": 3, "questions": []fields{{"label": "Company", "required": true}}}
@@ -92,6 +93,7 @@ func TestFromRegistrationToTheReport(t *testing.T) {
 }
 
 func TestWebinarsTakeTheCapacityAndPanelistsFromContacts(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	_, basic := hire(s, "basic", nil)
 	basic.Call("POST /meetings", fields{"topic": "x", "kind": "webinar"}).Refused(401, "A0301")
@@ -111,6 +113,7 @@ func TestWebinarsTakeTheCapacityAndPanelistsFromContacts(t *testing.T) {
 }
 
 func TestAViewerWhoSendsAnywayReachesNobodyUntilPromoted(t *testing.T) {
+	t.Parallel()
 	s := apitest.Start(t)
 	number := s.Owner.Call("POST /meetings", fields{"topic": "x", "kind": "webinar"}).Text("number")
 	host, _ := s.Owner.Join(live.Join{Number: number})
@@ -128,4 +131,20 @@ func TestAViewerWhoSendsAnywayReachesNobodyUntilPromoted(t *testing.T) {
 	apitest.Next[live.Snapshot](eve)
 	eve.Send(live.SetDevices{Microphone: true})
 	apitest.Until(t, "the new panelist is heard", func() bool { return ears.Received() > 0 })
+}
+
+func TestApprovingAgainKeepsToTheLimit(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	created := s.Owner.Call("POST /meetings", fields{"topic": "x", "kind": "webinar", "start": "2037-01-01T09:00:00", "webinar": fields{"registration": fields{"on": true, "limit": 1}}})
+	register := func(name string) pass {
+		return issued(s.Guest.Call("POST /registrations", fields{"number": created.Text("number"), "name": name, "email": name + "@example.com"}))
+	}
+	judge := func(p pass, status string) apitest.Reply {
+		return s.Owner.Call("PATCH /meetings/"+created.Text("id")+"/passes", fields{"ids": []int{p.ID}, "status": status})
+	}
+	ann := register("ann")
+	judge(ann, "revoked").OK()
+	register("bob")
+	assert.Equal(t, "registration_full", judge(ann, "approved").Reason)
 }

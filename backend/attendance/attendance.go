@@ -10,6 +10,7 @@ import (
 
 	"meetclub/backend/fault"
 	"meetclub/backend/store"
+	"meetclub/backend/typed"
 )
 
 // Identity is how it was established who somebody is.
@@ -135,7 +136,7 @@ var Records = store.Table[Record]{
 		// A phone is matched whole, or a search would unmask it digit by digit.
 		digest := store.Digest{
 			Tags: []string{string(r.Identity), r.Phone},
-			Text: []string{r.Topic, r.Number, r.DisplayName, r.RealName, r.MaskedPhone(), r.Email, r.Group, r.Address},
+			Text: []string{typed.Code(r.Topic), r.Number, typed.Code(r.DisplayName), typed.Code(r.RealName), r.MaskedPhone(), r.Email, typed.Code(r.Group), r.Address},
 		}
 		if r.Again {
 			digest.Tags = append(digest.Tags, againTag)

@@ -56,8 +56,9 @@ var (
 	RevokedToken    = define("change.tokenRevoked", "撤销 API 令牌", "Revoked an API token")
 	EndedMeeting    = define("change.meetingEnded", "结束会议", "Ended a meeting")
 
-	SharedRecording  = define("change.recordingShared", "修改录制的分享", "Changed who sees a recording")
-	DeletedRecording = define("change.recordingDeleted", "删除录制", "Deleted a recording")
+	SharedRecording   = define("change.recordingShared", "修改录制的分享", "Changed who sees a recording")
+	RestoredRecording = define("change.recordingRestored", "恢复录制", "Restored a recording")
+	DeletedRecording  = define("change.recordingDeleted", "删除录制", "Deleted a recording")
 
 	ViewedRecording     = define("export.recordingViewed", "观看录制", "Watched a recording")
 	DownloadedRecording = define("export.recording", "下载录制", "Downloaded a recording")

@@ -91,7 +91,7 @@ func (s *Service) SendCode(r Request, purpose Purpose, address string, captcha C
 		return fault.ErrTooMany
 	}
 	user, err := store.Read(s.db, func(tx *store.Tx) (*account.User, error) { return account.Optional(account.ByAddress(tx, address)) })
-	if err != nil || purpose != ToRegister && purpose != ToJoin && !byCode(user) {
+	if err != nil || (purpose == ToReset || purpose == ToSignIn) && !byCode(user) {
 		return err
 	}
 

@@ -23,7 +23,9 @@ type handover struct {
 
 // BeginHandover returns the code, to someone who has just used single sign-on.
 func (s *Service) BeginHandover(r Request, who Identity, challenge string) (string, error) {
-	if who.Session.LoginType != account.LoginSSO || r.Now.Sub(who.Session.CreatedAt) > freshSignIn {
+	session := who.Session
+	handedOver := session.ExpiresAt.Sub(session.CreatedAt) > shortSession // or each could buy the next
+	if session.LoginType != account.LoginSSO || r.Now.Sub(session.CreatedAt) > freshSignIn || handedOver {
 		return "", ErrStale
 	}
 	return s.handovers.add(handover{who.User, challenge}, r.Now), nil

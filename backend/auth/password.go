@@ -8,6 +8,7 @@ import (
 	"meetclub/backend/account"
 	"meetclub/backend/audit"
 	"meetclub/backend/fault"
+	"meetclub/backend/settings"
 	"meetclub/backend/store"
 	"meetclub/backend/typed"
 )
@@ -89,7 +90,13 @@ func Rescue(db *store.DB, address string, now time.Time) (Rescued, error) {
 		if err != nil {
 			return Rescued{}, err
 		}
-		if user.Directory.ID != "" {
+		system, err := settings.Stored.Get(tx)
+		switch {
+		case err != nil:
+			return Rescued{}, err
+		case user.Disabled:
+			return Rescued{}, ErrDisabled
+		case !user.Unlink(system.LDAP.Enabled):
 			return Rescued{}, ErrExternal
 		}
 		user.Password, user.MustChangePassword, user.SecondFactor = hash, true, account.SecondFactor{}

@@ -47,7 +47,7 @@ func (s *Service) SetUp(token string, owner NewOwner) error {
 		return fault.At("password", err)
 	}
 	user := &account.User{
-		Email: owner.Email, Phone: owner.Phone, DisplayName: cmp.Or(owner.DisplayName, account.DefaultName(strings.ToLower(owner.Email))),
+		Email: owner.Email, Phone: owner.Phone, DisplayName: cmp.Or(owner.DisplayName, account.DefaultName(strings.ToLower(cmp.Or(owner.Email, owner.Phone)))),
 		Password: hash, Role: account.Owner, Type: account.OnPremises,
 	}
 	if err := s.db.Update(func(tx *store.Tx) error { return account.Save(tx, user, time.Now()) }); err != nil {

@@ -45,6 +45,9 @@ func (a *Admin) EditGroup(id store.ID, change func(*account.Group)) error {
 		return err
 	}
 	details := append(DescribeSeats(group.Seats), audit.Changed(fault.Say("名称", "Name"), fault.Verbatim(group.Name)))
+	if group.Hidden != before.Hidden {
+		details = append(details, audit.Changed(fault.Say("对其他企业隐藏", "Hidden from others"), yes(group.Hidden)))
+	}
 	return a.actor.Did(a.tx, audit.EditedGroup, before.Name, details...)
 }
 

@@ -8,6 +8,7 @@ import (
 	"meetclub/backend/account"
 	"meetclub/backend/audit"
 	"meetclub/backend/fault"
+	"meetclub/backend/settings"
 	"meetclub/backend/store"
 )
 
@@ -64,7 +65,7 @@ func (a *Admin) Edit(id store.ID, change func(*account.User)) (*account.User, er
 	after := *before
 	change(&after)
 	if after.Disabled != before.Disabled {
-		after.Directory.Left = false // from now on it is this administrator's decision
+		after.Directory.Left = false // so that no sync enables someone whom an administrator disabled
 	}
 	if err := a.user.MayChange(before, &after); err != nil {
 		return nil, err
@@ -75,11 +76,12 @@ func (a *Admin) Edit(id store.ID, change func(*account.User)) (*account.User, er
 	return &after, a.actor.Did(a.tx, audit.EditedUser, before.Label(), a.differences(before, &after)...)
 }
 
+func yes(is bool) fault.Text {
+	return map[bool]fault.Text{true: fault.Say("是", "yes"), false: fault.Say("否", "no")}[is]
+}
+
 func (a *Admin) differences(before, after *account.User) (details []fault.Text) {
 	groups := account.GroupNames{}
-	yes := func(is bool) fault.Text {
-		return map[bool]fault.Text{true: fault.Say("是", "yes"), false: fault.Say("否", "no")}[is]
-	}
 	describe := func(u *account.User) []fault.Text {
 		return []fault.Text{
 			audit.Changed(fault.Say("姓名", "Name"), fault.Verbatim(u.DisplayName)),
@@ -111,7 +113,11 @@ func (a *Admin) ResetPassword(id store.ID, password account.Hash, mustChange boo
 	if err != nil {
 		return err
 	}
-	if user.Directory.ID != "" {
+	system, err := settings.Stored.Get(a.tx)
+	if err != nil {
+		return err
+	}
+	if !user.Unlink(system.LDAP.Enabled) {
 		return ErrInDirectory
 	}
 	user.Password, user.MustChangePassword = password, mustChange

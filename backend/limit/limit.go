@@ -2,6 +2,7 @@
 package limit
 
 import (
+	"crypto/subtle"
 	"maps"
 	"net/netip"
 	"strings"
@@ -9,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"meetclub/backend/fault"
 )
 
 // Keyed holds a token bucket for each key that has spent anything lately.
@@ -69,6 +72,18 @@ func (k *Keyed) Refund(key string, now time.Time) {
 	if bucket := k.buckets[widen(key)]; bucket != nil {
 		bucket.AllowN(now, -1)
 	}
+}
+
+// Guess compares a guess with a secret. A wrong one costs the key an attempt, and returns wrong.
+func (k *Keyed) Guess(key, guess, secret string, now time.Time, wrong error) error {
+	if !k.Spend(key, now) {
+		return fault.ErrTooMany
+	}
+	if subtle.ConstantTimeCompare([]byte(guess), []byte(secret)) != 1 {
+		return wrong
+	}
+	k.Refund(key, now)
+	return nil
 }
 
 // sweep forgets full buckets, which behave like new ones.

@@ -31,7 +31,7 @@ func (s *step) reconcile() {
 			*a = admission{serial: a.serial}
 		}
 		switch {
-		case !a.held && in:
+		case !a.held && in && !x.Away: // after a restart, an outside engine may be down until they are back
 			*a = admission{held: true, as: as, serial: a.serial + 1, grant: grant}
 			s.do(admitPeer{as, grant, a.serial})
 		case a.held && a.grant != grant:

@@ -169,6 +169,11 @@ func (s *step) recall() {
 		return
 	}
 	s.Breakouts.Open, s.Breakouts.RecallAt = false, time.Time{}
+	for _, line := range s.Chat {
+		if line.Breakout != mainRoom {
+			s.discard(line.File)
+		}
+	}
 	s.Chat = slices.DeleteFunc(s.Chat, func(line ChatLine) bool { return line.Breakout != mainRoom })
 	for _, x := range s.Seats {
 		s.move(x, mainRoom)

@@ -2,7 +2,6 @@ package live
 
 import (
 	"cmp"
-	"crypto/subtle"
 	"errors"
 	"slices"
 	"time"
@@ -10,7 +9,6 @@ import (
 	"meetclub/backend/account"
 	"meetclub/backend/fault"
 	"meetclub/backend/meeting"
-	"meetclub/backend/settings"
 	"meetclub/backend/store"
 	"meetclub/backend/typed"
 	"meetclub/backend/webinar"
@@ -106,47 +104,6 @@ func (d *door) present(tx *store.Tx, token string, visitor Visitor) (err error) 
 	return cmp.Or(d.pass.Status.Refusal(), err)
 }
 
-// planOf also returns the meeting that has the room: in a personal room, that may be a scheduled one.
-func planOf(tx *store.Tx, m *meeting.Meeting, origin string, now time.Time) (plan, *meeting.Meeting, error) {
-	host, hostErr := account.Users.Get(tx, m.HostID)
-	occupant, occupantErr := meeting.Occupant(tx, m, now)
-	if err := errors.Join(hostErr, occupantErr); err != nil {
-		return plan{}, nil, err
-	}
-	capacity, capacityErr := account.CapacityOf(tx, host, now)
-	policy, policyErr := settings.ChainOf(host.GroupID, host.ID).Resolve(tx)
-	policy.Bind(m.Options.Switches())
-	locks := map[string]bool{}
-	for _, setting := range policy {
-		locks[string(setting.Key)] = setting.LockedBy != ""
-	}
-	system, systemErr := settings.Stored.Get(tx)
-	realNames := NoRealNames
-	if policy.Of(settings.RealNames).Value == settings.On {
-		if realNames = Declared; system.SMS.On() {
-			realNames = BySMS
-		}
-	}
-	o := m.Options
-	p := plan{
-		Room: Room{
-			Number: m.Number, Topic: occupant.Topic, HostName: host.DisplayName, Passcode: m.Passcode,
-			JoinURL: m.JoinURL(origin), Watermark: o.Watermark, StartedAt: now,
-			Recording: Recording{CloudOff, policy.Of(settings.CloudRecording).Value == settings.On, policy.Of(settings.LocalRecording).Value == settings.On},
-			Controls: Controls{
-				WaitingRoom: o.WaitingRoom, MuteOnEntry: o.MuteOnEntry, OnlyHostsShare: policy.Of(settings.WhoCanShare).Value == "host",
-				ViewerChat: ToAll, AnonymousQuestions: m.Webinar.AnonymousQuestions,
-			},
-		},
-		MeetingID: m.ID, OccupantID: occupant.ID, HostID: m.HostID, HostKey: host.HostKey, Capacity: capacity.Meeting,
-		JoinBeforeHost: o.JoinBeforeHost, AuthenticatedOnly: o.AuthenticatedOnly, AutoRecord: policy.Recorded(o.AutoRecord), RealNames: realNames, PolicyLocks: locks,
-	}
-	if m.Kind == meeting.KindWebinar {
-		p.Webinar, p.Capacity = Webinar{On: true, Rehearsing: m.Webinar.Rehearsal}, capacity.Webinar
-	}
-	return p, occupant, errors.Join(capacityErr, policyErr, systemErr)
-}
-
 // find takes a meeting number, or the name in a personal link.
 func find(tx *store.Tx, number string) (*meeting.Meeting, error) {
 	m, err := meeting.ByNumber(tx, number)
@@ -169,49 +126,5 @@ func (r *Rooms) check(m plan, passcode string, visitor Visitor) error {
 	case passcode == "":
 		return ErrPasscodeNeeded
 	}
-	guesser, now := visitor.Address+" "+m.Number, time.Now()
-	if !r.guesses.Spend(guesser, now) {
-		return fault.ErrTooMany
-	}
-	if subtle.ConstantTimeCompare([]byte(typed.Code(passcode)), []byte(m.Passcode)) != 1 {
-		return fault.At("passcode", ErrWrongPasscode)
-	}
-	r.guesses.Refund(guesser, now)
-	return nil
-}
-
-// Preview is what the join screen shows.
-type Preview struct {
-	Number             string    `json:"number"`
-	PasscodeNeeded     bool      `json:"passcodeNeeded" doc:"Until it is given, the topic and the host are empty."`
-	Topic              string    `json:"topic"`
-	HostName           string    `json:"hostName"`
-	MuteOnEntry        bool      `json:"muteOnEntry"`
-	RealNames          RealNames `json:"realNames" enum:"none,declared,sms" doc:"What a guest must give."`
-	Viewer             bool      `json:"viewer" doc:"The caller would only watch, and needs no devices."`
-	Name               string    `json:"name" doc:"The one that a personal link was made for."`
-	RegistrationNeeded bool      `json:"registrationNeeded"`
-}
-
-// Preview checks a claim without taking a seat.
-func (r *Rooms) Preview(claim Claim, visitor Visitor) (Preview, error) {
-	d, err := r.knock(claim, visitor)
-	p := d.plan
-	hosts := d.alternative || visitor.User != nil && visitor.User.ID == p.HostID
-	preview := Preview{
-		Number: p.Number, RealNames: p.RealNames, Viewer: p.Webinar.On && !hosts && !d.panelist,
-		PasscodeNeeded: errors.Is(d.barred, ErrPasscodeNeeded), RegistrationNeeded: errors.Is(d.barred, ErrRegistrationNeeded),
-	}
-	switch {
-	case err != nil:
-		return Preview{}, err
-	case preview.PasscodeNeeded:
-		return preview, nil
-	case d.barred != nil && !preview.RegistrationNeeded:
-		return Preview{}, d.barred
-	case d.pass != nil:
-		preview.Name = d.pass.Name
-	}
-	preview.Topic, preview.HostName, preview.MuteOnEntry = p.Topic, p.HostName, p.Controls.MuteOnEntry && !hosts
-	return preview, nil
+	return r.guesses.Guess(visitor.Address+" "+m.Number, typed.Code(passcode), m.Passcode, time.Now(), fault.At("passcode", ErrWrongPasscode))
 }

@@ -26,6 +26,7 @@ type arrival struct {
 	alternative bool // they may host in the owner's place
 	panelist    bool
 	barred      error // why they may not take a new seat, if so
+	plan        *plan // as their door had it
 
 	// For a new seat. They are drawn outside, so that a step is repeatable.
 	newID  SeatID
@@ -33,6 +34,9 @@ type arrival struct {
 }
 
 func (a arrival) happen(s *step) {
+	if a.plan != nil && a.barred == nil {
+		replan(*a.plan).happen(s)
+	}
 	x := s.find(func(x *seat) bool { return x.Key == a.Key && (x.UserID == 0 || x.UserID == a.who.UserID) })
 	if x == nil && a.barred == nil { // a personal link also finds the seat that its closed tab left
 		x = s.find(func(x *seat) bool {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"log/slog"
+	"os"
 	"sync"
 	"time"
 
@@ -79,6 +80,8 @@ func (e *errands) perform(ctx context.Context, errand effect) error {
 		if room := e.media[errand.breakout]; room != nil {
 			return room.Evict(ctx, errand.seat)
 		}
+	case discardFile:
+		return os.Remove(e.rooms.pathOf(File(errand)))
 	default:
 		return e.record(ctx, errand)
 	}

@@ -38,6 +38,9 @@ func (r *Rooms) pathOf(f File) string { return filepath.Join(r.Files, f.ID) }
 
 // Attach stores a file of a known size, and posts it to the chat as [Say] would text.
 func (r *Rooms) Attach(holder KeyHolder, to SeatID, name string, size int64, content io.Reader) error {
+	if err := r.Recordings.Check(); err != nil { // they share the disk, and its reserve
+		return err
+	}
 	f := File{ID: rand.Text(), Name: typed.FileName(name), Size: size}
 	if err := r.asSeat(holder, inside, func(s *step, by *seat) error { return s.reserve(by, f) }); err != nil {
 		return err
@@ -100,6 +103,17 @@ func (r *Rooms) Attachment(number, id string) (name, path string, err error) {
 		}
 	})
 	return name, path, err
+}
+
+// discardFile is an effect.
+type discardFile File
+
+// discard deletes the attachment of a line, if it has one.
+func (s *step) discard(f File) {
+	if i := slices.Index(s.Files, f); i >= 0 {
+		s.Files = slices.Delete(s.Files, i, i+1)
+		s.do(discardFile(f))
+	}
 }
 
 // sweepFiles deletes whatever a crash left of rooms that are not reopened.

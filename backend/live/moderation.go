@@ -192,6 +192,7 @@ func (s *step) enforce() {
 		if x.rank() >= moderator {
 			x.CameraStopped = false
 		}
+		x.Recording, x.AsksToRecord = x.Recording && x.mayRecord(), x.AsksToRecord && x.rank() == inside
 		if !s.mayUnmute(x) {
 			s.stop(x, Microphone)
 		}

@@ -38,7 +38,7 @@ func TestWhateverHappensTheRoomStaysSound(t *testing.T) {
 }
 
 func requireSound(t require.TestingT, s *stage) {
-	hosts, sharers, admitted := 0, map[Breakout]int{}, 0
+	hosts, sharers, present, admitted := 0, map[Breakout]int{}, 0, 0
 	for _, x := range s.Seats {
 		if x.Role == Host {
 			hosts++
@@ -50,7 +50,10 @@ func requireSound(t require.TestingT, s *stage) {
 		if x.Place == Inside {
 			require.False(t, s.grants[x.ID].Microphone && !s.mayUnmute(x), "somebody can speak who may not")
 			require.False(t, s.holdsBack(x), "a viewer is at the rehearsal")
-			require.False(t, x.Role == Viewer && s.grants[x.ID] != media.Grant{Microphone: x.Talking && !x.Silenced}, "a viewer can send")
+			require.False(t, x.Role == Viewer && x.admission.held && s.grants[x.ID] != media.Grant{Microphone: x.Talking && !x.Silenced}, "a viewer can send")
+			present++
+		}
+		if _, held := s.grants[x.ID]; x.Place == Inside && (held || !x.Away) {
 			admitted++
 			require.Equal(t, x.grant(), s.grants[x.ID])
 			require.Equal(t, x.Breakout, s.heardIn[x.ID])
@@ -64,6 +67,6 @@ func requireSound(t require.TestingT, s *stage) {
 	}
 	require.LessOrEqual(t, hosts, 1)
 	open := slices.DeleteFunc(slices.Clone(s.records), func(r attendance.Record) bool { return !r.LeftAt.IsZero() })
-	require.Len(t, open, admitted, "one open record for each seat inside")
+	require.Len(t, open, present, "one open record for each seat inside")
 	require.Len(t, s.grants, admitted, "somebody has a ticket who is not inside")
 }

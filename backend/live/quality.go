@@ -2,12 +2,7 @@ package live
 
 import (
 	"slices"
-
-	"meetclub/backend/fault"
 )
-
-// ErrNoRoom is said of a meeting that is not running.
-var ErrNoRoom = fault.Define(fault.NotFound, "room_not_found", "会议已结束", "The meeting has ended")
 
 // Quality is how a seat's connection is doing. The zero value is well.
 type Quality string
@@ -48,35 +43,4 @@ func (r Report) quality() Quality {
 		return Fair
 	}
 	return ""
-}
-
-// Connection is one person in a room as an administrator sees them.
-type Connection struct {
-	Seat    Seat   `json:"seat"`
-	Address string `json:"address"`
-	Report  Report `json:"report" doc:"Its path is empty until their first report."`
-}
-
-// Connections lists everyone in the room with that number.
-func (r *Rooms) Connections(number string) (all []Connection, err error) {
-	err = ErrNoRoom
-	r.ask(number, func(s *step) {
-		for _, x := range s.Seats {
-			seat := x.Seat
-			seat.Quality = x.report.quality()
-			all = append(all, Connection{seat, x.Address, x.report})
-		}
-		err = nil
-	})
-	return all, err
-}
-
-// Shut ends the room with that number for everyone, and returns its topic.
-func (r *Rooms) Shut(number string) (topic string, err error) {
-	err = ErrNoRoom
-	r.ask(number, func(s *step) {
-		closure{}.happen(s)
-		topic, err = s.Topic, nil
-	})
-	return topic, err
 }

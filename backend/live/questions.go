@@ -21,6 +21,7 @@ const (
 var (
 	ErrNoQuestion       = fault.Define(fault.NotFound, "question_not_found", "该问题不存在", "There is no such question")
 	ErrNotAnonymously   = fault.Define(fault.Forbidden, "not_anonymously", "主持人不允许匿名提问", "The host does not allow anonymous questions")
+	ErrQuestionsFull    = fault.Define(fault.TooMany, "questions_full", "本场的提问已达上限（500 个）", "This webinar has all the questions that it may (500)")
 	ErrTooManyQuestions = fault.Define(fault.TooMany, "too_many_questions", "待回答的问题太多了，请等嘉宾回答后再提问", "Too many questions are waiting; please ask again once some are answered")
 )
 
@@ -111,7 +112,9 @@ func (c PutQuestion) run(s *step, by *seat) error {
 		return err
 	case c.Anonymous && !s.Controls.AnonymousQuestions:
 		return ErrNotAnonymously
-	case open >= maxOpenEach || len(s.Questions) >= maxQuestions:
+	case len(s.Questions) >= maxQuestions:
+		return ErrQuestionsFull
+	case open >= maxOpenEach:
 		return ErrTooManyQuestions
 	case !s.fromAudience.take(s.now, audienceBurst, audienceInterval):
 		return fault.ErrTooMany

@@ -125,7 +125,7 @@ func (r *room) save() {
 
 func (r *room) publish() {
 	st := r.state
-	summary := &Summary{Number: st.Number, Topic: st.Topic, HostName: st.HostName, People: len(st.Seats), StartedAt: st.StartedAt}
+	summary := &Summary{Number: st.Number, Topic: st.Topic, HostName: st.HostName, People: len(st.Seats), StartedAt: st.StartedAt, occupant: st.OccupantID}
 	for _, x := range st.Seats {
 		if x.Place == Inside && x.UserID != 0 {
 			summary.users = append(summary.users, x.UserID)

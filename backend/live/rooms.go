@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/rand"
 	"log/slog"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -92,7 +93,7 @@ func (r *Rooms) Serve(conn *socket.Conn, join Join, visitor Visitor) error {
 	}
 	a := arrival{
 		Join: join, link: linkID(r.links.Add(1)), language: fault.Negotiate(join.Language), alternative: door.alternative, panelist: door.panelist,
-		newID: SeatID(rand.Text()[:12]), newKey: rand.Text(),
+		newID: SeatID(rand.Text()[:12]), newKey: rand.Text(), plan: &door.plan,
 	}
 	a.who, err = door.identify(join, visitor)
 	a.barred = cmp.Or(door.barred, err)
@@ -101,6 +102,9 @@ func (r *Rooms) Serve(conn *socket.Conn, join Join, visitor Visitor) error {
 	}
 	if a.Name, err = typed.Required(a.Name, typed.MaxName); err != nil {
 		return fault.At("name", err)
+	}
+	if a.barred != nil && r.find(door.plan.MeetingID) == nil { // so they have no seat to return to
+		return a.barred
 	}
 
 	room := r.enter(door.plan, event{a, conn})
@@ -176,47 +180,14 @@ func (r *Rooms) find(meeting store.ID) *room {
 	return r.open[meeting]
 }
 
-// End ends the rooms of meetings for everyone, where they have one.
+// End ends meetings for everyone, whether they are in their own rooms or have a personal one.
 func (r *Rooms) End(meetings ...store.ID) {
-	for _, meeting := range meetings {
-		if room := r.find(meeting); room != nil {
+	r.mu.Lock()
+	open := maps.Clone(r.open)
+	r.mu.Unlock()
+	for id, room := range open {
+		if slices.Contains(meetings, id) || slices.Contains(meetings, room.summary.Load().occupant) {
 			room.post(event{input: closure{}})
 		}
 	}
-}
-
-// Summary is a room as an administrator sees it.
-type Summary struct {
-	Number    string    `json:"number"`
-	Topic     string    `json:"topic"`
-	HostName  string    `json:"hostName"`
-	People    int       `json:"people"`
-	StartedAt time.Time `json:"startedAt"`
-
-	users []store.ID // who is inside and signed in
-}
-
-// List returns the running rooms, oldest first.
-func (r *Rooms) List() (rooms []Summary) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, room := range r.open {
-		rooms = append(rooms, *room.summary.Load())
-	}
-	slices.SortFunc(rooms, func(a, b Summary) int { return a.StartedAt.Compare(b.StartedAt) })
-	return rooms
-}
-
-// Holds reports whether a user is inside a meeting's room.
-func (r *Rooms) Holds(meeting, user store.ID) bool {
-	room := r.find(meeting)
-	return room != nil && slices.Contains(room.summary.Load().users, user)
-}
-
-// Seats counts the people in a meeting's room, waiting ones included.
-func (r *Rooms) Seats(meeting store.ID) int {
-	if room := r.find(meeting); room != nil {
-		return room.summary.Load().People
-	}
-	return 0
 }

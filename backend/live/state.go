@@ -11,22 +11,7 @@ import (
 	"meetclub/backend/store"
 )
 
-// plan is what a room takes from its meeting when it opens.
-type plan struct {
-	Room              `json:"room"`
-	MeetingID         store.ID        `json:"meetingId"`
-	OccupantID        store.ID        `json:"occupantId"` // the same, unless a scheduled meeting has this personal room
-	HostID            store.ID        `json:"hostId"`
-	HostKey           string          `json:"hostKey"`
-	Capacity          int             `json:"capacity"`
-	JoinBeforeHost    bool            `json:"joinBeforeHost"`
-	AuthenticatedOnly bool            `json:"authenticatedOnly"`
-	RealNames         RealNames       `json:"realNames"`
-	AutoRecord        string          `json:"autoRecord"`  // empty once it has been done
-	PolicyLocks       map[string]bool `json:"policyLocks"` // by policy
-}
-
-// state is one room. It is plain data, and only [state.apply] changes it.
+// state is one room. It is plain data, and once its goroutine runs only [state.apply] changes it.
 // Its exported fields are saved, and outlive a restart.
 type state struct {
 	plan

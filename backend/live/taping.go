@@ -69,7 +69,7 @@ func allowanceOf(tx *store.Tx, user store.ID) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	policy, err := settings.ChainOf(owner.GroupID, owner.ID).Resolve(tx)
+	policy, err := settings.PolicyOf(tx, owner)
 	if err != nil || policy.Quota() == 0 {
 		return math.MaxInt64, err
 	}
@@ -86,5 +86,5 @@ func (e *errands) pause() {
 
 func (r *Rooms) finishTapes(over func(key string) bool) error {
 	defer r.Recorded()
-	return r.DB.Update(func(tx *store.Tx) error { return recording.Finish(tx, over) })
+	return r.DB.Update(func(tx *store.Tx) error { return recording.Finish(tx, r.Recordings, over) })
 }

@@ -72,13 +72,18 @@ func Around(tx *store.Tx, user, group store.ID, from, to time.Time) ([]*Meeting,
 	return Meetings.GetAll(tx, slices.Compact(slices.Sorted(slices.Values(slices.Concat(append(singles, series)...)))))
 }
 
-// plainTag marks a meeting with one date, as it was scheduled.
-const plainTag = "plain"
+const (
+	plainTag = "plain" // one date, as it was scheduled
+	pmiTag   = "pmi"
+)
 
 func digest(m *Meeting) store.Digest {
 	d := store.Digest{Tags: []string{string(m.Kind)}, Text: []string{typed.Code(m.Topic), m.Number, typed.Code(m.Agenda)}}
 	if m.Rule == "" && len(m.Exceptions) == 0 {
 		d.Tags = append(d.Tags, plainTag)
+	}
+	if m.UsePMI {
+		d.Tags = append(d.Tags, pmiTag)
 	}
 	return d
 }
@@ -93,6 +98,22 @@ type Search struct {
 	Running     func(store.ID) bool
 }
 
+func (s Search) filter(tx *store.Tx, among []store.ID) store.Filter {
+	filter := store.Filter{Keywords: typed.Code(s.Keywords)}
+	if room, err := ByNumber(tx, s.Keywords); err == nil && room.Personal { // meetings there have no number of their own
+		hosted := slices.Collect(byHost.IDs(tx, room.HostID.String()))
+		among = slices.DeleteFunc(among, func(id store.ID) bool {
+			_, found := slices.BinarySearch(hosted, id)
+			return !found
+		})
+		filter = store.Filter{Tags: []string{pmiTag}}
+	}
+	if s.Kind != "" {
+		filter.Tags = append(filter.Tags, string(s.Kind))
+	}
+	return filter.Only(among)
+}
+
 // Nearest reads at least the first count of the list, in no order, and whatever else cannot be
 // judged unread. The others, which it only counts, are single dates further from now than those.
 func (s Search) Nearest(tx *store.Tx, count int) (read []*Meeting, others int, err error) {
@@ -101,10 +122,7 @@ func (s Search) Nearest(tx *store.Tx, count int) (read []*Meeting, others int, e
 		from, to, direction = time.Time{}, s.Now, -1
 	}
 	singles, series := shelves(tx, s.User, s.Group, from, to)
-	filter := store.Filter{Keywords: typed.Code(s.Keywords)}.Only(slices.Concat(append(singles, series)...))
-	if s.Kind != "" {
-		filter.Tags = []string{string(s.Kind)}
-	}
+	filter := s.filter(tx, slices.Concat(append(singles, series)...))
 	unread := map[store.ID]bool{}
 	for id := range Meetings.Select(tx, filter) {
 		unread[id] = true

@@ -34,3 +34,10 @@ func TestWallTimesAroundAChangeOfClocks(t *testing.T) {
 		assert.Equal(t, c.want, wall.In(zone).Format(time.RFC3339))
 	}
 }
+
+func TestAZoneHasOneSpelling(t *testing.T) {
+	for _, name := range []string{"", "Local", "Asia//Shanghai", "Asia/./Shanghai"} {
+		_, err := Zone(name)
+		assert.ErrorIs(t, err, ErrZone, name)
+	}
+}

@@ -2,6 +2,7 @@ package meeting
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -84,3 +85,9 @@ func Occupant(tx *store.Tx, room *Meeting, now time.Time) (*Meeting, error) {
 
 // NewPasscode draws six digits.
 func NewPasscode() string { return randomNumber(1e5, 1e6) }
+
+// InPersonalRoom reads the scheduled meetings that use a host's personal meeting ID.
+func InPersonalRoom(tx *store.Tx, host store.ID) ([]*Meeting, error) {
+	filter := store.Filter{Tags: []string{pmiTag}}.Only(slices.Collect(byHost.IDs(tx, host.String())))
+	return Meetings.GetAll(tx, slices.Collect(Meetings.Select(tx, filter)))
+}

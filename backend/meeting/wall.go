@@ -1,6 +1,7 @@
 package meeting
 
 import (
+	"path"
 	"sync"
 	"time"
 	_ "time/tzdata" // Windows and bare containers have no zone files
@@ -79,7 +80,7 @@ func Zone(name string) (*time.Location, error) {
 		return cached.(*time.Location), nil
 	}
 	zone, err := time.LoadLocation(name)
-	if err != nil || name == "" || name == "Local" {
+	if err != nil || name == "Local" || name != path.Clean(name) { // as a path, a name has endless spellings
 		return nil, ErrZone
 	}
 	zones.Store(name, zone)

@@ -27,7 +27,7 @@ func (s *MailServer) On() bool { return s.Host != "" }
 
 // Secrets returns the secret fields by name, and where they are sent.
 func (s *MailServer) Secrets() (map[string]*string, string) {
-	return map[string]*string{"password": &s.Password}, fmt.Sprint(s.Host, s.Port, s.Security)
+	return map[string]*string{"password": &s.Password}, fmt.Sprintln(s.Host, s.Port, s.Security)
 }
 
 // Tidy normalises what was typed, and names the first field that is wrong.

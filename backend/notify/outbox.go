@@ -3,6 +3,7 @@ package notify
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -39,12 +40,20 @@ func (s *MailServer) Drain(ctx context.Context, db *store.DB, now time.Time) (pr
 	if err != nil {
 		return err
 	}
+	dropped := 0
+	defer func() {
+		if dropped > 0 {
+			problems = errors.Join(problems, fmt.Errorf("%d mails were dropped: they had waited three days, or mail is off", dropped))
+		}
+	}()
 	for _, id := range ids {
 		q, err := store.Read(db, func(tx *store.Tx) (*queued, error) { return outbox.Get(tx, id) })
 		if err != nil {
 			return err
 		}
-		if s.On() && now.Sub(q.At) < keepTrying {
+		if !s.On() || now.Sub(q.At) >= keepTrying {
+			dropped++
+		} else {
 			err := s.Send(ctx, q.Mail)
 			problems = errors.Join(problems, err)
 			refusal, answered := errors.AsType[*mail.SendError](err)

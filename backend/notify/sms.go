@@ -38,7 +38,7 @@ func (g *SMSGateway) On() bool { return g.URL != "" }
 // Secrets returns the secret fields by name, and where they are sent. The
 // templates count too: they could put the secret into a message.
 func (g *SMSGateway) Secrets() (map[string]*string, string) {
-	return map[string]*string{"headers": &g.Headers, "secret": &g.Secret}, g.URL + g.Body
+	return map[string]*string{"headers": &g.Headers, "secret": &g.Secret}, g.URL + "\n" + g.Body
 }
 
 var headerShape = regexp.MustCompile(`^\s*([\w-]+)\s*:\s*(.*?)\s*$`)

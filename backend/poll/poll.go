@@ -131,3 +131,13 @@ var Results = store.Table[Result]{
 func Of(tx *store.Tx, meeting store.ID) ([]*Result, error) {
 	return Results.GetAll(tx, slices.Collect(byMeeting.IDs(tx, meeting.String())))
 }
+
+// Forget deletes a meeting's results.
+func Forget(tx *store.Tx, meeting store.ID) error {
+	return Results.Delete(tx, slices.Collect(byMeeting.IDs(tx, meeting.String()))...)
+}
+
+// Prune deletes up to limit results from before a time, and says how many.
+func Prune(tx *store.Tx, before time.Time, limit int) (int, error) {
+	return Results.Prune(tx, func(r *Result) time.Time { return r.At }, before, limit)
+}

@@ -178,17 +178,17 @@ func Begin(tx *store.Tx, r Recording) error {
 }
 
 // Finish queues for composing those running recordings whose keys are over.
-func Finish(tx *store.Tx, over func(key string) bool) error {
+func Finish(tx *store.Tx, disk Disk, over func(key string) bool) error {
 	running, err := WithStatus(tx, Running)
 	running = slices.DeleteFunc(running, func(r *Recording) bool { return !over(r.Key) })
 	for _, r := range running {
-		r.Status = Processing
+		r.Status, r.Size = Processing, SizeOf(disk.Folder(r.Key)) // a tape that waits counts against the quota
 	}
 	return errors.Join(err, Recordings.Put(tx, running...))
 }
 
-// Pass hands a leaver's recordings to a successor, or puts them into the bin if that is 0.
-func Pass(tx *store.Tx, leaver, successor store.ID, now time.Time) error {
+// Release hands a leaver's recordings to a successor, or puts them into the bin if that is 0.
+func Release(tx *store.Tx, leaver, successor store.ID, now time.Time) error {
 	own, err := Recordings.GetAll(tx, On(tx, Mine, leaver, 0))
 	for _, r := range own {
 		if successor != 0 {

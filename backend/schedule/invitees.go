@@ -24,7 +24,7 @@ func (p *Planner) invite(m *meeting.Meeting, c Change) (err error) {
 	hidden := account.HiddenFrom(p.Tx, p.User)
 	person := func(id store.ID) bool {
 		user, err := account.Users.Get(p.Tx, id)
-		return err == nil && !slices.Contains(hidden, user.GroupID)
+		return err == nil && user.IsContact(hidden)
 	}
 	group := func(id store.ID) bool {
 		_, err := account.Groups.Get(p.Tx, id)

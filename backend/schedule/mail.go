@@ -5,21 +5,30 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"meetclub/backend/account"
 	"meetclub/backend/fault"
+	"meetclub/backend/limit"
 	"meetclub/backend/meeting"
 	"meetclub/backend/notify"
 	"meetclub/backend/settings"
 	"meetclub/backend/webinar"
 )
 
+// ErrTooMuchMail keeps one account from using the company's mail server for spam.
+var ErrTooMuchMail = fault.Define(fault.TooMany, "too_much_mail", "您发往外部邮箱的邀请太多了，请稍后再试", "You have sent too many invitations to outside addresses; please try again later")
+
+// NewOutbound returns a [Planner.Outbound].
+func NewOutbound() *limit.Keyed { return limit.New(2000, 30*time.Second) }
+
 // recipients are by address.
 type recipients map[string]recipient
 
 type recipient struct {
-	lang fault.Language
-	link string // their personal one, if they have a pass
+	lang    fault.Language
+	link    string // their personal one, if they have a pass
+	typedIn bool   // the host gave the address, and it may be anybody's
 }
 
 // An announcement is what a mail says has happened.
@@ -53,7 +62,7 @@ func (p *Planner) audience(m *meeting.Meeting) (recipients, error) {
 	}
 	to := recipients{}
 	for _, email := range m.Invitees.Emails {
-		to[email] = recipient{lang: p.Language}
+		to[email] = recipient{lang: p.Language, typedIn: true}
 	}
 	ids := m.Named()
 	for _, group := range m.Invitees.Groups {
@@ -124,6 +133,9 @@ func (p *Planner) announce(what announcement, card Card, only *meeting.Occurrenc
 
 	var mails []notify.Mail
 	for _, address := range slices.Sorted(maps.Keys(to)) {
+		if what.method == request && to[address].typedIn && p.Outbound != nil && !p.Outbound.Spend(p.User.ID.String(), p.Now) {
+			return ErrTooMuchMail
+		}
 		lang, card := to[address].lang, card
 		if link := to[address].link; link != "" {
 			card.Link, card.Passcode = link, ""

@@ -69,6 +69,10 @@ func (p *Planner) except(m *meeting.Meeting, date meeting.Occurrence, e meeting.
 	if !wasAhead && !date.End.After(p.Now) {
 		return nil
 	}
-	card.Sequence = m.Sequence
+	if card.Sequence = m.Sequence; to == nil { // a series that was over has a date again
+		if to, err = p.audience(m); err != nil {
+			return err
+		}
+	}
 	return p.announce(what, card, &date, to)
 }

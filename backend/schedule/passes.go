@@ -27,8 +27,16 @@ var (
 
 // Vacancy returns why a webinar takes no registration now, if it does not.
 func (p *Planner) Vacancy(m *meeting.Meeting) error {
-	if err := m.TakesRegistrations(p.Now); err != nil {
-		return err
+	return cmp.Or(m.TakesRegistrations(p.Now), p.place(m, false))
+}
+
+// place returns why there is none for another panelist or registrant, if there is not.
+func (p *Planner) place(m *meeting.Meeting, panelist bool) error {
+	if panelist {
+		if len(webinar.Select(p.Tx, m.ID, true, webinar.Approved)) >= maxOutsiders {
+			return ErrPanelFull
+		}
+		return nil
 	}
 	taken := len(webinar.Select(p.Tx, m.ID, false, webinar.Approved)) + len(webinar.Select(p.Tx, m.ID, false, webinar.Pending))
 	if taken >= cmp.Or(m.Webinar.Registration.Limit, maxRegistrants) {
@@ -63,11 +71,11 @@ func (p *Planner) Register(m *meeting.Meeting, name, email string, answers []str
 
 // AddPanelist gives an outsider a personal link to the panel.
 func (p *Planner) AddPanelist(m *meeting.Meeting, name, email string) (*webinar.Pass, error) {
-	switch {
-	case m.Kind != meeting.KindWebinar:
+	if m.Kind != meeting.KindWebinar {
 		return nil, ErrNotWebinar
-	case len(webinar.Select(p.Tx, m.ID, true, webinar.Approved)) >= maxOutsiders:
-		return nil, ErrPanelFull
+	}
+	if err := p.place(m, true); err != nil {
+		return nil, err
 	}
 	pass := &webinar.Pass{Name: name, Email: email, Panelist: true, Status: webinar.Approved}
 	return pass, p.issue(m, pass)
@@ -87,6 +95,11 @@ func (p *Planner) Judge(m *meeting.Meeting, ids []store.ID, status webinar.Statu
 		pass, err := webinar.Passes.Get(p.Tx, id)
 		if err != nil || pass.MeetingID != m.ID {
 			return cmp.Or[error](err, webinar.ErrNoPass)
+		}
+		if status == webinar.Approved && (pass.Status == webinar.Refused || pass.Status == webinar.Revoked) {
+			if err := p.place(m, pass.Panelist); err != nil {
+				return err
+			}
 		}
 		if pass.Status != status {
 			pass.Status = status
@@ -116,5 +129,5 @@ func (p *Planner) tell(m *meeting.Meeting, pass *webinar.Pass) error {
 }
 
 func (p *Planner) holder(m *meeting.Meeting, pass *webinar.Pass) recipient {
-	return recipient{pass.Language, pass.Link(p.Origin, m.Number)}
+	return recipient{pass.Language, pass.Link(p.Origin, m.Number), pass.Panelist}
 }

@@ -10,9 +10,11 @@ import (
 
 	"meetclub/backend/attendance"
 	"meetclub/backend/audit"
+	"meetclub/backend/poll"
 	"meetclub/backend/server/certs"
 	"meetclub/backend/settings"
 	"meetclub/backend/store"
+	"meetclub/backend/webinar"
 )
 
 // choreInterval is the finest that anything periodic is scheduled to.
@@ -67,7 +69,7 @@ func sendMail(db *store.DB) chore {
 	}
 }
 
-// prune deletes old records and audit entries, a little at a time so that no other write waits long.
+// prune deletes old records, polls, questions and audit entries, a little at a time so that no other write waits long.
 func prune(db *store.DB) chore {
 	const batch = 2000
 	return func(ctx context.Context, now time.Time) error {
@@ -75,8 +77,11 @@ func prune(db *store.DB) chore {
 		for deleted := 1; deleted > 0 && err == nil && ctx.Err() == nil; {
 			deleted, err = store.Write(db, func(tx *store.Tx) (int, error) {
 				entries, auditErr := audit.Prune(tx, now.AddDate(0, 0, -system.General.AuditDays), batch)
-				records, recordsErr := attendance.Prune(tx, now.AddDate(0, 0, -system.General.RecordDays), batch)
-				return entries + records, errors.Join(auditErr, recordsErr)
+				before := now.AddDate(0, 0, -system.General.RecordDays)
+				records, recordsErr := attendance.Prune(tx, before, batch)
+				polls, pollsErr := poll.Prune(tx, before, batch)
+				questions, questionsErr := webinar.Prune(tx, before, batch)
+				return entries + records + polls + questions, errors.Join(auditErr, recordsErr, pollsErr, questionsErr)
 			})
 		}
 		return err

@@ -4,11 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -17,7 +15,6 @@ import (
 	"time"
 
 	"meetclub/backend/auth"
-	"meetclub/backend/server/backup"
 	"meetclub/backend/store"
 )
 
@@ -63,6 +60,9 @@ func serveAside(listener net.Listener, routes http.Handler) (stop func() error) 
 	serving.Go(func() { _ = server.Serve(listener) }) // it ends with the close below
 	return func() error {
 		defer serving.Wait()
+		ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
+		defer cancel()
+		_ = server.Shutdown(ctx) // a call that takes longer is cut off
 		return server.Close()
 	}
 }
@@ -85,81 +85,8 @@ func ask(data, method, path string) (*http.Response, error) {
 	return nil, errors.New(strings.TrimSpace(string(words)))
 }
 
-func requireDataFolder(data string) error {
-	if _, err := os.Stat(filepath.Join(data, store.FileName)); err != nil {
-		return fmt.Errorf("%s is no MeetClub data folder: %w", data, err)
-	}
-	return nil
-}
-
 // Running reports whether a server has the data folder.
 func Running(data string) bool {
 	conn, err := net.Dial("unix", controlSocket(data))
 	return err == nil && conn.Close() == nil
-}
-
-// Rescue is [auth.Rescue] on a data folder, whether or not a server is running on it.
-func Rescue(data, address string) (rescued auth.Rescued, err error) {
-	if err := requireDataFolder(data); err != nil {
-		return rescued, err
-	}
-	if !Running(data) {
-		db, err := store.Open(data, Migrations)
-		if err != nil {
-			return rescued, err
-		}
-		rescued, err = auth.Rescue(db, address, time.Now())
-		return rescued, errors.Join(err, db.Close())
-	}
-	response, err := ask(data, http.MethodPost, "/rescue?address="+url.QueryEscape(address))
-	if err != nil {
-		return rescued, err
-	}
-	defer response.Body.Close()
-	err = json.NewDecoder(response.Body).Decode(&rescued)
-	return rescued, err
-}
-
-// Backup writes a data folder to a file, whether or not a server is running on it.
-func Backup(ctx context.Context, data, file string, recordings bool) error {
-	if err := requireDataFolder(data); err != nil {
-		return err
-	}
-	folders := []string{"tls"}
-	if recordings {
-		folders = append(folders, "recordings")
-	}
-	return backup.Write(ctx, file, data, folders, func(open func(size int64) (io.Writer, error)) error {
-		if !Running(data) {
-			db, err := store.OpenToRead(data)
-			if err != nil {
-				return err
-			}
-			return errors.Join(db.Snapshot(open), db.Close())
-		}
-		response, err := ask(data, http.MethodGet, "/database")
-		if err != nil {
-			return err
-		}
-		defer response.Body.Close()
-		w, err := open(response.ContentLength)
-		if err == nil {
-			_, err = io.Copy(w, response.Body)
-		}
-		return err
-	})
-}
-
-// Restore unpacks a backup into a folder that is empty, or not there yet.
-func Restore(ctx context.Context, data, file string) error {
-	if Running(data) {
-		return fmt.Errorf("data folder %s: %w", data, store.ErrInUse)
-	}
-	return backup.Restore(ctx, file, data, func() error {
-		db, err := store.Open(data, Migrations)
-		if err != nil {
-			return err
-		}
-		return errors.Join(db.Verify(), db.Close())
-	})
 }

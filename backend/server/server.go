@@ -15,12 +15,9 @@ import (
 	"time"
 
 	"meetclub/backend/api"
-	"meetclub/backend/attendance"
-	"meetclub/backend/audit"
 	"meetclub/backend/auth"
 	"meetclub/backend/live"
 	"meetclub/backend/media"
-	"meetclub/backend/meeting"
 	"meetclub/backend/presence"
 	"meetclub/backend/recording"
 	"meetclub/backend/server/certs"
@@ -29,13 +26,6 @@ import (
 	"meetclub/backend/typed"
 	"meetclub/backend/webhook"
 )
-
-// Migrations upgrade the database; see [store.Open]. Append only.
-var Migrations = []store.Migration{
-	func(tx *store.Tx) error {
-		return errors.Join(audit.Entries.Rebuild(tx), attendance.Records.Rebuild(tx), meeting.Meetings.Rebuild(tx))
-	},
-}
 
 // Off turns the HTTPS listener off, or TURN.
 const Off = "off"
@@ -60,7 +50,7 @@ type Config struct {
 	// OpenEngine is called once the data folder is ours, so that a second
 	// process complains of the folder and not of a port. turn may be nil.
 	OpenEngine func(turn net.Listener) (media.Engine, error)
-	SeatGrace  time.Duration // see [live.Config]
+	SeatGrace  time.Duration // shortened by tests; see [live.Config]
 	Log        *slog.Logger
 }
 
@@ -69,7 +59,7 @@ type Server struct {
 	URL         string // for this machine
 	SecureURL   string // for everyone else; "" if there is none
 	Fingerprint string // of the private CA; "" if none is in use
-	SetupToken  string // "" once there is an owner
+	SetupToken  string // "" if there was an owner at the start
 
 	web     *web
 	closers []func() error // run in reverse
@@ -115,7 +105,12 @@ func (s *Server) assemble(config Config) (err error) {
 	}
 	s.every(config.Log, "sign-in", choreInterval, signIn.Maintain)
 	s.every(config.Log, "retention of records", choreInterval, prune(db))
-	s.every(config.Log, "webhooks", webhookInterval, func(ctx context.Context, now time.Time) error { return webhook.Deliver(ctx, db, now) })
+	courier := &webhook.Courier{DB: db, Failed: func(err error) { config.Log.Warn("a webhook failed", "error", err) }}
+	s.onClose(func() error {
+		courier.Wait()
+		return nil
+	})
+	s.every(config.Log, "webhooks", webhookInterval, courier.Deliver)
 	mailQueued := s.every(config.Log, "mail", choreInterval, sendMail(db))
 
 	disk := recording.Disk{Root: filepath.Join(config.Data, "recordings"), Reserve: config.ReserveMB << 20}

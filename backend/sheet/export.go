@@ -24,7 +24,7 @@ func Template(lang fault.Language) ([]byte, error) {
 	return NewWriter(lang, usersTitle, importColumns).Finish()
 }
 
-// ExportUsers writes users oldest first, in a form that an import reads back unchanged.
+// ExportUsers writes users oldest first, in a form that an import reads back unchanged, if each has an e-mail address or a phone.
 func ExportUsers(tx *store.Tx, filter store.Filter, lang fault.Language) ([]byte, error) {
 	w := NewWriter(lang, usersTitle, append(slices.Clip(importColumns), Column{fault.Say("角色", "Role"), 24}, Column{fault.Say("状态", "Status"), 12}))
 	status := map[bool]fault.Text{false: fault.Say("正常", "Active"), true: fault.Say("已停用", "Disabled")}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"meetclub/backend/fault"
 	"meetclub/backend/typed"
 )
 
@@ -24,6 +25,9 @@ type List struct {
 	entries  []entry
 	date1904 bool
 }
+
+// ErrNoSheet is for a file that has a list, but not on the sheet that was asked for.
+var ErrNoSheet = fault.Define(fault.Invalid, "no_such_sheet", "文件中没有包含用户的工作表“{sheet}”", "The file has no sheet “{sheet}” with users on it")
 
 // Read finds the list in a file: on the named sheet, or else the first that has the most known columns.
 func Read(content []byte, sheet string) (list *List, err error) {
@@ -48,7 +52,9 @@ func Read(content []byte, sheet string) (list *List, err error) {
 			chosen, list.header, list.Sheet = g, h, g.name
 		}
 	}
-	if chosen.rows == nil {
+	if chosen.rows == nil && len(list.OtherSheets) > 0 {
+		return nil, ErrNoSheet.With("sheet", typed.Clip(sheet, 40))
+	} else if chosen.rows == nil {
 		return nil, refusal
 	}
 	list.OtherSheets = slices.DeleteFunc(list.OtherSheets, func(name string) bool { return name == list.Sheet })

@@ -19,15 +19,21 @@ const CountLimit = 10_000
 type Digest struct {
 	Tags []string // matched whole
 	Text []string // matched in part, in any case
+	// Private is text that a [Filter.Public] matches only whole, or a search would give it away letter by letter.
+	Private string
 }
 
 const (
-	tagMark  = "\x1f"
-	textMark = "\x1e"
+	tagMark     = "\x1f"
+	textMark    = "\x1e"
+	privateMark = "\x1d"
 )
 
 func (d Digest) encode() []byte {
 	text := strings.ToLower(strings.Join(d.Text, "\n"))
+	if d.Private != "" {
+		text += privateMark + strings.ToLower(d.Private)
+	}
 	return []byte(tagMark + strings.Join(d.Tags, tagMark) + tagMark + textMark + text)
 }
 
@@ -37,6 +43,7 @@ type Filter struct {
 	Without      []string // tags that it must not have
 	Among        []ID     // if not nil, the only candidates
 	Keywords     string   // separated by spaces
+	Public       bool     // see [Digest.Private]
 	From, Before ID       // if not 0, bounds on the ID; see [Table.During]
 }
 
@@ -57,6 +64,11 @@ func (f Filter) matcher() func(digest []byte) bool {
 	}
 	return func(digest []byte) bool {
 		head, text, _ := bytes.Cut(digest, []byte(textMark))
+		if f.Public && len(words) > 0 {
+			if open, private, _ := bytes.Cut(text, []byte(privateMark)); len(words) > 1 || !bytes.Equal(private, words[0]) {
+				text = open
+			}
+		}
 		return containsAll(head, tags) && containsAll(text, words) &&
 			!slices.ContainsFunc(without, func(tag []byte) bool { return bytes.Contains(head, tag) })
 	}

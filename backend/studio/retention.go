@@ -3,7 +3,9 @@ package studio
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
+	"strings"
 	"time"
 
 	"meetclub/backend/account"
@@ -21,7 +23,7 @@ func KeptUntil(tx *store.Tx, r *recording.Recording) (time.Time, error) {
 	if owner == nil { // deleted while it was recording
 		return r.StartedAt, err
 	}
-	policy, err := settings.ChainOf(owner.GroupID, owner.ID).Resolve(tx)
+	policy, err := settings.PolicyOf(tx, owner)
 	days := policy.Of(settings.RecordingDays).Number()
 	if days == 0 {
 		return time.Time{}, err
@@ -42,6 +44,9 @@ func (s *Studio) Expire(_ context.Context, now time.Time) error {
 			if err != nil {
 				return err
 			}
+			if r.Status == recording.Ready {
+				_ = os.RemoveAll(s.Disk.Tape(r.Key)) // left by a crash, if it is there at all
+			}
 			until, err := KeptUntil(tx, r)
 			if err != nil {
 				return err
@@ -53,22 +58,44 @@ func (s *Studio) Expire(_ context.Context, now time.Time) error {
 		return nil
 	})
 	for _, r := range due {
-		err = errors.Join(err, s.Delete(r, now))
+		err = errors.Join(err, s.Delete(r, now, func(*store.Tx) error { return nil }))
 	}
-	return err
+	return errors.Join(err, s.sweep())
 }
 
-// Delete moves a recording into the bin, or purges one that is there.
-func (s *Studio) Delete(seen *recording.Recording, now time.Time) error {
-	return s.DB.Update(func(tx *store.Tx) error {
+// Delete moves a recording into the bin, or purges one that is there. It calls also in the same transaction.
+func (s *Studio) Delete(seen *recording.Recording, now time.Time, also func(*store.Tx) error) error {
+	err := s.DB.Update(func(tx *store.Tx) error {
 		r, err := recording.Recordings.Get(tx, seen.ID)
 		switch {
 		case err != nil || r.Binned() != seen.Binned(): // somebody was quicker
 			return err
 		case r.Binned():
-			return errors.Join(os.RemoveAll(s.Disk.Folder(r.Key)), recording.Recordings.Delete(tx, r.ID))
+			return errors.Join(also(tx), recording.Recordings.Delete(tx, r.ID), s.setAside(r))
 		}
 		r.DeletedAt = now
-		return recording.Recordings.Put(tx, r)
+		return errors.Join(also(tx), recording.Recordings.Put(tx, r))
 	})
+	return errors.Join(err, s.sweep())
+}
+
+// purged ends the name of a folder that waits to be deleted. That can take seconds, which no transaction should.
+const purged = ".purged"
+
+func (s *Studio) setAside(r *recording.Recording) error {
+	folder := s.Disk.Folder(r.Key)
+	if err := os.Rename(folder, folder+purged); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+func (s *Studio) sweep() (err error) {
+	entries, _ := os.ReadDir(s.Disk.Root) // it is made with the first recording
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), purged) {
+			err = errors.Join(err, os.RemoveAll(s.Disk.Folder(entry.Name())))
+		}
+	}
+	return err
 }

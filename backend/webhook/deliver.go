@@ -11,9 +11,8 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"meetclub/backend/store"
 	"meetclub/backend/typed"
@@ -35,17 +34,36 @@ func (e *Endpoint) due(now time.Time) bool {
 	return e.Failures == 0 || now.Sub(e.TriedAt) >= min(longestWait, firstWait<<min(e.Failures-1, 10))
 }
 
-// Deliver sends what is due. Each endpoint gets its messages in order, and at least once.
-func Deliver(ctx context.Context, db *store.DB, now time.Time) error {
-	endpoints, err := store.Read(db, All)
-	var sending errgroup.Group
+// A Courier serves each endpoint apart, so that a slow one holds up no other.
+type Courier struct {
+	DB     *store.DB
+	Failed func(error) // hears of each failed try
+
+	busy    sync.Map // by endpoint
+	sending sync.WaitGroup
+}
+
+// Deliver starts sending what is due, until ctx ends. Each endpoint gets its messages in order, and at least once.
+func (c *Courier) Deliver(ctx context.Context, now time.Time) error {
+	endpoints, err := store.Read(c.DB, All)
 	for _, e := range endpoints {
-		if e.due(now) {
-			sending.Go(func() error { return e.drain(ctx, db, now) })
+		if !e.due(now) {
+			continue
+		}
+		if _, busy := c.busy.LoadOrStore(e.ID, true); !busy {
+			c.sending.Go(func() {
+				defer c.busy.Delete(e.ID)
+				if err := e.drain(ctx, c.DB, now); err != nil && ctx.Err() == nil {
+					c.Failed(err)
+				}
+			})
 		}
 	}
-	return errors.Join(err, sending.Wait())
+	return err
 }
+
+// Wait returns once nothing is being sent.
+func (c *Courier) Wait() { c.sending.Wait() }
 
 func (e *Endpoint) drain(ctx context.Context, db *store.DB, now time.Time) error {
 	for ctx.Err() == nil {

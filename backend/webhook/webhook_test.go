@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"encoding/json"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"sync"
@@ -39,7 +40,10 @@ func TestRetriesWaitLongerKeepTheOrderAndEnd(t *testing.T) {
 		mu.Lock()
 		tried, status = nil, answer
 		mu.Unlock()
-		err := Deliver(t.Context(), db, began.Add(after))
+		var err error
+		courier := Courier{DB: db, Failed: func(failure error) { err = failure }}
+		require.NoError(t, courier.Deliver(t.Context(), began.Add(after)))
+		courier.Wait()
 		mu.Lock()
 		defer mu.Unlock()
 		assert.Equal(t, answer != 200 && len(tried) > 0, err != nil)
@@ -64,4 +68,28 @@ func TestRetriesWaitLongerKeepTheOrderAndEnd(t *testing.T) {
 	emit(MeetingStarted, keepTrying, "new")
 	assert.Equal(t, []string{"old"}, deliver(keepTrying+time.Hour, 500))
 	assert.Equal(t, []string{"new"}, deliver(keepTrying+2*time.Hour, 200))
+}
+
+func TestAHangingEndpointHoldsUpNoOther(t *testing.T) {
+	release, heard := make(chan struct{}), make(chan string, 9)
+	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if heard <- r.URL.Path; r.URL.Path == "/slow" {
+			<-release
+		}
+	}))
+	defer receiver.Close()
+	db, err := store.Open(t.TempDir(), nil)
+	require.NoError(t, err)
+	defer db.Close()
+	courier := Courier{DB: db, Failed: func(err error) { t.Error(err) }}
+	defer courier.Wait()
+	defer close(release)
+
+	for _, path := range []string{"/slow", "/quick"} {
+		require.NoError(t, db.Update(func(tx *store.Tx) error {
+			return errors.Join(Save(tx, &Endpoint{URL: receiver.URL + path, Events: []Event{MeetingStarted}}), Emit(tx, MeetingStarted, time.Now(), path))
+		}))
+		require.NoError(t, courier.Deliver(t.Context(), time.Now()))
+		assert.Equal(t, path, <-heard)
+	}
 }

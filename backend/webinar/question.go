@@ -66,3 +66,13 @@ var Questions = store.Table[Kept]{
 func QuestionsOf(tx *store.Tx, meeting store.ID) ([]*Kept, error) {
 	return Questions.GetAll(tx, slices.Collect(byMeeting.IDs(tx, meeting.String())))
 }
+
+// Forget deletes a webinar's passes and questions.
+func Forget(tx *store.Tx, meeting store.ID) error {
+	return errors.Join(Passes.Delete(tx, All(tx, meeting, "")...), Questions.Delete(tx, slices.Collect(byMeeting.IDs(tx, meeting.String()))...))
+}
+
+// Prune deletes up to limit questions from before a time, and says how many.
+func Prune(tx *store.Tx, before time.Time, limit int) (int, error) {
+	return Questions.Prune(tx, func(q *Kept) time.Time { return q.At }, before, limit)
+}

@@ -72,6 +72,9 @@ func (j Job) Run(ctx context.Context) (Result, error) {
 		return Result{}, ErrEmpty
 	}
 	result := Result{Duration: time.Duration(frames) * frameTime}
+	if err := j.checkProgram(ctx); err != nil {
+		return result, err
+	}
 	if err := j.sound(ctx, takes, result.Duration); err != nil {
 		return result, err
 	}

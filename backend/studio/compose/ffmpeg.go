@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+
+	"meetclub/backend/fault"
 )
 
 // A process is a running ffmpeg, below live calls in priority.
@@ -64,8 +66,26 @@ func (p *process) kill() { _, _ = p.cmd.Process.Kill(), p.wait() }
 // ended waits for a decoder whose output is over. One that gave up on the data
 // that somebody sent costs only that track; one that was killed fails the job.
 func (p *process) ended() error {
-	if err := p.wait(); err != nil && p.cmd.ProcessState.ExitCode() < 0 {
+	const interrupted = 255 // ffmpeg catches SIGTERM and SIGINT
+	err := p.wait()
+	if code := p.cmd.ProcessState.ExitCode(); code < 0 || code == interrupted {
 		return err
+	}
+	return nil
+}
+
+// ErrUnfit is for an ffmpeg on which every decoder would give up, and leave a blank recording.
+var ErrUnfit = fault.Define(fault.Invalid, "ffmpeg_unfit", "服务器的 ffmpeg 须为 4.3 或更新的版本，并能解码 VP8 和 Opus。素材已保留，可以重试。",
+	"The server’s ffmpeg must be 4.3 or newer, and decode VP8 and Opus. The tracks are kept, so it can be tried again.")
+
+func (j Job) checkProgram(ctx context.Context) error {
+	decoders, decodersErr := j.run(ctx, "-decoders")
+	scale, scaleErr := j.run(ctx, "-h", "filter=scale")
+	if err := errors.Join(decodersErr, scaleErr); err != nil {
+		return err
+	}
+	if !strings.Contains(decoders, "vp8") || !strings.Contains(decoders, "opus") || !strings.Contains(scale, "force_divisible_by") {
+		return ErrUnfit
 	}
 	return nil
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/pion/rtp"
 	"github.com/pion/webrtc/v4/pkg/media/oggwriter"
 
-	"meetclub/backend/media"
 	"meetclub/backend/recording"
 	"meetclub/backend/tape"
 )
@@ -49,9 +48,6 @@ func samplesOf(packet []byte) int {
 	}
 	return 0
 }
-
-// loudness is each peer's energy in each second of a take.
-type loudness map[int]map[media.PeerID]float64
 
 // sound mixes every track into a file of 16-bit samples, one track at a time, and encodes that.
 func (j Job) sound(ctx context.Context, takes []*take, length time.Duration) error {
@@ -148,37 +144,4 @@ func add(mix *os.File, at int64, samples []byte) error {
 	}
 	_, err := mix.WriteAt(sum, 2*at)
 	return err
-}
-
-func (l loudness) add(peer media.PeerID, at int64, samples []byte) {
-	second, energy := int(at/sampleRate), 0.0
-	for i := 0; i < len(samples); i += 2 {
-		energy += float64(sampleAt(samples, i) * sampleAt(samples, i))
-	}
-	if l[second] == nil {
-		l[second] = map[media.PeerID]float64{}
-	}
-	l[second][peer] += energy / sampleRate
-}
-
-// speech is a second's mean square at about -40 dB.
-const speech = 100_000
-
-// loudest is whoever speaks in a second, or nobody.
-func (l loudness) loudest(second int) (loudest media.PeerID) {
-	most := float64(speech)
-	for peer, energy := range l[second] {
-		if energy > most {
-			loudest, most = peer, energy
-		}
-	}
-	return loudest
-}
-
-// speaker hands the floor to whoever is the loudest for two seconds in a row, from the first of them.
-func (l loudness) speaker(holder media.PeerID, second int) media.PeerID {
-	if now := l.loudest(second); now != "" && now == l.loudest(second+1) {
-		return now
-	}
-	return holder
 }

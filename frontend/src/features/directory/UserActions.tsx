@@ -6,6 +6,7 @@ import { useCommon } from '@/i18n/common'
 import { useChange } from '@/session/change'
 import { useMe } from '@/session/me'
 import { Permitted } from '@/session/Permitted'
+import { useSite } from '@/session/site'
 import { confirmDialog, openDialog } from '@/ui/dialogs'
 import { RowMenu } from '@/ui/RowMenu'
 import { rolesBelow, type User } from './roles'
@@ -17,6 +18,7 @@ export function UserActions({ user, onDeleted }: { user: User; onDeleted(): void
   const t = useText()
   const c = useCommon()
   const me = useMe()
+  const site = useSite()
   const { userId, displayName: name, groupId, groupName } = user
   const change = useChange((fields: Partial<Schemas['UserEdit']>) =>
     call(api.POST('/users/edit', { ...asMultipart, body: { ...fields, userId } })),
@@ -47,7 +49,7 @@ export function UserActions({ user, onDeleted }: { user: User; onDeleted(): void
       {manages && (
         <RowMenu name={name}>
           {user.locked && <Menu.Item onClick={() => unlock.mutate()}>{t('unlock')}</Menu.Item>}
-          {!user.directoryName && (
+          {!(user.directoryName && site.directory) && (
             <Permitted anyOf={['sys:user:password:reset']}>
               <Menu.Item
                 onClick={() => openDialog(t('resetPassword'), (done) => <ResetPasswordForm user={user} done={done} />)}

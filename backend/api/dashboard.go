@@ -9,17 +9,14 @@ import (
 	"meetclub/backend/audit"
 	"meetclub/backend/fault"
 	"meetclub/backend/live"
-	"meetclub/backend/sheet"
 	"meetclub/backend/store"
 	"meetclub/backend/webhook"
 )
 
-func (a *API) oversightRoutes() {
+func (a *API) dashboardRoutes() {
 	handle(a, route{"GET /dashboard", admins, "Count users and seats, and list the live rooms"}, a.readDashboard)
 	handle(a, route{"GET /dashboard/rooms/{number}", admins, "List a live room's people, with their loss, delay and path"}, a.listConnections)
 	handle(a, route{"DELETE /dashboard/rooms/{number}", admins, "End a live room for everyone"}, a.shutRoom)
-	handle(a, route{"GET /audit/page", admins, "Search the audit log"}, a.listAudit)
-	download(a, route{"GET /audit/_export", admins, "Download the audit log as a workbook"}, sheet.ContentType, a.exportAudit)
 }
 
 type dashboard struct {
@@ -97,64 +94,4 @@ func (a *API) warnings(tx *store.Tx, c *call) []string {
 		}
 	}
 	return warnings
-}
-
-// AuditFilter is what the audit log's list and its export take.
-type AuditFilter struct {
-	Kind audit.Kind `query:"kind" enum:"signIn,change,export"`
-	From time.Time  `query:"from"`
-	To   time.Time  `query:"to" doc:"Not included."`
-}
-
-func (f AuditFilter) filter(tx *store.Tx, keywords string) (store.Filter, error) {
-	return audit.Search{Keywords: keywords, Kind: f.Kind, From: f.From, Before: f.To}.Filter(tx)
-}
-
-type auditEntry struct {
-	ID         store.ID     `json:"id"`
-	At         time.Time    `json:"at"`
-	Actor      string       `json:"actor" doc:"Empty for the server itself."`
-	Address    string       `json:"address"`
-	Action     audit.Action `json:"action"`
-	ActionName string       `json:"actionName"`
-	Target     string       `json:"target"`
-	Detail     string       `json:"detail"`
-}
-
-type auditQuery struct {
-	Paging
-	AuditFilter
-}
-
-func (a *API) listAudit(c *call, in *auditQuery) (page[auditEntry], error) {
-	return store.Read(a.DB, func(tx *store.Tx) (page[auditEntry], error) {
-		filter, err := in.filter(tx, in.Keywords)
-		if err != nil {
-			return page[auditEntry]{}, err
-		}
-		return pageOf(tx, &audit.Entries, filter, in.Paging, func(e *audit.Entry) (auditEntry, error) {
-			return auditEntry{e.ID, e.At, e.Name, e.Address, e.Action, e.Action.Name().In(c.Language), e.Target, e.Detail.In(c.Language)}, nil
-		})
-	})
-}
-
-type auditExport struct {
-	Keywords string `query:"keywords" maxLength:"200"`
-	AuditFilter
-	InZone
-}
-
-func (a *API) exportAudit(c *call, in *auditExport) (string, []byte, error) {
-	zone, err := in.zone()
-	if err != nil {
-		return "", nil, err
-	}
-	content, err := a.export(c, audit.ExportedAudit, func(tx *store.Tx) ([]byte, error) {
-		filter, err := in.filter(tx, in.Keywords)
-		if err != nil {
-			return nil, err
-		}
-		return sheet.ExportAudit(tx, filter, c.Language, zone)
-	})
-	return c.workbookName(fault.Say("审计日志", "audit-log")), content, err
 }

@@ -1,0 +1,41 @@
+package live
+
+import (
+	"errors"
+)
+
+// Preview is what the join screen shows.
+type Preview struct {
+	Number             string    `json:"number"`
+	PasscodeNeeded     bool      `json:"passcodeNeeded" doc:"Until it is given, the topic and the host are empty."`
+	Topic              string    `json:"topic"`
+	HostName           string    `json:"hostName"`
+	MuteOnEntry        bool      `json:"muteOnEntry"`
+	RealNames          RealNames `json:"realNames" enum:"none,declared,sms" doc:"What a guest must give."`
+	Viewer             bool      `json:"viewer" doc:"The caller would only watch, and needs no devices."`
+	Name               string    `json:"name" doc:"The one that a personal link was made for."`
+	RegistrationNeeded bool      `json:"registrationNeeded"`
+}
+
+// Preview checks a claim without taking a seat.
+func (r *Rooms) Preview(claim Claim, visitor Visitor) (Preview, error) {
+	d, err := r.knock(claim, visitor)
+	p := d.plan
+	hosts := d.alternative || visitor.User != nil && visitor.User.ID == p.HostID
+	preview := Preview{
+		Number: p.Number, RealNames: p.RealNames, Viewer: p.Webinar.On && !hosts && !d.panelist,
+		PasscodeNeeded: errors.Is(d.barred, ErrPasscodeNeeded), RegistrationNeeded: errors.Is(d.barred, ErrRegistrationNeeded),
+	}
+	switch {
+	case err != nil:
+		return Preview{}, err
+	case preview.PasscodeNeeded:
+		return preview, nil
+	case d.barred != nil && !preview.RegistrationNeeded:
+		return Preview{}, d.barred
+	case d.pass != nil:
+		preview.Name = d.pass.Name
+	}
+	preview.Topic, preview.HostName, preview.MuteOnEntry = p.Topic, p.HostName, p.Controls.MuteOnEntry && !hosts
+	return preview, nil
+}
