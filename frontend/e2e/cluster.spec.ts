@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test'
-import { act, allMeet, hears, join } from './support/room'
+import { act, allMeet, hears, join, more } from './support/room'
 import { button, expect, test } from './support/test'
 
 test.use({ liveKitNodes: 2 })
@@ -24,6 +24,17 @@ test('a host runs a meeting on LiveKit, and it outlives its node', async ({ serv
     await hears(host, 'Ann')
     await act(host, 'Ann', 'Ask to start video')
     await ann.getByRole('dialog').getByRole('button', { name: 'Start video' }).click()
+    await allMeet({ owner: host, Ann: ann })
+  })
+
+  await test.step('a breakout parts them, and the recall joins them again', async () => {
+    await more(host, 'Breakout rooms')
+    await button(host, 'Create rooms').click()
+    await button(host, 'Open the rooms').click()
+    await expect(ann.getByRole('heading', { name: 'Room 1' })).toBeVisible()
+    await expect(host.locator('audio')).toHaveCount(0)
+    await button(host, 'Close all').click()
+    await host.getByRole('menuitem', { name: 'Now' }).click()
     await allMeet({ owner: host, Ann: ann })
   })
 

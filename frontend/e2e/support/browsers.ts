@@ -13,6 +13,13 @@ export const fakeDevices = ['--use-fake-device-for-media-stream', '--use-fake-ui
 
 export const findChromium = () => find('CHROMIUM', ['chromium', 'chromium-browser', 'google-chrome'])
 
+/** This list replaces Playwright's. The address bar's pop-ups are pages, which cost every window a second of CPU. */
+const disabledFeatures = [
+  ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup', 'AimEnabled', 'LensOverlay', 'GlobalMediaControls', 'Translate'],
+  ...['MediaRouter', 'DialMediaRouteProvider', 'OptimizationHints', 'NetworkTimeServiceQuerying'],
+  ...['HttpsUpgrades', 'PaintHolding', 'DestroyProfileOnBrowserClose', 'ThirdPartyStoragePartitioning'],
+]
+
 export function launchChromium(flags: string[], executablePath = findChromium()) {
   return chromium.launch({
     executablePath,
@@ -24,6 +31,7 @@ export function launchChromium(flags: string[], executablePath = findChromium())
       '--disable-component-update',
       '--disable-sync',
       '--allow-loopback-in-peer-connection',
+      `--disable-features=${disabledFeatures}`,
       ...flags,
     ],
   })
