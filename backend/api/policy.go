@@ -94,7 +94,7 @@ func (f *policyForm) apply(tx *store.Tx, c *call, chain settings.Chain, target s
 	if chain[len(chain)-1].Level == settings.UserLevel {
 		return chain.Set(tx, f.Key, rule)
 	}
-	details := []fault.Text{audit.Changed(f.Key.Name(), fault.Verbatim(f.Value))}
+	details := []fault.Text{audit.Changed(f.Key.Name(), settings.ChoiceName(f.Value))}
 	if f.Locked {
 		rule.LockedBy, details = c.User.DisplayName, append(details, fault.Say("已锁定", "locked"))
 	}

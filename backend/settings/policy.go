@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -69,6 +70,15 @@ func (k Key) Name() fault.Text {
 		}
 	}
 	return fault.Text{}
+}
+
+// ChoiceName is a policy's value as people call it. A number stays as it is.
+func ChoiceName(value string) fault.Text {
+	return cmp.Or(map[string]fault.Text{
+		"": fault.Say("恢复默认", "reset"), On: fault.Say("开", "on"), Off: fault.Say("关", "off"), unlimited: fault.Say("不限", "no limit"),
+		"all": fault.Say("所有人", "everyone"), "host": fault.Say("仅主持人", "hosts only"),
+		"none": fault.Say("不录制", "no"), "local": fault.Say("本地录制", "local"), "cloud": fault.Say("云录制", "cloud"),
+	}[value], fault.Verbatim(value))
 }
 
 // What a change of policy can be refused with.

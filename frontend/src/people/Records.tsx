@@ -7,6 +7,7 @@ import { daysIn, useFormat, useZone, wallIn } from '@/session/time'
 import { clockTime } from '@/ui/amounts'
 import { type DayRange, DayRangeInput } from '@/ui/dates'
 import { ExportButton } from '@/ui/ExportButton'
+import { filterWidth } from '@/ui/filter'
 import { PagedTable, SearchBox, useList } from '@/ui/lists'
 import { groupNumber } from '@/ui/meetingNumber'
 import { Notice } from '@/ui/Notice'
@@ -47,7 +48,7 @@ export function Records({ meeting }: { meeting?: number }): ReactNode {
       <Group gap="xs">
         <SearchBox list={list} label={t('searchRecords')} />
         <Select
-          w={160}
+          {...filterWidth(160)}
           clearable
           aria-label={t('identity')}
           placeholder={t('identity')}

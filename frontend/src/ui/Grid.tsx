@@ -1,5 +1,6 @@
 import { Table } from '@mantine/core'
 import type { ReactNode } from 'react'
+import classes from './Grid.module.css'
 
 interface Column<Item> {
   title: string
@@ -17,18 +18,20 @@ export interface TableProps<Item> {
   minWidth?: number
 }
 
-const pin = { position: 'sticky', right: 0, background: 'var(--mantine-color-body)' } as const
-
+/** On a phone each row is a card: its tick box, its first column and the pinned one on top, and the rest below by name. */
 export function Grid<Item>({ items, columns, keyOf, minWidth = 720 }: TableProps<Item> & { items: Item[] }): ReactNode {
   const shown = columns.filter((column) => column !== false)
+  const lead = shown.findIndex(({ heading }) => !heading)
+  const placeOf = ({ pinned }: Column<Item>, i: number) =>
+    pinned ? classes.pinned : i < lead ? classes.tick : i === lead ? classes.lead : classes.named
   return (
-    <Table.ScrollContainer minWidth={minWidth} type="native" tabIndex={0} pos="relative">
+    <Table.ScrollContainer minWidth={minWidth} type="native" tabIndex={0} className={classes.grid}>
       <Table horizontalSpacing="md" verticalSpacing={10} borderColor="var(--line)">
         <Table.Thead>
           <Table.Tr>
-            {shown.map(({ title, heading, width, pinned }) => (
-              <Table.Th key={title} w={width} c="dimmed" fw={500} style={{ whiteSpace: 'nowrap', ...(pinned && pin) }}>
-                {heading ?? title}
+            {shown.map((column, i) => (
+              <Table.Th key={column.title} w={column.width} c="dimmed" fw={500} className={placeOf(column, i)}>
+                {column.heading ?? column.title}
               </Table.Th>
             ))}
           </Table.Tr>
@@ -36,9 +39,9 @@ export function Grid<Item>({ items, columns, keyOf, minWidth = 720 }: TableProps
         <Table.Tbody>
           {items.map((item) => (
             <Table.Tr key={keyOf(item)}>
-              {shown.map(({ title, cell, pinned }) => (
-                <Table.Td key={title} style={pinned ? pin : undefined}>
-                  {cell(item)}
+              {shown.map((column, i) => (
+                <Table.Td key={column.title} className={placeOf(column, i)} data-title={column.title}>
+                  <div>{column.cell(item)}</div>
                 </Table.Td>
               ))}
             </Table.Tr>

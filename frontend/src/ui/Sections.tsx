@@ -2,6 +2,12 @@ import { Stack, Tabs } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { useSearchParams } from 'react-router'
 
+/** Where the tabs do not fit, it scrolls them and not the page. */
+function centre(tab: HTMLElement | null): void {
+  const list = tab?.parentElement
+  if (list) list.scrollLeft = tab.offsetLeft - (list.clientWidth - tab.offsetWidth) / 2
+}
+
 /** Tabs whose choice is in the address, so that it can be linked to and survives a reload. */
 export function Sections({ tabs }: { tabs: Record<string, [label: string, content: ReactNode]> }): ReactNode {
   const [query, setQuery] = useSearchParams()
@@ -11,7 +17,7 @@ export function Sections({ tabs }: { tabs: Record<string, [label: string, conten
     <Tabs value={current} keepMounted={false} onChange={(tab) => setQuery({ tab: tab ?? '' }, { replace: true })}>
       <Tabs.List mb="lg">
         {Object.entries(tabs).map(([name, [label]]) => (
-          <Tabs.Tab key={name} value={name}>
+          <Tabs.Tab key={name} value={name} ref={name === current ? centre : undefined}>
             {label}
           </Tabs.Tab>
         ))}

@@ -1,4 +1,5 @@
 import '@mantine/dates/styles.css'
+import { filterWidth } from './filter'
 import 'dayjs/locale/zh-cn'
 import { DatePickerInput, type DatePickerInputProps } from '@mantine/dates'
 import dayjs from 'dayjs'
@@ -67,7 +68,7 @@ export function DayRangeInput({ value, today, onChange }: RangeProps): ReactNode
   return (
     <DatePickerInput
       type="range"
-      w={250}
+      {...filterWidth(250)}
       clearable
       allowSingleDateInRange
       styles={{ datePickerRoot: { flexWrap: 'wrap', maxWidth: '88vw' } }}

@@ -33,14 +33,18 @@ export default function SignupScreen(): ReactNode {
   const ask = site.contact ? t('askContact', { contact: site.contact }) : t('askAdministrator')
   return (
     <Card title={t(`title_${purpose}`)}>
-      {!open && <Alert>{`${t(`closed_${purpose}`)} ${ask}`}</Alert>}
+      {!open && <Alert>{t(`closed_${purpose}`) + ask}</Alert>}
       {open &&
         (ticket ? (
           <NewPassword purpose={purpose} ticket={ticket} />
         ) : (
           <CodeForm purpose={purpose} action={c('next')} onCode={verify} />
         ))}
-      {open && !ticket && <Text size="xs" c="dimmed">{`${t('noCode')} ${ask}`}</Text>}
+      {open && !ticket && (
+        <Text size="xs" c="dimmed">
+          {t('noCode') + ask}
+        </Text>
+      )}
       {purpose === 'reset' && (
         <Text size="xs" c="dimmed">
           {t('ownerReset')}

@@ -43,8 +43,9 @@ export const { useText, text } = defineText('auth', {
     'This server has no mail or SMS to send you a code with.',
   ],
   noCode: ['收不到验证码？', 'No code?'],
-  askAdministrator: ['请联系您的管理员。', 'Please ask your administrator.'],
-  askContact: ['请联系：{{contact}}', 'Please ask: {{contact}}'],
+  // These two follow a sentence, which in English takes a space.
+  askAdministrator: ['请联系您的管理员。', ' Please ask your administrator.'],
+  askContact: ['请联系：{{contact}}', ' Please ask: {{contact}}'],
   ownerReset: [
     '所有者请在服务器上运行 meetclub reset-password。',
     'The owner runs meetclub reset-password on the server instead.',

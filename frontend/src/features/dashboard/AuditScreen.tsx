@@ -5,6 +5,7 @@ import { useLanguage } from '@/i18n/language'
 import { daysIn, useFormat, useZone, wallIn } from '@/session/time'
 import { type DayRange, DayRangeInput } from '@/ui/dates'
 import { ExportButton } from '@/ui/ExportButton'
+import { filterWidth } from '@/ui/filter'
 import { PagedTable, SearchBox, useList } from '@/ui/lists'
 import { Page } from '@/ui/Page'
 import { useText } from './text'
@@ -28,7 +29,7 @@ export default function AuditScreen(): ReactNode {
       <Group gap="xs">
         <SearchBox list={list} label={t('searchAudit')} />
         <Select
-          w={170}
+          {...filterWidth(170)}
           clearable
           aria-label={t('anyKind')}
           placeholder={t('anyKind')}

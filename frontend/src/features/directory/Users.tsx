@@ -11,6 +11,7 @@ import { useMe } from '@/session/me'
 import { Permitted } from '@/session/Permitted'
 import { openDialog } from '@/ui/dialogs'
 import { ExportButton } from '@/ui/ExportButton'
+import { filterWidth } from '@/ui/filter'
 import { SearchBox, useList } from '@/ui/lists'
 import { Page } from '@/ui/Page'
 import { ImportForm } from './ImportForm'
@@ -57,7 +58,7 @@ export function Users({ title, group, actions }: Props): ReactNode {
     say: (value: Value) => string,
   ) => (
     <Select
-      w={150}
+      {...filterWidth(150)}
       clearable
       aria-label={label}
       placeholder={label}
@@ -101,7 +102,7 @@ export function Users({ title, group, actions }: Props): ReactNode {
         <SearchBox list={list} label={t('searchUsers')} />
         {!group && (
           <GroupSelect
-            w={170}
+            {...filterWidth(170)}
             aria-label={p('group')}
             placeholder={p('group')}
             value={chosenGroup}

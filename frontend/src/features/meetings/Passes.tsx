@@ -11,6 +11,7 @@ import { useFormat } from '@/session/time'
 import { copy } from '@/ui/clipboard'
 import { confirmDialog } from '@/ui/dialogs'
 import { Form } from '@/ui/Form'
+import { filterWidth } from '@/ui/filter'
 import { underField } from '@/ui/forms'
 import { PagedTable, SearchBox, useList } from '@/ui/lists'
 import { Notice } from '@/ui/Notice'
@@ -73,7 +74,7 @@ function PassList({ id, panelists }: { id: number; panelists: boolean }): ReactN
         <Group gap="xs">
           <SearchBox list={list} label={t('searchPasses')} />
           <Select
-            w={150}
+            {...filterWidth(150)}
             clearable
             aria-label={t('passStatus')}
             placeholder={t('passStatus')}

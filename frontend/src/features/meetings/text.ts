@@ -67,7 +67,7 @@ export const { useText, text } = defineText('meetings', {
   timeRequired: ['请填写开始时间', 'Please enter a time'],
   durationRule: ['时长须在 1 分钟到 24 小时之间', 'A meeting lasts from a minute to 24 hours'],
   invitees: ['参会者', 'Invitees'],
-  findAnyone: ['搜索同事或企业，或输入邮箱', 'A colleague, an enterprise or any e-mail address'],
+  findAnyone: ['搜索同事或企业，或输入邮箱', 'Name, enterprise or e-mail'],
   findColleague: ['搜索同事', 'Find a colleague'],
   wholeGroup: ['{{name}}（全体）', 'Everyone in {{name}}'],
   agenda: ['议程', 'Agenda'],

@@ -50,7 +50,7 @@ export function Identity(): ReactNode {
           <Group gap="xs">
             <PictureButton label={t('changeAvatar')} busy={avatar.isPending} onPick={avatar.mutate} />
             {me.avatar && (
-              <Button variant="subtle" color="gray" size="xs" onClick={() => avatar.mutate(undefined)}>
+              <Button variant="default" size="xs" onClick={() => avatar.mutate(undefined)}>
                 {t('removeAvatar')}
               </Button>
             )}
