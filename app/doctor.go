@@ -92,7 +92,7 @@ func (d *doctor) ports() {
 		case err == nil:
 			d.say(fine, "%s 可用", "%s is free", name)
 		case d.running:
-			d.say(fine, "%s 已占用，服务器正在运行", "%s is taken, and the server is running", name)
+			d.say(fine, "%s 已由正在运行的服务器监听", "%s is in use, as it should be while the server runs", name)
 		default:
 			d.say(broken, "%s 无法监听：%v", "%s cannot be listened on: %v", name, err)
 		}

@@ -132,10 +132,12 @@ func TestARoomFollowsChangesToItsMeeting(t *testing.T) {
 	s.Owner.Call("PATCH "+path, fields{"options": fields{"waitingRoom": true}}).OK()
 	host, seen := s.Owner.Join(live.Join{Number: number})
 	assert.Equal(t, live.WaitingRoom, seen.Seats[0].Place, "who was early does not walk in")
-	early.Send(live.Leave{})
 
 	s.Owner.Call("PATCH "+path, fields{"passcode": "fresh"}).OK()
 	assert.Equal(t, "fresh", apitest.Next[live.RoomChanged](host).Room.Passcode)
+	host.Send(live.End{})
+	apitest.Next[live.Goodbye](early)
+	assert.NotContains(t, fmt.Sprint(early.Heard()), "fresh", "who waits outside is not told")
 }
 
 func TestDeletingAMeetingEndsItInThePersonalRoom(t *testing.T) {

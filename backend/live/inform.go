@@ -31,6 +31,14 @@ func (o outlook) of(other Seat) Seat {
 	return other
 }
 
+// room keeps the way in from those outside: a new passcode may be meant to keep them there.
+func (o outlook) room(r Room) Room {
+	if !o.inside {
+		r.Passcode, r.JoinURL = "", ""
+	}
+	return r
+}
+
 // inform tells each seat the difference between what it last heard and what it may see now.
 func (s *step) inform() {
 	type change struct{ was, is Seat }
@@ -55,7 +63,7 @@ func (s *step) inform() {
 			continue
 		}
 		if roomChanged {
-			s.tell(x, RoomChanged{s.Room})
+			s.tell(x, RoomChanged{view.room(s.Room)})
 		}
 		for _, c := range changes {
 			if view.sees(c.is) {
@@ -68,7 +76,8 @@ func (s *step) inform() {
 }
 
 func (st *state) snapshot(to *seat) Snapshot {
-	snapshot, view := Snapshot{Self: to.ID, Key: to.Key, Room: st.Room, Chat: []ChatLine{}, Polls: []Poll{}, Questions: []Question{}}, to.outlook()
+	view := to.outlook()
+	snapshot := Snapshot{Self: to.ID, Key: to.Key, Room: view.room(st.Room), Chat: []ChatLine{}, Polls: []Poll{}, Questions: []Question{}}
 	for _, x := range st.Seats {
 		if view.sees(x.Seat) {
 			snapshot.Seats = append(snapshot.Seats, view.of(x.Seat))

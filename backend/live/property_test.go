@@ -62,7 +62,7 @@ func requireSound(t require.TestingT, s *stage) {
 			require.ElementsMatch(t, s.snapshot(x).Seats, s.clients[x.link-1].Seats, "a client's picture drifted")
 			require.Equal(t, s.snapshot(x).Chat, s.clients[x.link-1].Chat)
 			require.ElementsMatch(t, s.snapshot(x).Polls, s.clients[x.link-1].Polls)
-			require.Equal(t, s.Room, s.clients[x.link-1].Room)
+			require.Equal(t, s.snapshot(x).Room, s.clients[x.link-1].Room)
 		}
 	}
 	require.LessOrEqual(t, hosts, 1)

@@ -84,7 +84,7 @@ type Room struct {
 	Number    string    `json:"number"`
 	Topic     string    `json:"topic"`
 	HostName  string    `json:"hostName"`
-	Passcode  string    `json:"passcode"`
+	Passcode  string    `json:"passcode" doc:"This and the link are empty for a seat that is not inside."`
 	JoinURL   string    `json:"joinUrl"`
 	Watermark bool      `json:"watermark" doc:"Show the viewer's own name over the pictures."`
 	StartedAt time.Time `json:"startedAt"`

@@ -121,7 +121,7 @@ func (c *calendar) event(card Card, when func()) {
 		c.Text("SUMMARY", card.Topic)
 		c.Text("LOCATION", card.Link)
 		c.Line("URL", card.Link)
-		c.Text("DESCRIPTION", card.details(c.lang))
+		c.Text("DESCRIPTION", card.details(toJoin, c.lang))
 		c.Line("STATUS", cmp.Or(map[string]string{cancel: "CANCELLED"}[c.method], "CONFIRMED"))
 		if c.attendee != "" {
 			c.Line("ORGANIZER;CN="+ical.Quoted(card.Host.DisplayName), "mailto:"+c.organizer)

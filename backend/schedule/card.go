@@ -43,7 +43,11 @@ func CardOf(tx *store.Tx, m *meeting.Meeting, origin string) (Card, error) {
 
 // Invitation is text that reads well pasted into a chat.
 func (c Card) Invitation(lang fault.Language, now time.Time) string {
-	return c.message(c.headline(invited), c.Nearest(now), lang) + "\n\n" + c.details(lang)
+	lead := toJoin
+	if c.Webinar.Registration.On {
+		lead = fault.Say("点击链接报名：", "Open this link to register:")
+	}
+	return c.message(c.headline(invited), c.Nearest(now), lang) + "\n\n" + c.details(lead, lang)
 }
 
 func (c Card) headline(what announcement) fault.Text {
@@ -75,11 +79,13 @@ func when(o meeting.Occurrence) fault.Text {
 		o.Start.Format("Monday 2 January 2006,")+hours+" ("+zone+")")
 }
 
+var toJoin = fault.Say("点击链接入会：", "Open this link to join:")
+
 // details is how to get in, and the agenda.
-func (c Card) details(lang fault.Language) string {
+func (c Card) details(lead fault.Text, lang fault.Language) string {
 	n := len(c.Number)
 	lines := []string{
-		fault.Say("点击链接入会：", "Open this link to join:").In(lang), c.Link, "",
+		lead.In(lang), c.Link, "",
 		fault.Say("会议号：", "Meeting number: ").In(lang) + c.Number[:3] + " " + c.Number[3:n-4] + " " + c.Number[n-4:],
 	}
 	if c.Passcode != "" {

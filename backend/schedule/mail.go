@@ -142,7 +142,7 @@ func (p *Planner) announce(what announcement, card Card, only *meeting.Occurrenc
 		}
 		mail := notify.Mail{SenderName: system.Title(lang), To: address, Subject: what.subject.In(lang) + card.Topic, Text: card.message(headline, date, lang)}
 		if what.method == request {
-			mail.Text += "\n\n" + card.details(lang)
+			mail.Text += "\n\n" + card.details(toJoin, lang)
 		}
 		if what.method != "" {
 			c := &calendar{method: what.method, lang: lang, now: p.Now, organizer: cmp.Or(card.Host.Email, system.Mail.From), attendee: address, only: only}

@@ -89,7 +89,7 @@ func TestWhatIsRefusedIsLeftUntouched(t *testing.T) {
 	file, bad, fresh := filepath.Join(scratch, "backup"), filepath.Join(scratch, "bad"), filepath.Join(scratch, "fresh")
 	require.NoError(t, server.Backup(t.Context(), s.Config.Data, file, false))
 	assert.ErrorContains(t, server.Backup(t.Context(), s.Config.Data, filepath.Join(s.Config.Data, store.FileName), false), "no backup to replace")
-	assert.ErrorContains(t, server.Backup(t.Context(), fresh, file, false), "no MeetClub data folder")
+	assert.ErrorContains(t, server.Backup(t.Context(), fresh, file, false), "not a MeetClub data folder")
 	assert.ErrorIs(t, server.Restore(t.Context(), s.Config.Data, file), store.ErrInUse)
 	assert.ErrorIs(t, server.Restore(t.Context(), scratch, file), backup.ErrNotEmpty)
 	s.Owner.Call("GET /users/me").OK()

@@ -19,7 +19,7 @@ import (
 
 func requireDataFolder(data string) error {
 	if _, err := os.Stat(filepath.Join(data, store.FileName)); err != nil {
-		return fmt.Errorf("%s is no MeetClub data folder: %w", data, err)
+		return fmt.Errorf("%s is not a MeetClub data folder: %w", data, err)
 	}
 	return nil
 }

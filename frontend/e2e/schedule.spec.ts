@@ -60,6 +60,14 @@ test('a series is scheduled from the calendar, one date is moved and one deleted
 
   const ann = await visit('/meeting', { token: await server.token(colleague.email), timezoneId: 'UTC' })
   await expect(ann.getByRole('article', { name: 'Stand-up' })).toContainText(/07:30.*hosted by owner/)
+
+  await ann.getByRole('tab', { name: 'Personal Meeting Room' }).click()
+  await button(ann, 'Edit').click()
+  await field(ann, 'Passcode').fill('fresh')
+  await ann.keyboard.press('Escape')
+  await dialog(ann, 'Discard changes').getByRole('button', { name: 'Cancel' }).click()
+  await button(ann, 'Save').click()
+  await expect(ann.getByRole('tabpanel')).toContainText('Passcode: fresh')
 })
 
 test('a call rings, is declined, and is accepted', async ({ server, visit }) => {

@@ -3551,6 +3551,7 @@ export interface components {
             hostName: string;
             joinUrl: string;
             number: string;
+            /** @description This and the link are empty for a seat that is not inside. */
             passcode: string;
             recording: components["schemas"]["Recording"];
             /** Format: date-time */

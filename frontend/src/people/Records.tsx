@@ -46,7 +46,7 @@ export function Records({ meeting }: { meeting?: number }): ReactNode {
   return (
     <>
       <Group gap="xs">
-        <SearchBox list={list} label={t('searchRecords')} />
+        <SearchBox list={list} label={t(meeting ? 'searchPeople' : 'searchRecords')} />
         <Select
           {...filterWidth(160)}
           clearable
@@ -60,6 +60,11 @@ export function Records({ meeting }: { meeting?: number }): ReactNode {
         <Switch label={t('merged')} checked={merged} onChange={() => setMerged(!merged)} />
         <ExportButton ml="auto" save={save} />
       </Group>
+      {meeting && (
+        <Text size="xs" c="dimmed">
+          {t('reportHolds')}
+        </Text>
+      )}
       <PagedTable
         list={list}
         minWidth={meeting ? 900 : 1060}

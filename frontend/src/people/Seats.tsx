@@ -1,4 +1,4 @@
-import { Group, Paper, Progress, SimpleGrid, Text } from '@mantine/core'
+import { Flex, Paper, Progress, SimpleGrid, Text } from '@mantine/core'
 import type { ReactNode } from 'react'
 import type { Schemas } from '@/api/types'
 import { useText } from './text'
@@ -15,14 +15,14 @@ export function Seats({ seats }: { seats: Schemas['SeatCount'][] }): ReactNode {
     <SimpleGrid cols={3} spacing={{ base: 'xs', sm: 'md' }}>
       {seats.map(({ userType, used, available }) => (
         <Paper key={userType} withBorder p={{ base: 'xs', sm: 'md' }}>
-          <Group justify="space-between" gap={0}>
+          <Flex justify="space-between" direction={{ base: 'column', sm: 'row' }}>
             <Text size="sm" fw={500}>
               {t(`type_${userType}`)}
             </Text>
             <Text size="sm" c="dimmed">
               {t('seatsUsed', { used })}
             </Text>
-          </Group>
+          </Flex>
           <Progress
             my={8}
             size="sm"

@@ -25,7 +25,12 @@ export const { useText, text } = defineText('people', {
   seatsFree: ['剩余 {{free}} 个席位', '{{free}} available'],
   unlimited: ['席位不限', 'No limit'],
 
-  searchRecords: ['搜索会议、姓名或完整手机号', 'Meeting, name or whole phone'],
+  searchPeople: ['搜索姓名或完整手机号', 'Name or full phone number'],
+  reportHolds: [
+    '导出的报告还包含投票结果；网络研讨会另有报名、缺席名单和问答。',
+    'The export also holds the polls, and for a webinar its registrants, no-shows and questions.',
+  ],
+  searchRecords: ['搜索会议、姓名或完整手机号', 'Meeting, name or full phone number'],
   identity: ['认证方式', 'Identity'],
   identity_account: ['账号登录', 'Account'],
   identity_sms: ['短信验证', 'SMS code'],

@@ -2,6 +2,8 @@ import { Modal, type ModalProps } from '@mantine/core'
 import { useWindowEvent } from '@mantine/hooks'
 import { type ReactNode, type SyntheticEvent, useEffect, useId, useRef, useState } from 'react'
 import { useCommon } from '@/i18n/common'
+import { confirmDialog } from './dialogs'
+import { text } from './text'
 
 /** The dialogs on screen, the top one first. */
 let stack: string[] = []
@@ -11,7 +13,7 @@ const choice = '[role="option"], .mantine-DatePickerInput-day'
 
 /**
  * A modal that is open for as long as it is mounted, so that its form starts afresh each time.
- * Escape closes only the top one, and not once its form has been edited.
+ * Escape closes only the top one, and asks first once its form has been edited.
  */
 export function Dialog(props: Omit<ModalProps, 'opened'>): ReactNode {
   const c = useCommon()
@@ -26,16 +28,18 @@ export function Dialog(props: Omit<ModalProps, 'opened'>): ReactNode {
     }
   }, [id])
 
-  const onKey = (event: KeyboardEvent) => {
+  const onKey = async (event: KeyboardEvent) => {
     if (event.key !== 'Escape' || event.isComposing || event.defaultPrevented || stack[0] !== id) return
-    if (edited.current || within(event, '[data-mantine-stop-propagation="true"]')) return // an open list takes it
+    if (within(event, '[data-mantine-stop-propagation="true"]')) return // an open list takes it
     event.preventDefault() // the dialog below may be on top by the time that it hears this key
-    props.onClose()
+    const loses = edited.current && document.getElementById(`${id}-body`)?.querySelector('form')
+    if (!loses || (await confirmDialog(text('discard'), text('discardQuestion'), text('discard')))) props.onClose()
   }
   useWindowEvent('keydown', onKey, { capture: true })
 
   return (
     <Modal
+      id={id}
       opened
       centered
       closeOnClickOutside={false}

@@ -4,6 +4,7 @@ import { createRoot, type Root } from 'react-dom/client'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import './Dialog'
 import { alertDialog, Dialogs, dismissDialogs, openDialog } from './dialogs'
+import { text } from './text'
 
 let root: Root
 beforeEach(async () => {
@@ -41,8 +42,8 @@ test('Escape closes only the top dialog', async () => {
 })
 
 test.each([
-  ['input', 'input', ['Form']],
-  ['click', '[role="option"]', ['Form']],
+  ['input', 'input', ['Form', text('discard')]],
+  ['click', '[role="option"]', ['Form', text('discard')]],
   ['click', 'input', []],
 ])('after %s on %s, Escape leaves %j', async (type, selector, left) => {
   await open(

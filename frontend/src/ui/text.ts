@@ -1,6 +1,8 @@
 import { defineText } from '@/i18n/define'
 
 export const { useText, text } = defineText('ui', {
+  discard: ['放弃修改', 'Discard changes'],
+  discardQuestion: ['已填写的内容还没有保存。', 'What you have entered is not saved.'],
   city_Shanghai: ['北京 上海', 'Beijing'],
   city_Hong_Kong: ['香港', 'Hong Kong'],
   city_Taipei: ['台北', 'Taipei'],

@@ -36,7 +36,7 @@ export default function SetupScreen(): ReactNode {
     },
   })
 
-  if (!site.setupNeeded || !token) {
+  if (setUp.isIdle && (!site.setupNeeded || !token)) {
     return (
       <Card title={t('setUp')}>
         <Alert>{t(site.setupNeeded ? 'notSetUp' : 'alreadySetUp')}</Alert>

@@ -35,7 +35,7 @@ export function MeetingForm({ draft, source, editing, personalRoom, policy, done
   const c = useCommon()
   const form = useForm<Draft>({
     initialValues: draft,
-    validate: { topic: isNotEmpty(c('required')), when: whenProblem },
+    validate: { topic: isNotEmpty(c('required')), when: source?.personal ? undefined : whenProblem }, // it has no time
   })
   const { values } = form
   const webinar = values.kind === 'webinar'

@@ -79,7 +79,7 @@ export function RepeatFields({ value, onChange, series, hasCustom }: Props): Rea
         >
           <Group gap={6}>
             {weekdays.map((weekday) => (
-              <Chip key={weekday} value={weekday} size="xs">
+              <Chip key={weekday} value={weekday} size="xs" styles={{ label: { paddingInline: 10 } }}>
                 {t(`weekday_${weekday}`)}
               </Chip>
             ))}

@@ -14,6 +14,7 @@ import { PublicPage } from '@/session/PublicPage'
 import { useCodeField } from '@/session/useCodeField'
 import { Form } from '@/ui/Form'
 import { groupNumber } from '@/ui/meetingNumber'
+import { PasscodeField } from './PasscodeField'
 import { type Claim, type Preview, previewMeeting } from './preview'
 import { useText } from './text'
 
@@ -120,9 +121,7 @@ export function Doorstep({ found, claim, devices, onJoin }: Props): ReactNode {
               autoComplete="name"
               {...form.getInputProps('name')}
             />
-            {passcodeNeeded && (
-              <TextInput name="passcode" label={t('passcode')} autoComplete="off" {...form.getInputProps('passcode')} />
-            )}
+            {passcodeNeeded && <PasscodeField name="passcode" {...form.getInputProps('passcode')} />}
             {realNames !== 'none' && (
               <>
                 <TextInput name="realName" label={t('realName')} maxLength={64} {...form.getInputProps('realName')} />

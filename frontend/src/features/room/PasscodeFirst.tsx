@@ -1,4 +1,4 @@
-import { Button, Paper, Text, TextInput, Title } from '@mantine/core'
+import { Button, Paper, Text, Title } from '@mantine/core'
 import { useMutation } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { useSearchParams } from 'react-router'
@@ -7,6 +7,7 @@ import { useCommon } from '@/i18n/common'
 import { PublicPage } from '@/session/PublicPage'
 import { Form } from '@/ui/Form'
 import { groupNumber } from '@/ui/meetingNumber'
+import { PasscodeField } from './PasscodeField'
 import { previewMeeting } from './preview'
 import { useText } from './text'
 
@@ -32,10 +33,8 @@ export function PasscodeFirst({ number }: { number: string }): ReactNode {
               {t('numberIs', { number: groupNumber(number) })}
             </Text>
           </div>
-          <TextInput
-            label={t('passcode')}
+          <PasscodeField
             autoFocus
-            autoComplete="off"
             error={error && detailOf(error)}
             value={passcode}
             onChange={(event) => setPasscode(event.currentTarget.value)}

@@ -5,6 +5,7 @@ export const { useText, text } = defineText('room', {
   yourName: ['您的名称', 'Your name'],
   nameRequired: ['请输入您的名称', 'Please enter your name'],
   passcode: ['入会密码', 'Passcode'],
+  stalePasscode: ['链接中的密码已失效，请向主持人索取', 'The one in your link no longer works; ask the host'],
   passcodeRequired: ['请输入入会密码', 'Please enter the passcode'],
   realName: ['真实姓名', 'Real name'],
   realNameAbout: [
@@ -208,10 +209,7 @@ export const { useText, text } = defineText('room', {
   register: ['报名', 'Register'],
   registered: ['报名成功', 'You are registered'],
   awaitingApproval: ['等待主持人审核', 'Waiting for the host’s approval'],
-  keepYourLink: [
-    '这是您的专属链接，请妥善保存，不要转发。',
-    'This is your personal link. Keep it, and do not pass it on.',
-  ],
+  keepYourLink: ['这是您的专属链接，请保存好，勿转发。', 'This is your personal link. Keep it, and do not pass it on.'],
   linkMailed: ['链接也已发送至 {{email}}。', 'It is also on its way to {{email}}.'],
   linkWillBeMailed: ['审核结果将发送至 {{email}}。', 'The host’s decision goes to {{email}}.'],
   openYourLink: ['打开专属链接', 'Open my link'],
@@ -331,7 +329,7 @@ export const { useText, text } = defineText('room', {
   bitrate: ['码率', 'Bitrate'],
   loss: ['丢包', 'Loss'],
   picture: ['分辨率', 'Picture'],
-  frameRate: ['帧率', 'Frames a second'],
+  frameRate: ['帧率', 'Frame rate'],
   mediaBlocked: [
     '声音和画面无法连通。请让网络管理员放行到服务器的任一端口：{{ports}}。',
     'Sound and pictures are not getting through. Ask whoever runs your network to open one of these ports to the server: {{ports}}.',
