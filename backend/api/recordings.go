@@ -111,7 +111,7 @@ type space struct {
 
 func spaceOf(tx *store.Tx, user *account.User) (space, error) {
 	used, usedErr := recording.Used(tx, user.ID)
-	policy, policyErr := settings.PolicyOf(tx, user)
+	policy, policyErr := settings.ChainOf(user.GroupID, user.ID).Resolve(tx)
 	return space{used, policy.Quota()}, errors.Join(usedErr, policyErr)
 }
 

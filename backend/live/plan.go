@@ -33,7 +33,7 @@ func planOf(tx *store.Tx, m *meeting.Meeting, origin string, now time.Time) (pla
 		return plan{}, nil, err
 	}
 	capacity, capacityErr := account.CapacityOf(tx, host, now)
-	policy, policyErr := settings.PolicyOf(tx, host)
+	policy, policyErr := settings.ChainOf(host.GroupID, host.ID).Resolve(tx)
 	policy.Bind(m.Options.Switches())
 	locks := map[string]bool{}
 	for _, setting := range policy {

@@ -69,7 +69,7 @@ func allowanceOf(tx *store.Tx, user store.ID) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	policy, err := settings.PolicyOf(tx, owner)
+	policy, err := settings.ChainOf(owner.GroupID, owner.ID).Resolve(tx)
 	if err != nil || policy.Quota() == 0 {
 		return math.MaxInt64, err
 	}

@@ -35,7 +35,7 @@ func CardOf(tx *store.Tx, m *meeting.Meeting, origin string) (Card, error) {
 	}
 	card := Card{Meeting: *m, RoomID: room.ID, Host: host, Link: room.JoinURL(origin)}
 	card.Number, card.Passcode, card.Options = room.Number, room.Passcode, room.Options
-	policy, err := settings.PolicyOf(tx, host)
+	policy, err := settings.ChainOf(host.GroupID, host.ID).Resolve(tx)
 	policy.Bind(card.Options.Switches())
 	card.Options.AutoRecord = policy.Recorded(card.Options.AutoRecord)
 	return card, err

@@ -56,7 +56,7 @@ func (p *Planner) own(id store.ID) (*meeting.Meeting, error) {
 }
 
 func (p *Planner) policy() (settings.Policy, error) {
-	return settings.PolicyOf(p.Tx, p.User)
+	return settings.ChainOf(p.User.GroupID, p.User.ID).Resolve(p.Tx)
 }
 
 // Create schedules a meeting. With no start it is an instant one.

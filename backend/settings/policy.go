@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"meetclub/backend/account"
 	"meetclub/backend/fault"
 	"meetclub/backend/store"
 )
@@ -198,11 +197,6 @@ func (p Policy) Recorded(wanted string) string {
 
 // Refusal is the error for going against a locked setting.
 func (s Setting) Refusal() error { return ErrLocked.With("policy", s.Name).With("by", s.LockedBy) }
-
-// PolicyOf is what holds for a user's meetings.
-func PolicyOf(tx *store.Tx, user *account.User) (Policy, error) {
-	return ChainOf(user.GroupID, user.ID).Resolve(tx)
-}
 
 // Resolve lets the highest lock win, and otherwise the nearest value.
 func (c Chain) Resolve(tx *store.Tx) (Policy, error) {

@@ -23,7 +23,7 @@ func KeptUntil(tx *store.Tx, r *recording.Recording) (time.Time, error) {
 	if owner == nil { // deleted while it was recording
 		return r.StartedAt, err
 	}
-	policy, err := settings.PolicyOf(tx, owner)
+	policy, err := settings.ChainOf(owner.GroupID, owner.ID).Resolve(tx)
 	days := policy.Of(settings.RecordingDays).Number()
 	if days == 0 {
 		return time.Time{}, err
