@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"crypto/rand"
+	"net/url"
 
 	"meetclub/backend/account"
 	"meetclub/backend/fault"
@@ -48,6 +49,9 @@ func (a *API) downloadCalendar(c *call, in *byID) (string, []byte, error) {
 	card, err := a.card(c, in.ID)
 	if err != nil {
 		return "", nil, err
+	}
+	if link, err := url.Parse(card.Link); err == nil && onLoopback(link.Hostname()) && a.Reach.LANURL != "" { // the file is for others
+		card.Link = a.Reach.LANURL + link.RequestURI()
 	}
 	return "meeting-" + card.Number + ".ics", schedule.Calendar("", []schedule.Card{card}, c.Language, c.Now), nil
 }

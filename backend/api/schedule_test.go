@@ -13,6 +13,7 @@ import (
 
 	"meetclub/backend/apitest"
 	"meetclub/backend/live"
+	"meetclub/backend/server"
 )
 
 func ids(values ...string) (numbers []json.Number) {
@@ -226,4 +227,11 @@ func TestAGroupsAdministratorCannotRaiseItsQuota(t *testing.T) {
 	s.Owner.Call("PUT "+path, fields{"key": "recordingQuota", "value": "1"}).Into(new([]any))
 	ann.Call("PUT "+path, fields{"key": "recordingQuota", "value": "500"}).Refused(401, "A0301")
 	assert.NotContains(t, string(ann.Call("GET "+path).Body), "recordingQuota")
+}
+
+func TestACalendarFileMadeOnTheServerLeadsColleaguesThere(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t, func(c *server.Config) { c.HTTPS = "127.0.0.1:0" })
+	path := "/meetings/" + s.Owner.Call("POST /meetings", mondays).Text("id")
+	assert.Contains(t, property(events(t, string(s.Owner.Call("GET "+path+"/calendar.ics").Body))[0], "URL"), s.SecureURL+"/j/")
 }

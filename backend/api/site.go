@@ -93,12 +93,14 @@ func (a *API) secureURL(r *http.Request) string {
 		return domain
 	case a.Reach.HTTPSPort == "":
 		return ""
-	case host == "localhost" || net.ParseIP(host).IsLoopback():
+	case onLoopback(host):
 		return a.Reach.LANURL
 	default:
 		return "https://" + net.JoinHostPort(host, a.Reach.HTTPSPort)
 	}
 }
+
+func onLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
 func (a *API) downloadRoot(w http.ResponseWriter, r *http.Request) {
 	if a.Reach.Root == nil {

@@ -1,17 +1,20 @@
 import type { Handler } from '@/api/client'
+import { toast } from './toast'
 
 interface Form {
   getInputNode(path: string): HTMLElement | null
   setFieldError(path: string, error: string): void
 }
 
-/** Shows an error that names one of the form's fields under that field. */
+/** Shows an error that names a field under that field. Its path means nothing to people, so it is never shown. */
 export function underField(form: Form): Handler {
   return ({ field, detail }) => {
-    const input = field && form.getInputNode(field)
-    if (!input) return false
-    form.setFieldError(field, detail)
-    input.focus()
+    if (!field) return false
+    const path = field.replace(/\[(\d+)]/g, '.$1')
+    const input = form.getInputNode(path)
+    if (input) form.setFieldError(path, detail)
+    else toast.error(detail)
+    input?.focus()
     return true
   }
 }

@@ -1,5 +1,5 @@
 import { Button, NumberInput, SimpleGrid, Text } from '@mantine/core'
-import { useForm } from '@mantine/form'
+import { isNotEmpty, useForm } from '@mantine/form'
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { api, call, inline } from '@/api/client'
@@ -11,6 +11,7 @@ import { PolicyPanel } from '@/policy/PolicyPanel'
 import { useChange } from '@/session/change'
 import { loadMe } from '@/session/me'
 import { Form } from '@/ui/Form'
+import { underField } from '@/ui/forms'
 import { Loaded } from '@/ui/Loaded'
 import { Page, Panel } from '@/ui/Page'
 import { useText } from './text'
@@ -36,11 +37,12 @@ function TypesForm({ types }: Schemas['AccountTerms']): ReactNode {
   const p = usePeopleText()
   const form = useForm({
     initialValues: { types: types.map((type) => ({ ...type, seats: type.seats === unlimited ? '' : type.seats })) },
+    validate: { types: { meetingCapacity: isNotEmpty(c('required')), webinarCapacity: isNotEmpty(c('required')) } },
   })
   const save = useChange(
     (values: typeof form.values) => {
       const types = values.types.map((type) => ({ ...type, seats: type.seats === '' ? unlimited : Number(type.seats) }))
-      return call(api.PUT('/account/types', { body: { types } }))
+      return call(api.PUT('/account/types', { body: { types } }), underField(form))
     },
     { after: loadMe },
   )
