@@ -35,7 +35,7 @@ func (r *Rooms) Check(ctx context.Context, address string, paths int) (tickets [
 		case <-r.ctx.Done():
 		case <-time.After(checkLife):
 		}
-		(&errands{log: r.Log}).attempt(room.Close)
+		closeMedia(room, r.Log)
 	})
 	for range paths {
 		ticket, err := room.Admit(ctx, media.PeerID(rand.Text()), media.Grant{})

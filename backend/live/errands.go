@@ -49,21 +49,28 @@ func (e *errands) run() {
 		e.queue = nil
 		e.mu.Unlock()
 		for _, errand := range queue {
-			e.attempt(func(ctx context.Context) error { return e.perform(ctx, errand) })
+			if err := attempt(func(ctx context.Context) error { return e.perform(ctx, errand) }); err != nil {
+				e.log.Error("the media engine or the recorder failed", "error", err)
+			}
 		}
 	}
 	e.pause()
 	for _, room := range e.media {
-		e.attempt(room.Close)
+		closeMedia(room, e.log)
 	}
 }
 
-func (e *errands) attempt(call func(context.Context) error) {
+// closeMedia fails for a room whose node has died, and taken it along.
+func closeMedia(room media.Room, log *slog.Logger) {
+	if err := attempt(room.Close); err != nil {
+		log.Warn("the media engine did not confirm the end of a room", "error", err)
+	}
+}
+
+func attempt(call func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), errandTimeout)
 	defer cancel()
-	if err := call(ctx); err != nil {
-		e.log.Error("the media engine or the recorder failed", "error", err)
-	}
+	return call(ctx)
 }
 
 func (e *errands) perform(ctx context.Context, errand effect) error {
