@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"net/http"
 	"regexp"
@@ -84,7 +85,11 @@ func soak(b *bench) {
 		read := func(path, label string) float64 {
 			return server.number(regexp.MustCompile(`(?m)^` + label + ` (\S+)`).FindStringSubmatch(string(metrics.Call("GET /" + path).Body))[1])
 		}
-		return read("/metrics", "go_goroutines"), read("/debug/pprof/heap?gc=1&debug=1", "# HeapAlloc =") / (1 << 20)
+		goroutines = math.Inf(1)
+		for range 5 { // the asking starts some of its own, and a scrape of /metrics several
+			goroutines = min(goroutines, read("/debug/pprof/goroutine?debug=1", "goroutine profile: total"))
+		}
+		return goroutines, read("/debug/pprof/heap?gc=1&debug=1", "# HeapAlloc =") / (1 << 20)
 	}
 	cycle() // what is made once, on first use, is no leak
 	goroutines, megabytes := atRest()
