@@ -47,7 +47,9 @@ type Reply struct {
 }
 
 var transport = &http.Client{
-	Transport:     &http.Transport{DisableKeepAlives: true}, // an idle connection would look like a leak
+	// An idle connection would look like a leak. DisableKeepAlives would tell the server so, and
+	// it would then reset the connection under a body that it has refused and we are still writing.
+	Transport:     &http.Transport{MaxIdleConnsPerHost: -1},
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
