@@ -24,7 +24,7 @@ const test = base.extend<{ office: Office }>({
     const [{ number }, token] = [await server.asOwner('POST /meetings', { topic: 'Far away' }), await server.token()]
     const near = await Host.start()
     const far = await Host.start(near)
-    near.cable(far)
+    await near.cable(far)
     for (const [i, host] of [near, far].entries())
       host.run(
         `ip addr add 10.9.0.${i + 1}/24 dev wire; ip addr add fd09::${i + 1}/64 dev wire nodad; ip route add default via 10.9.0.${2 - i}`,

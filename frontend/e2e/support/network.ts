@@ -1,6 +1,7 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { writeFileSync } from 'node:fs'
+import { expect } from '@playwright/test'
 import { findChromium } from './browsers'
 
 /** A computer: a network namespace, inside a user namespace so that it needs no root. */
@@ -30,9 +31,13 @@ export class Host {
     execFileSync(command, [...args, 'sh', '-ec', script], { env: { PATH: `${process.env.PATH}:/usr/sbin:/sbin` } })
   }
 
-  cable(to: Host) {
-    this.run(`ip link add wire type veth peer name wire netns ${to.holder.pid}; ip link set wire up`)
-    to.run('ip link set wire up')
+  /** Returns once nothing more will change by itself: Chromium drops its requests when a link or an address comes up. */
+  async cable(to: Host) {
+    this.run(`ip link add wire type veth peer name wire netns ${to.holder.pid}`)
+    for (const [i, end] of [this, to].entries())
+      end.run(`ip link set wire addrgenmode none; ip link set wire up; ip addr add fe80::${i + 1}/64 dev wire nodad`)
+    for (const end of [this, to])
+      await expect(() => end.run('ip link show wire | grep -q "state UP"')).toPass({ intervals: [50] })
   }
 
   /** Replaces the rules for what arrives. */
