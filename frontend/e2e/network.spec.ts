@@ -68,7 +68,7 @@ test('a guest gets through ever stricter firewalls, and is told which port to op
   office: { near, far, serve, open, path },
 }) => {
   const site = 'https://10.9.0.1'
-  await serve('--https :443 --media :7882')
+  await serve('--https :443 --media :7882 --turn off') // ICE keeps the first path that works, which may be the relay
   const host = await join(await open(near, site + path))
   near.firewall('meta l4proto udp drop')
   const ann = await join(await open(far, site + path), 'Ann')
@@ -76,6 +76,7 @@ test('a guest gets through ever stricter firewalls, and is told which port to op
   await expectPath(ann, 'Direct, over TCP')
 
   near.firewall('tcp dport 443 accept', 'meta l4proto { tcp, udp } drop')
+  await serve('--https :443 --media :7882')
   await expectPath(ann, 'Through the TURN relay')
   await allMeet({ owner: host, Ann: ann })
   const check = await open(far, `${site}/check`)

@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process'
+import { createSocket } from 'node:dgram'
 import { once } from 'node:events'
 import { type AddressInfo, createServer } from 'node:net'
 import { fileURLToPath } from 'node:url'
@@ -8,12 +9,17 @@ const binary = fileURLToPath(new URL('../../../build/bin/meetclub', import.meta.
 
 export const owner = { email: 'owner@example.com', password: 'Lantern-river-42' }
 
-export async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1')
-  await once(probe, 'listening')
-  const { port } = probe.address() as AddressInfo
-  await once(probe.close(), 'close')
-  return port
+/** For TCP and UDP alike. */
+export async function freePort(): Promise<number> {
+  const [tcp, udp] = [createServer().listen(0, '127.0.0.1'), createSocket('udp4')]
+  await once(tcp, 'listening')
+  const { port } = tcp.address() as AddressInfo
+  const taken = await once(udp.bind(port, '127.0.0.1'), 'listening').then(
+    () => false,
+    () => true,
+  )
+  await Promise.all([once(tcp.close(), 'close'), once(udp.close(), 'close')])
+  return taken ? freePort() : port
 }
 
 /** The built binary on loopback, with a data folder of its own. */
