@@ -25,6 +25,7 @@ var Migrations = []store.Migration{
 		return errors.Join(account.Users.Rebuild(tx), attendance.Records.Rebuild(tx), meeting.Meetings.Rebuild(tx))
 	},
 	toFormat4,
+	toFormat5,
 }
 
 // toFormat4 records which role set each restriction and which user fields come from LDAP, rebuilds every digest with
@@ -43,3 +44,6 @@ func toFormat4(tx *store.Tx) error {
 		schedule.Upgrade(tx),
 	)
 }
+
+// toFormat5 changes no record. It keeps a release that would ignore the security settings from opening the folder.
+func toFormat5(*store.Tx) error { return nil }

@@ -62,7 +62,7 @@ type site struct {
 }
 
 // features are named for the screens that need them.
-var features = []string{"materials", "preparedPolls", "departments", "identities"}
+var features = []string{"materials", "preparedPolls", "departments", "identities", "security"}
 
 func (h *Handlers) readSite(c *rest.Call, _ *rest.None) (site, error) {
 	system, err := store.Read(h.DB, settings.Stored.Get)

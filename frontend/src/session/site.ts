@@ -19,7 +19,7 @@ export function useSite(): Site {
 }
 
 /** Whether the server is recent enough for a screen. The desktop app carries its own console, so it may not be. */
-export function serverHas(feature: 'materials' | 'preparedPolls' | 'departments' | 'identities'): boolean {
+export function serverHas(feature: 'materials' | 'preparedPolls' | 'departments' | 'identities' | 'security'): boolean {
   return queryClient.getQueryData(siteQuery.queryKey)?.features?.includes(feature) ?? false
 }
 
