@@ -14,7 +14,8 @@ func resetPasswordCommand() *cobra.Command {
 		Use:   "reset-password [EMAIL or PHONE]",
 		Short: "Give the owner, or another account, a temporary password",
 		Long: "Give the owner, or the account with that address, a temporary password. This also\n" +
-			"lifts its lock and its two-step verification. The server may be running.",
+			"lifts its lock, and removes its two-step verification and passkeys. For an hour the owner\n" +
+			"may then work from any network. The server may be running.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			recovered, err := server.ResetPassword(*data, strings.Join(args, ""))

@@ -240,7 +240,22 @@ var routeTable = map[string]struct {
 	"PUT /settings/feishu":                   {admin, noData},
 	"POST /settings/feishu/test":             {admin, noData},
 
+	"PUT /settings/security":        {admin, noData},
+	"GET /security":                 {admin, noData},
+	"POST /security/preset":         {admin, noData},
+	"GET /profile/passkeys":         {member, noData},
+	"POST /profile/passkeys/begin":  {member, noData},
+	"POST /profile/passkeys":        {member, noData},
+	"DELETE /profile/passkeys/{id}": {member, noData},
+	"POST /auth/passkey/begin":      {anyone, noData},
+	"POST /auth/passkey/finish":     {anyone, noData},
+
 	"POST /users/{id}/makeOwner": {owner, noData},
+}
+
+// An auditor may call these, and whatever a member may.
+var auditorRoutes = []string{
+	"GET /audit/page", "GET /audit/_export", "GET /joinedUsers/page", "GET /joinedUsers/_export", "GET /joinedUsers/departments", "GET /security",
 }
 
 func TestTheTableHasEveryRoute(t *testing.T) {
@@ -264,10 +279,12 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 	_, clients[member] = addAndSignIn(s, "member", fields{"groupId": east})
 	_, clients[lead] = addAndSignIn(s, "lead", fields{"groupId": east, "role": "10"})
 	_, clients[admin] = addAndSignIn(s, "admin", fields{"role": "1"})
+	_, auditor := addAndSignIn(s, "auditor", fields{"role": "3"})
 	_, newcomer := addAndSignIn(s, "newcomer", fields{"role": "1", "mustChangePassword": true})
 
-	const logout = "POST /auth/logout"
-	routes := append(slices.DeleteFunc(slices.Sorted(maps.Keys(routeTable)), func(route string) bool { return route == logout }), logout)
+	// These two come last, because they take rights away from their callers.
+	const preset, logout = "POST /security/preset", "POST /auth/logout"
+	routes := append(slices.DeleteFunc(slices.Sorted(maps.Keys(routeTable)), func(route string) bool { return route == preset || route == logout }), preset, logout)
 	for _, route := range routes {
 		least, pattern := routeTable[route].least, strings.NewReplacer("{id}", "999", "{occurrenceId}", "x").Replace(route)
 		for role, client := range clients {
@@ -280,6 +297,9 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 				reply.Refused(401, "A0301")
 			}
 		}
+		refused := least > member && !slices.Contains(auditorRoutes, route)
+		assert.Equal(t, refused, slices.Contains([]string{"forbidden", "second_factor_needed"}, auditor.Call(pattern).Reason), "%s as an auditor", route)
+
 		early := least == anyone || slices.Contains([]string{logout, "GET /users/me", "POST /profile/savepwd"}, route)
 		assert.Equal(t, !early, newcomer.Call(pattern).Reason == "password_change_needed", route)
 	}

@@ -2,6 +2,7 @@ package server
 
 import (
 	"fmt"
+	"meetclub/backend/base/normalize"
 	"net/http"
 	"net/netip"
 	"slices"
@@ -11,17 +12,10 @@ import (
 // trustedProxies are the reverse proxies whose X-Forwarded-For header is believed.
 type trustedProxies []netip.Prefix
 
-func parseProxies(texts []string) (trusted trustedProxies, err error) {
-	for _, text := range texts {
-		text = strings.TrimSpace(text)
-		network, err := netip.ParsePrefix(text)
-		if one, bad := netip.ParseAddr(text); bad == nil {
-			network, err = one.Prefix(one.BitLen())
-		}
-		if err != nil {
-			return nil, fmt.Errorf("--trusted-proxies: %q is no address, and no network such as 10.0.0.0/8", text)
-		}
-		trusted = append(trusted, network)
+func parseProxies(texts []string) (trustedProxies, error) {
+	trusted, err := normalize.Networks(strings.Join(texts, ","))
+	if err != nil {
+		return nil, fmt.Errorf("--trusted-proxies: %w", err)
 	}
 	return trusted, nil
 }

@@ -116,6 +116,7 @@ func (s *Server) assemble(config Config) (err error) {
 		s.onClose(stop)
 	}
 	s.startJob(config.Log, "sign-in", jobInterval, signIn.Maintain)
+	s.startJob(config.Log, "dormant accounts", time.Hour, signIn.DisableDormant)
 	s.startJob(config.Log, "retention of records", jobInterval, prune(db))
 	dispatcher := &webhook.Dispatcher{DB: db, Failed: func(err error) { config.Log.Warn("a webhook failed", "error", err) }}
 	s.onClose(func() error {

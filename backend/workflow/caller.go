@@ -33,6 +33,14 @@ func (c Caller) Require(role account.Role) error {
 	return nil
 }
 
+// RequireRecords returns [fault.ErrForbidden] unless the caller is an administrator or an auditor.
+func (c Caller) RequireRecords() error {
+	if c.User == nil || !c.User.Role.ReadsRecords() {
+		return fault.ErrForbidden
+	}
+	return nil
+}
+
 // SetIfGiven applies one field of a partial change, in which nil means "leave it as it is".
 func SetIfGiven[T any](field, given *T) {
 	if given != nil {

@@ -31,6 +31,7 @@ func (h *Handlers) Register() {
 	h.signupRoutes()
 	h.profileRoutes()
 	h.securityRoutes()
+	h.passkeyRoutes()
 	h.tokenRoutes()
 	h.contactRoutes()
 	h.presenceRoutes()

@@ -69,7 +69,7 @@ func (h *Handlers) servePresence(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	conn.SetPeerFeatures(hello.Features)
-	who, err := h.Router.Identify(hello.Token, rest.SignedIn)
+	who, err := h.Router.Identify(r, hello.Token, rest.SignedIn)
 	if err != nil {
 		conn.CloseViolation(fault.From(err).Reason)
 		return

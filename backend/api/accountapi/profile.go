@@ -3,6 +3,7 @@ package accountapi
 import (
 	"errors"
 	"strings"
+	"time"
 
 	"meetclub/backend/api/rest"
 	"meetclub/backend/base/fault"
@@ -18,7 +19,7 @@ func (h *Handlers) profileRoutes() {
 	rest.Handle(h.Router, "GET /users/me", rest.AnySession, "Read the signed-in user", h.me)
 	rest.Handle(h.Router, "GET /profile", rest.SignedIn, "Read your personal meeting ID, link and host key", h.readProfile)
 	rest.Handle(h.Router, "POST /profile/save", rest.SignedIn, "Change your names, language or time zone", h.saveProfile, rest.TakesForms)
-	rest.Handle(h.Router, "POST /profile/avatar/save", rest.SignedIn, "rest.Upload your avatar", h.saveAvatar, rest.TakesFile(images.MaxBytes))
+	rest.Handle(h.Router, "POST /profile/avatar/save", rest.SignedIn, "Upload your avatar", h.saveAvatar, rest.TakesFile(images.MaxBytes))
 	rest.Handle(h.Router, "POST /profile/avatar/delete", rest.SignedIn, "Delete your avatar", h.deleteAvatar)
 	rest.Handle(h.Router, "POST /profile/meetingid", rest.SignedIn, "Change your personal meeting ID", h.saveMeetingID, rest.TakesForms)
 	rest.Handle(h.Router, "POST /profile/vanity", rest.SignedIn, "Change the name in your personal link", h.saveVanity, rest.TakesForms)
@@ -46,6 +47,13 @@ type me struct {
 	Avatar             string            `json:"avatar" doc:"A path, or empty."`
 	MustChangePassword bool              `json:"mustChangePassword" doc:"Until then, the token is good for little else."`
 	DirectoryFields    []string          `json:"directoryFields" doc:"The fields that the directory owns, which are read-only."`
+
+	HasPassword       bool                   `json:"hasPassword" required:"false"`
+	PasswordExpired   bool                   `json:"passwordExpired,omitempty" doc:"It is why mustChangePassword is set."`
+	PasswordExpiresAt time.Time              `json:"passwordExpiresAt,omitzero" doc:"Present in the days of warning."`
+	MustEnrol         bool                   `json:"mustEnrol,omitempty" doc:"Your role needs a second factor. Until you have one, the token is good for little else."`
+	IdleMinutes       int                    `json:"idleMinutes,omitempty" doc:"The session ends after this long without activity."`
+	LastSignIn        *account.SignInHistory `json:"lastSignIn,omitempty" doc:"Present if the settings ask for the notice."`
 }
 
 func (h *Handlers) me(c *rest.Call, _ *rest.None) (me, error) {
@@ -63,14 +71,27 @@ func viewMe(tx *store.Tx, c *rest.Call, u *account.User) (me, error) {
 	if ownedErr != nil {
 		return me{}, ownedErr
 	}
-	return me{
+	view := me{
 		UserID: u.ID, Roles: roles, Perms: u.Role.Permissions(), UserType: u.TypeAt(c.Now), ExpireTime: u.Expires,
 		MeetingCapacity: capacity.Meeting, WebinarCapacity: capacity.Webinar,
 		FirstName: u.FirstName, LastName: u.LastName, DisplayName: u.DisplayName, Locale: u.Locale, Timezone: u.Timezone,
 		Email: u.Email, Phone: u.Phone, GroupID: u.GroupID, GroupName: account.GroupNames{}.Of(tx, u.GroupID),
 		LoginType: c.Session.LoginType, Avatar: u.Avatar, MustChangePassword: u.MustChangePassword,
-		DirectoryFields: u.DirectoryFields(owned),
-	}, errors.Join(settingsErr, err)
+		DirectoryFields: u.DirectoryFields(owned), HasPassword: u.Password != "",
+	}
+	view.addSecurity(c)
+	return view, errors.Join(settingsErr, err)
+}
+
+func (m *me) addSecurity(c *rest.Call) {
+	m.PasswordExpired, m.MustEnrol, m.IdleMinutes = c.PasswordExpired(c.Now), c.MustEnrol(), c.Rules.IdleMinutes
+	m.MustChangePassword = m.MustChangePassword || m.PasswordExpired
+	if expiry := c.PasswordExpiry(); expiry.Before(c.Now.AddDate(0, 0, c.Rules.PasswordWarningDays)) {
+		m.PasswordExpiresAt = expiry
+	}
+	if c.Rules.SignInNotice && c.Session.LoginType != account.LoginToken {
+		m.LastSignIn = &c.Session.Before
+	}
 }
 
 // viewChangedMe shows the user that a profile change has returned, unless the change failed.

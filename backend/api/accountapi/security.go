@@ -13,8 +13,8 @@ func (h *Handlers) securityRoutes() {
 	rest.Handle(h.Router, "POST /profile/savepwd", rest.PasswordChange, "Change your password, and sign out everywhere else", h.changePassword, rest.TakesForms)
 	rest.Handle(h.Router, "GET /profile/devices", rest.NoAPIToken, "List where you are signed in", h.listDevices)
 	rest.Handle(h.Router, "DELETE /profile/devices/{id}", rest.NoAPIToken, "Sign one device out", h.signDeviceOut)
-	rest.Handle(h.Router, "POST /profile/totp", rest.NoAPIToken, "Begin turning two-step verification on", h.enrol)
-	rest.Handle(h.Router, "POST /profile/totp/enable", rest.NoAPIToken, "Turn it on with the authenticator's first code", h.enableFactor)
+	rest.Handle(h.Router, "POST /profile/totp", rest.Enrolling, "Begin turning two-step verification on", h.enrol)
+	rest.Handle(h.Router, "POST /profile/totp/enable", rest.Enrolling, "Turn it on with the authenticator's first code", h.enableFactor)
 	rest.Handle(h.Router, "POST /profile/totp/disable", rest.NoAPIToken, "Turn it off", h.disableFactor)
 }
 
@@ -36,7 +36,7 @@ type device struct {
 }
 
 func (h *Handlers) listDevices(c *rest.Call, _ *rest.None) ([]device, error) {
-	sessions, err := h.Auth.Devices(c.User.ID, c.Now)
+	sessions, err := h.Auth.Devices(c.Identity, c.Now)
 	return rest.Map(sessions, func(s *account.Session) device {
 		return device{s.ID, s.Client, s.Address, s.CreatedAt, s.ID == c.Session.ID}
 	}), err

@@ -24,8 +24,9 @@ func (h *Handlers) signInRoutes() {
 }
 
 type signedInAs struct {
-	Token     string `json:"accessToken" doc:"Send it in the sid header. Empty while there is a challenge."`
-	Challenge string `json:"challenge" doc:"For /auth/totp, if the account has a second factor."`
+	Token     string   `json:"accessToken" doc:"Send it in the sid header. Empty while there is a challenge."`
+	Challenge string   `json:"challenge" doc:"For /auth/totp, if the account has a second factor."`
+	Factors   []string `json:"factors,omitempty" enum:"totp,passkey" doc:"What can answer the challenge."`
 }
 
 func outcome(o auth.Outcome, err error) (signedInAs, error) { return signedInAs(o), err }

@@ -16,15 +16,16 @@ func (h *Handlers) tokenRoutes() {
 }
 
 type apiToken struct {
-	ID        store.ID  `json:"id"`
-	Name      string    `json:"name"`
-	CreatedAt time.Time `json:"createdAt"`
-	ExpiresAt time.Time `json:"expiresAt,omitzero" doc:"Absent if it never does."`
-	Token     string    `json:"token,omitempty" doc:"Only in the answer to making it. It goes in the sid header."`
+	ID        store.ID      `json:"id"`
+	Name      string        `json:"name"`
+	Scope     account.Scope `json:"scope,omitempty" enum:"read,meetings,provisioning"`
+	CreatedAt time.Time     `json:"createdAt"`
+	ExpiresAt time.Time     `json:"expiresAt,omitzero" doc:"Absent if it never does."`
+	Token     string        `json:"token,omitempty" doc:"Only in the answer to making it. It goes in the sid header."`
 }
 
 func viewToken(s *account.Session) apiToken {
-	view := apiToken{ID: s.ID, Name: s.Client, CreatedAt: s.CreatedAt}
+	view := apiToken{ID: s.ID, Name: s.Client, Scope: s.Scope, CreatedAt: s.CreatedAt}
 	if !auth.NeverExpires(s) {
 		view.ExpiresAt = s.ExpiresAt
 	}
@@ -37,13 +38,14 @@ func (h *Handlers) listTokens(c *rest.Call, _ *rest.None) ([]apiToken, error) {
 }
 
 type tokenForm struct {
-	Name     string `json:"name"`
-	Days     int    `json:"days" minimum:"0" maximum:"3650" doc:"Until it expires. 0 is never."`
-	Password string `json:"password" doc:"Your own, if the account has one."`
+	Name     string        `json:"name"`
+	Days     int           `json:"days" minimum:"0" maximum:"3650" doc:"Until it expires. 0 is never."`
+	Scope    account.Scope `json:"scope,omitempty" enum:"read,meetings,provisioning" doc:"Without it, the token can do whatever you can."`
+	Password string        `json:"password" doc:"Your own, if the account has one."`
 }
 
 func (h *Handlers) makeToken(c *rest.Call, in *rest.Body[tokenForm]) (apiToken, error) {
-	session, token, err := h.Auth.MakeToken(c.Request, c.Identity, in.Body.Password, in.Body.Name, in.Body.Days)
+	session, token, err := h.Auth.MakeToken(c.Request, c.Identity, in.Body.Password, in.Body.Name, in.Body.Days, in.Body.Scope)
 	if err != nil {
 		return apiToken{}, err
 	}

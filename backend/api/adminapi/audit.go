@@ -11,8 +11,8 @@ import (
 )
 
 func (h *Handlers) auditRoutes() {
-	rest.Handle(h.Router, "GET /audit/page", rest.Admins, "Search the audit log", h.listAudit)
-	rest.Download(h.Router, "GET /audit/_export", rest.Admins, "Download the audit log as a workbook", spreadsheet.ContentType, h.exportAudit)
+	rest.Handle(h.Router, "GET /audit/page", rest.Records, "Search the audit log", h.listAudit)
+	rest.Download(h.Router, "GET /audit/_export", rest.Records, "Download the audit log as a workbook", spreadsheet.ContentType, h.exportAudit)
 }
 
 // AuditFilter holds the query parameters that the audit log's list and its export share.

@@ -36,6 +36,7 @@ func (h *Handlers) Register() {
 	h.licenseRoutes()
 	h.policyRoutes()
 	h.settingsRoutes()
+	h.securityRoutes()
 	h.sourceRoutes()
 	h.webhookRoutes()
 	h.dashboardRoutes()

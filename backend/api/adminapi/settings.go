@@ -22,6 +22,7 @@ func (h *Handlers) settingsRoutes() {
 
 	sectionRoutes[settings.General](h, system.General)
 	sectionRoutes[settings.SignIn](h, system.SignIn)
+	sectionRoutes[settings.Security](h, system.Security)
 	sectionRoutes[mail.MailServer](h, system.Mail)
 	sectionRoutes[sms.SMSGateway](h, system.SMS)
 	sectionRoutes[settings.LDAP](h, system.LDAP)

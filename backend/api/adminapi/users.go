@@ -34,7 +34,7 @@ type userView struct {
 	DisplayName        string       `json:"displayName"`
 	Avatar             string       `json:"avatar"`
 	UserType           account.Type `json:"userType"`
-	Role               account.Role `json:"role" enum:"0,1,10,2"`
+	Role               account.Role `json:"role" enum:"0,1,10,2,3"`
 	GroupID            store.ID     `json:"groupId" doc:"0 for none."`
 	GroupName          string       `json:"groupName"`
 	DepartmentIDs      []store.ID   `json:"departmentIds" required:"false"`
@@ -68,7 +68,7 @@ func userViewer(tx *store.Tx, now time.Time) func(*account.User) (userView, erro
 			GroupID: u.GroupID, GroupName: groups.Of(tx, u.GroupID), ExpireTime: u.Expires, Expired: u.TypeAt(now) != u.Type,
 			DepartmentIDs: u.Departments.IDs(), Departments: rest.NameDepartments(tree, u.Departments.IDs()), JobTitle: u.JobTitle, EmployeeNumber: u.EmployeeNumber,
 			Disabled: u.Disabled, DisabledBy: u.DisabledBy, Locked: failures.Locked(), MustChangePassword: u.MustChangePassword,
-			SecondFactor: u.SecondFactor.Secret != "", Login: u.Login, DirectoryName: u.Directory.Name, DirectoryFields: u.DirectoryFields(owned), CreatedAt: u.CreatedAt,
+			SecondFactor: u.SecondFactor.On(), Login: u.Login, DirectoryName: u.Directory.Name, DirectoryFields: u.DirectoryFields(owned), CreatedAt: u.CreatedAt,
 		}, nil
 	}
 }
@@ -77,7 +77,7 @@ func userViewer(tx *store.Tx, now time.Time) func(*account.User) (userView, erro
 type UserFilter struct {
 	GroupID      int64        `query:"groupId" default:"-1" doc:"0 for those in no group."`
 	DepartmentID store.ID     `query:"departmentId" doc:"It takes in everything beneath it."`
-	Role         account.Role `query:"role" enum:"0,1,10,2"`
+	Role         account.Role `query:"role" enum:"0,1,10,2,3"`
 	UserType     account.Type `query:"userType" enum:"1,2,3"`
 	Status       string       `query:"status" enum:"active,disabled"`
 }
@@ -110,7 +110,7 @@ type UserFields struct {
 	Phone       *string       `json:"phone,omitempty"`
 	DisplayName *string       `json:"displayName,omitempty"`
 	UserType    *account.Type `json:"userType,omitempty" enum:"1,2,3"`
-	Role        *account.Role `json:"role,omitempty" enum:"0,1,10,2"`
+	Role        *account.Role `json:"role,omitempty" enum:"0,1,10,2,3"`
 	GroupID     *store.ID     `json:"groupId,omitempty" doc:"0 for none."`
 	ExpireTime  *string       `json:"expireTime,omitempty" doc:"The last day of their type, as 2037-12-31. Empty for never."`
 	Disabled    *bool         `json:"disabled,omitempty"`

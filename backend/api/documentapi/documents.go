@@ -34,7 +34,7 @@ func (h *Handlers) serveDocument(w http.ResponseWriter, r *http.Request) {
 		err = h.Rooms.ServeDocument(conn, open)
 	default:
 		err = h.Documents.ServeUser(conn, open, func() (*account.User, error) {
-			identity, err := h.Router.Identify(open.Token, rest.SignedIn)
+			identity, err := h.Router.Identify(r, open.Token, rest.SignedIn)
 			return identity.User, err
 		})
 	}

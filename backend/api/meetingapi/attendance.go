@@ -14,9 +14,9 @@ import (
 )
 
 func (h *Handlers) attendanceRoutes() {
-	rest.Handle(h.Router, "GET /joinedUsers/page", rest.Admins, "Search the real-name records", h.listAttendance)
-	rest.Download(h.Router, "GET /joinedUsers/_export", rest.Admins, "Download the real-name records as a workbook", spreadsheet.ContentType, h.exportAttendance)
-	rest.Handle(h.Router, "GET /joinedUsers/departments", rest.Admins, "Sum the real-name records for a department and its children, or for those at the top", h.sumByDepartment)
+	rest.Handle(h.Router, "GET /joinedUsers/page", rest.Records, "Search the real-name records", h.listAttendance)
+	rest.Download(h.Router, "GET /joinedUsers/_export", rest.Records, "Download the real-name records as a workbook", spreadsheet.ContentType, h.exportAttendance)
+	rest.Handle(h.Router, "GET /joinedUsers/departments", rest.Records, "Sum the real-name records for a department and its children, or for those at the top", h.sumByDepartment)
 	rest.Handle(h.Router, "GET /dashboard/usage", rest.Admins, "Count meetings, people and minutes for each day", h.readUsage)
 	rest.Handle(h.Router, "GET /meetings/{id}/attendance", rest.SignedIn, "Search the records of a meeting that you host", h.listMeetingAttendance)
 	rest.Download(h.Router, "GET /meetings/{id}/report", rest.SignedIn, "Download the report of a meeting or webinar that you host", spreadsheet.ContentType, h.exportReport)

@@ -133,7 +133,7 @@ func (h *Handlers) serveRoom(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	identity, _ := h.Router.Identify(join.Token, rest.SignedIn) // Without a valid token, the visitor is a guest.
+	identity, _ := h.Router.Identify(r, join.Token, rest.SignedIn) // Without a valid token, the visitor is a guest.
 	visitor := h.visitor(r, identity.User)
 	if identity.User != nil {
 		visitor.Session = identity.Session.ID

@@ -81,7 +81,7 @@ var contentTypes = map[recording.Part]string{
 func (h *Handlers) readRecordingFile(c *rest.Call, in *fileQuery) (*huma.StreamResponse, error) {
 	file, err := h.Recordings.OpenFile(c.Caller(), in.ID, in.Ticket, recordings.OpenOptions{Download: in.Part, Timezone: in.Timezone})
 	if errors.Is(err, recordings.ErrNoTicket) { // Say what is wrong with the token, as a route that needs one would.
-		_, err = h.Router.Identify(c.HTTP.Header.Get(rest.TokenHeader), rest.SignedIn)
+		_, err = h.Router.Identify(c.HTTP, c.HTTP.Header.Get(rest.TokenHeader), rest.SignedIn)
 		err = cmp.Or[error](err, recording.ErrNoRecording)
 	}
 	if err != nil {

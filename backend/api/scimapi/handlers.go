@@ -50,7 +50,7 @@ func (h *Handlers) serve(w http.ResponseWriter, r *http.Request) {
 
 func (h *Handlers) caller(r *http.Request) (workflow.Caller, error) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	identity, err := h.Router.Identify(strings.TrimSpace(token), rest.Admins)
+	identity, err := h.Router.Identify(r, strings.TrimSpace(token), rest.Admins)
 	if err != nil && fault.From(err).Code == fault.Internal {
 		return workflow.Caller{}, err
 	} else if err != nil || !strings.EqualFold(scheme, "Bearer") || identity.Session.LoginType != account.LoginToken {

@@ -56,6 +56,9 @@ type site struct {
 	LanguageModel bool   `json:"languageModel"`
 	Contact       string `json:"contact" doc:"Whom to ask for help with signing in."`
 
+	PasswordMinLength int `json:"passwordMinLength" required:"false"`
+	PasswordKinds     int `json:"passwordKinds" required:"false" doc:"How many of lower case, upper case, digits and symbols a new password needs."`
+
 	SignInSources []string `json:"signInSources" required:"false" doc:"Which of wecom, dingtalk, feishu and saml people can sign in at."`
 
 	Features []string `json:"features" required:"false" doc:"What this release has and the first had not. The desktop app carries its own console, which may be newer than the server."`
@@ -72,6 +75,7 @@ func (h *Handlers) readSite(c *rest.Call, _ *rest.None) (site, error) {
 		Title: general.Title, Logo: system.Logo, Watermark: general.Watermark, WatermarkText: general.WatermarkText, SettingsPanel: general.SettingsPanel,
 		AlwaysCaptcha: signIn.AlwaysCaptcha, Registration: signIn.Registration, EmailCode: signIn.EmailCode && system.Mail.On(), Contact: signIn.Contact,
 		Mail: system.Mail.On(), SMS: system.SMS.On(), Directory: system.LDAP.Enabled, SSO: system.OIDC.Enabled,
+		PasswordMinLength: system.Security.PasswordMinLength, PasswordKinds: system.Security.PasswordKinds,
 		Speech: system.Speech.On(), LanguageModel: system.LanguageModel.On(), Features: features, SignInSources: system.SignInSources(),
 	}
 	if h.Router.Reach.Root != nil {

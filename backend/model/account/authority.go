@@ -5,6 +5,7 @@ import "meetclub/backend/base/fault"
 // Errors for a change that an administrator may not make.
 var (
 	ErrOutranked  = fault.Define(fault.Forbidden, "outranked", "不能授予或修改与您同级或更高的角色", "You cannot grant or change a role at or above your own")
+	ErrAuditor    = fault.Define(fault.Forbidden, "auditor", "只有所有者可以任命或修改审计员", "Only the owner can appoint or change an auditor")
 	ErrOtherGroup = fault.Define(fault.Forbidden, "other_group", "您只能管理本企业的用户", "You manage the users of your own enterprise only")
 )
 
@@ -19,6 +20,8 @@ func (u *User) MayManage(other *User) error {
 	switch {
 	case !u.Administers(other):
 		return ErrOtherGroup
+	case other.Role == Auditor && u.Role != Owner:
+		return ErrAuditor
 	case other.Role.AtLeast(u.Role):
 		return ErrOutranked
 	}

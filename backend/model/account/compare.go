@@ -42,7 +42,7 @@ func (u *User) Status() fault.Text {
 }
 
 func (f SecondFactor) state() fault.Text {
-	if f.Secret == "" {
+	if !f.On() {
 		return fault.NewText("关闭", "off")
 	}
 	return fault.NewText("开启", "on")

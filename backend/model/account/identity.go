@@ -41,7 +41,7 @@ func (s Source) Name() fault.Text {
 
 func (s Source) key(id string) string { return string(s) + " " + id }
 
-// An Identity links a user to who they are in a source. A user has at most one in each source, and the owner has none.
+// An Identity links a user to who they are in a source. A user has at most one in each source, and the owner and auditors have none.
 type Identity struct {
 	ID        store.ID  `json:"id"`
 	UserID    store.ID  `json:"userId"`

@@ -21,6 +21,7 @@ const (
 	LoginSSO       LoginType = 101
 	LoginDirectory LoginType = 102
 	LoginToken     LoginType = 103 // an API token
+	LoginPasskey   LoginType = 104
 )
 
 // Session is one signed-in device, or an API token. Deleting it revokes its token.
@@ -32,7 +33,22 @@ type Session struct {
 	Address   string    `json:"address"`
 	CreatedAt time.Time `json:"createdAt"`
 	ExpiresAt time.Time `json:"expiresAt"`
+
+	ActiveAt time.Time     `json:"activeAt,omitzero"` // It is kept up to date only while a rule needs it.
+	TwoStep  bool          `json:"twoStep,omitempty"` // The user has shown a second factor in this session.
+	Before   SignInHistory `json:"before,omitzero"`
+	Scope    Scope         `json:"scope,omitempty"`
 }
+
+// Scope limits what an API token may do. The empty Scope allows whatever its user may do.
+type Scope string
+
+// The scopes.
+const (
+	ScopeRead         Scope = "read"
+	ScopeMeetings     Scope = "meetings"
+	ScopeProvisioning Scope = "provisioning"
+)
 
 var sessionsByUser = store.Index[Session]{Name: "sessions.user", Key: func(s *Session) string { return s.UserID.String() }}
 

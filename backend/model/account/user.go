@@ -57,6 +57,9 @@ type User struct {
 	DisabledBy Role `json:"disabledBy,omitempty"`
 
 	Password           Hash         `json:"password,omitempty"`
+	PasswordSetAt      time.Time    `json:"passwordSetAt,omitzero"` // zero if the password came with the account
+	OldPasswords       string       `json:"oldPasswords,omitempty"` // hashes, the latest first, separated by spaces
+	RecoveredAt        time.Time    `json:"recoveredAt,omitzero"`   // when "meetclub reset-password" last reset it
 	MustChangePassword bool         `json:"mustChangePassword,omitempty"`
 	SecondFactor       SecondFactor `json:"secondFactor,omitzero"`
 	Directory          Directory    `json:"directory,omitzero"`
@@ -67,12 +70,17 @@ type User struct {
 	Muted            string `json:"muted,omitempty"`            // the channels of notices that they have turned off, separated by spaces
 }
 
-// SecondFactor is a user's enrolled TOTP authenticator (RFC 6238). The zero value means that they have none.
+// SecondFactor is a user's enrolled TOTP authenticator (RFC 6238) and their passkeys. The zero value means that they have neither.
 type SecondFactor struct {
 	Secret   string `json:"secret"`
 	LastStep int64  `json:"lastStep"` // the time step of the last code used, so that it cannot be replayed
 	Recovery string `json:"recovery"` // hashes of the unused recovery codes, separated by spaces
+
+	Passkeys PasskeyList `json:"passkeys,omitempty"`
 }
+
+// On reports whether there is an authenticator or a passkey.
+func (f SecondFactor) On() bool { return f.Secret != "" || f.Passkeys != "" }
 
 // Address returns the user's e-mail address, or else their phone number, or else their name in a source. It distinguishes
 // users who have the same display name.

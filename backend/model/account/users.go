@@ -125,13 +125,18 @@ func (c *LicenseCounter) Save(user *User, keep ...store.ID) error {
 			return err
 		}
 	}
+	if before != nil && before.Disabled && !user.Disabled { // Otherwise a dormant account would be disabled again at once.
+		if err := MarkUsed(c.tx, user.ID, c.now); err != nil {
+			return err
+		}
+	}
 	return Users.Put(c.tx, user)
 }
 
-// Delete removes a user, their sessions and their identities.
+// Delete removes a user, their sessions, their activity and their identities.
 func Delete(tx *store.Tx, user store.ID) error {
 	if err := RevokeSessions(tx, user, func(*Session) bool { return true }); err != nil {
 		return err
 	}
-	return errors.Join(UnlinkIdentities(tx, user), Users.Delete(tx, user))
+	return errors.Join(UnlinkIdentities(tx, user), deleteActivity(tx, user), Users.Delete(tx, user))
 }

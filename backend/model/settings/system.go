@@ -21,6 +21,7 @@ import (
 type System struct {
 	General       General               `json:"general"`
 	SignIn        SignIn                `json:"signIn"`
+	Security      Security              `json:"security" required:"false"`
 	Mail          mail.MailServer       `json:"mail"`
 	SMS           sms.SMSGateway        `json:"sms"`
 	LDAP          LDAP                  `json:"ldap"`
@@ -40,6 +41,7 @@ var Stored = store.Value[System]{Name: "settings", Default: func() System {
 	return System{
 		WeCom: app, DingTalk: app, Feishu: app,
 		General:       General{Watermark: true, AuditDays: 190, RecordDays: 365},
+		Security:      Security{PasswordMinLength: 8, PasswordKinds: 1, PasswordWarningDays: 14},
 		Mail:          mail.MailServer{Port: 587, Security: "starttls"},
 		SMS:           sms.SMSGateway{Vendor: "gateway"},
 		LanguageModel: openai.ChatServer{PartLength: 6000, MaxTokens: 2000},

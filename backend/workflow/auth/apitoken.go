@@ -25,6 +25,13 @@ var (
 	ErrTooManyTokens = fault.Define(fault.Invalid, "too_many_tokens", "最多 {max} 个 API 令牌", "You can have at most {max} API tokens").With("max", maxTokens)
 )
 
+var scopeNames = map[account.Scope]fault.Text{
+	"":                        fault.NewText("全部", "everything"),
+	account.ScopeRead:         fault.NewText("只读", "reading"),
+	account.ScopeMeetings:     fault.NewText("会议", "meetings"),
+	account.ScopeProvisioning: fault.NewText("用户同步", "provisioning"),
+}
+
 // NeverExpires reports whether an API token was created without an expiry date.
 func NeverExpires(token *account.Session) bool {
 	return token.ExpiresAt.Sub(token.CreatedAt) >= noExpiryDays*24*time.Hour
@@ -38,7 +45,7 @@ func TokensOf(tx *store.Tx, user store.ID, now time.Time) ([]*account.Session, e
 
 // MakeToken creates an API token, which is a session for a program that acts as the user. If days is 0, it never
 // expires.
-func (s *Service) MakeToken(r Request, who Identity, password, name string, days int) (session *account.Session, token string, err error) {
+func (s *Service) MakeToken(r Request, who Identity, password, name string, days int, scope account.Scope) (session *account.Session, token string, err error) {
 	if name, err = normalize.Required(name, normalize.MaxName); err != nil {
 		return nil, "", fault.InField("name", err)
 	}
@@ -46,7 +53,7 @@ func (s *Service) MakeToken(r Request, who Identity, password, name string, days
 		return nil, "", fault.InField("password", err)
 	}
 	session = &account.Session{
-		UserID: who.User.ID, LoginType: account.LoginToken, Client: name, Address: r.Address,
+		UserID: who.User.ID, LoginType: account.LoginToken, Client: name, Address: r.Address, Scope: scope,
 		CreatedAt: r.Now, ExpiresAt: r.Now.Add(time.Duration(cmp.Or(days, noExpiryDays)) * 24 * time.Hour),
 	}
 	token, err = store.Write(s.db, func(tx *store.Tx) (string, error) {
@@ -59,7 +66,7 @@ func (s *Service) MakeToken(r Request, who Identity, password, name string, days
 			return "", err
 		}
 		token, err := s.issueToken(tx, session)
-		return token, errors.Join(err, r.actor(who.User.Label()).Log(tx, audit.MadeToken, name))
+		return token, errors.Join(err, r.actor(who.User.Label()).Log(tx, audit.MadeToken, name, audit.Detail(fault.NewText("权限范围", "Scope"), scopeNames[scope])))
 	})
 	return session, token, err
 }

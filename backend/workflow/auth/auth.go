@@ -1,4 +1,4 @@
-// Package auth is the sign-in workflow. It authenticates people by password, verification code, LDAP or single sign-on,
+// Package auth is the sign-in workflow. It authenticates people by password, passkey, verification code, LDAP or single sign-on,
 // with lockout, captchas and a second factor, and it issues and checks session tokens. It also covers registration,
 // password reset, first-time setup and the LDAP sync.
 //
@@ -42,6 +42,7 @@ type Service struct {
 	samlRequests *expiringStore[saml.Request] // by state
 	samlClaims   *expiringStore[samlAnswer]   // by code
 	samlKeysLock sync.Mutex
+	ceremonies   *expiringStore[ceremony]
 	handovers    *expiringStore[handover]
 	limits       rateLimiters
 
@@ -60,7 +61,7 @@ type Service struct {
 // refused because of what others at its address have done.
 type rateLimiters struct {
 	captchas *limit.RateLimiter // by IP address
-	flows    *limit.RateLimiter // by IP address; single sign-ons that were begun and not finished
+	flows    *limit.RateLimiter // by IP address; single sign-ons and passkey sign-ins that were begun and not finished
 	signIns  *limit.RateLimiter // by IP address and account
 	failures *failureBudget
 	sends    *limit.RateLimiter // by IP address; codes that can be requested without a captcha
@@ -79,7 +80,7 @@ func New(db *store.DB, log *slog.Logger) (*Service, error) {
 		captchas: newExpiringStore[[]byte](2 * time.Minute), codes: newExpiringStore[*sentCode](codeTTL), tickets: newExpiringStore[verifiedAddress](10 * time.Minute),
 		challenges: newExpiringStore[challenge](5 * time.Minute), enrolments: newExpiringStore[string](15 * time.Minute), flows: newExpiringStore[ssoFlow](10 * time.Minute),
 		samlRequests: newExpiringStore[saml.Request](10 * time.Minute), samlClaims: newExpiringStore[samlAnswer](2 * time.Minute),
-		handovers: newExpiringStore[handover](2 * time.Minute),
+		handovers: newExpiringStore[handover](2 * time.Minute), ceremonies: newExpiringStore[ceremony](5 * time.Minute),
 		limits: rateLimiters{
 			captchas: limit.NewRateLimiter(1000, 50*time.Millisecond), flows: limit.NewRateLimiter(1000, 50*time.Millisecond), signIns: limit.NewRateLimiter(1000, 50*time.Millisecond),
 			failures: newFailureBudget(limit.NewRateLimiter(100, 6*time.Second)), sends: limit.NewRateLimiter(20, time.Minute),

@@ -70,10 +70,10 @@ func checkCodeAvailable(system settings.System, purpose Purpose, address string)
 	return nil
 }
 
-// mayUseCode reports whether a code may replace a user's password. It never may for the owner: administrators control
-// the mail and SMS settings, so they could intercept the owner's code.
+// mayUseCode reports whether a code may replace a user's password. It never may for the owner or an auditor:
+// administrators control the mail and SMS settings, so they could intercept the code.
 func mayUseCode(user *account.User) bool {
-	return user != nil && !user.Disabled && user.Role != account.Owner && !user.External()
+	return user != nil && !user.Disabled && !user.Role.Independent() && !user.External()
 }
 
 // SendCode sends a verification code to an address, which must come from [normalize.Address]. Neither its result nor

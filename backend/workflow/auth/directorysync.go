@@ -69,13 +69,13 @@ func (d *directorySync) syncPerson(person ldap.Person) (user, before *account.Us
 }
 
 // match finds the account of an entry, or returns nil. An entry that is not linked yet is matched by its e-mail
-// address, but never to the owner, and never to an account that is linked to another entry.
+// address, but never to the owner or an auditor, and never to an account that is linked to another entry.
 func (d *directorySync) match(id, email string) (*account.User, error) {
 	if user, err := account.Optional(account.Users.Find(d.tx, account.ByDirectoryID, id)); user != nil || err != nil {
 		return user, err
 	}
 	user, err := account.Optional(account.ByAddress(d.tx, email))
-	if user != nil && (user.Role == account.Owner || user.Directory.ID != "") {
+	if user != nil && (user.Role.Independent() || user.Directory.ID != "") {
 		return nil, nil
 	}
 	return user, err

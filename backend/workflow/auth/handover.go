@@ -19,6 +19,7 @@ const freshSignIn = 10 * time.Minute
 
 type handover struct {
 	user      *account.User
+	twoStep   bool
 	challenge string
 }
 
@@ -30,7 +31,7 @@ func (s *Service) BeginHandover(r Request, who Identity, challenge string) (stri
 	if session.LoginType != account.LoginSSO || r.Now.Sub(session.CreatedAt) > freshSignIn || handedOver {
 		return "", ErrStale
 	}
-	return s.handovers.add(handover{who.User, challenge}, r.Now), nil
+	return s.handovers.add(handover{who.User, session.TwoStep, challenge}, r.Now), nil
 }
 
 // FinishHandover exchanges the code for the app's own session. It asks for no second factor, because the browser has
@@ -41,7 +42,7 @@ func (s *Service) FinishHandover(r Request, code, verifier string) (Outcome, err
 		return Outcome{}, ErrStale
 	}
 	token, err := store.Write(s.db, func(tx *store.Tx) (string, error) {
-		return s.completeSignIn(tx, r, authenticated{user: h.user, loginType: account.LoginSSO, remember: true})
+		return s.completeSignIn(tx, r, authenticated{user: h.user, loginType: account.LoginSSO, remember: true, twoStep: h.twoStep})
 	})
 	return Outcome{Token: token}, err
 }

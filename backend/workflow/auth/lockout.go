@@ -53,11 +53,24 @@ func (k *keyedMutex) lock(key string) (release func()) {
 
 // A lockoutTarget is the account, or the unknown name, that an attempt's failure counts against.
 type lockoutTarget struct {
-	key   string // see [account.Failures]
-	label string // for the audit log
+	key   string   // see [account.Failures]
+	label string   // for the audit log
+	user  store.ID // 0 for an unknown name
 }
 
-func targetOf(user *account.User) lockoutTarget { return lockoutTarget{user.LockKey(), user.Label()} }
+func targetOf(user *account.User) lockoutTarget {
+	return lockoutTarget{user.LockKey(), user.Label(), user.ID}
+}
+
+// noteFailure counts a failure for the notice that the user gets at their next sign-in.
+func (t lockoutTarget) noteFailure(tx *store.Tx, r Request) error {
+	if t.user == 0 {
+		return nil
+	}
+	return account.UpdateActivity(tx, t.user, func(a *account.Activity) {
+		a.History.Failures, a.History.FailedAt, a.History.FailedAddress = a.History.Failures+1, r.Now, r.Address
+	})
+}
 
 // withLockout calls try to check a password or a code, unless the target is locked out. try gets the number of recent
 // failures, and returns whether the secret was wrong, and its error. A wrong secret is counted and written to the audit
@@ -84,7 +97,7 @@ func (s *Service) withLockout(r Request, t lockoutTarget, try func(failures int)
 		if failures.Locked() {
 			action = audit.LockedOut
 		}
-		return r.actor(t.label).Log(tx, action, "")
+		return errors.Join(t.noteFailure(tx, r), r.actor(t.label).Log(tx, action, ""))
 	})
 	switch {
 	case err != nil:

@@ -49,28 +49,32 @@ func (s *Service) ChangePassword(r Request, who Identity, current, next string) 
 	if norm.NFC.String(next) == norm.NFC.String(current) && who.User.Password != "" {
 		return fault.InField("newPassword", ErrSamePassword)
 	}
-	hash, err := account.HashPassword(next)
+	accepted, err := AcceptPassword(s.db, next, who.User)
 	if err != nil {
 		return fault.InField("newPassword", err)
 	}
-	return s.updateOwnAccount(r, who, audit.ChangedPassword, func(user *account.User) {
-		user.Password, user.MustChangePassword = hash, false
+	return s.updateOwnAccount(r, who, audit.ChangedPassword, func(user *account.User, _ *account.Session) error {
+		user.SetPassword(accepted, false, r.Now)
+		return nil
 	})
 }
 
-// updateOwnAccount edits the signed-in user and writes an audit entry, unless their session has been revoked in the
-// meantime.
-func (s *Service) updateOwnAccount(r Request, who Identity, action audit.Action, edit func(*account.User), details ...fault.Text) error {
+// updateOwnAccount edits the signed-in user and their session, and writes an audit entry. It fails if the session has
+// been revoked in the meantime.
+func (s *Service) updateOwnAccount(r Request, who Identity, action audit.Action, edit func(*account.User, *account.Session) error, details ...fault.Text) error {
 	return s.db.Update(func(tx *store.Tx) error {
-		if _, err := account.Sessions.Get(tx, who.Session.ID); err != nil {
+		session, err := account.Sessions.Get(tx, who.Session.ID)
+		if err != nil {
 			return err
 		}
 		user, err := account.Users.Get(tx, who.User.ID)
 		if err != nil {
 			return err
 		}
-		edit(user)
-		return errors.Join(account.Save(tx, user, r.Now, who.Session.ID), r.actor(user.Label()).Log(tx, action, "", details...))
+		if err := edit(user, session); err != nil {
+			return err
+		}
+		return errors.Join(account.Sessions.Put(tx, session), account.Save(tx, user, r.Now, who.Session.ID), r.actor(user.Label()).Log(tx, action, "", details...))
 	})
 }
 
@@ -78,10 +82,15 @@ func (s *Service) updateOwnAccount(r Request, who Identity, action audit.Action,
 type RecoveredAccount struct{ Address, Password string }
 
 // RecoverAccount implements "meetclub reset-password", for someone who has access to the data folder. It gives an
-// account a temporary password, lifts its lockout and removes its second factor. An empty address means the owner.
+// account a temporary password, lifts its lockout and removes its second factors. An empty address means the owner, who
+// may then work from any network for a while.
 func RecoverAccount(db *store.DB, address string, now time.Time) (RecoveredAccount, error) {
-	password := rand.Text()[:16]
-	hash, err := account.HashPassword(password)
+	rules, err := store.Read(db, ReadRules)
+	if err != nil {
+		return RecoveredAccount{}, err
+	}
+	password := rules.temporaryPassword()
+	temporary, err := AcceptPassword(db, password, &account.User{})
 	if err != nil {
 		return RecoveredAccount{}, err
 	}
@@ -103,11 +112,21 @@ func RecoverAccount(db *store.DB, address string, now time.Time) (RecoveredAccou
 		case !user.Unlink(system.LDAP.Enabled):
 			return RecoveredAccount{}, ErrExternal
 		}
-		user.Password, user.MustChangePassword, user.SecondFactor = hash, true, account.SecondFactor{}
+		user.SetPassword(temporary, true, now)
+		user.SecondFactor, user.RecoveredAt = account.SecondFactor{}, now.UTC()
 		return RecoveredAccount{user.Address(), password}, errors.Join(
 			account.Save(tx, user, now),
 			account.Unlock(tx, user.LockKey()),
 			audit.Actor{At: now}.Log(tx, audit.ResetPassword, user.Label(), fault.Untranslated("meetclub reset-password")),
 		)
 	})
+}
+
+// temporaryPassword draws a password that meets the rules, whatever they are.
+func (r Rules) temporaryPassword() string {
+	password := (rand.Text() + rand.Text() + rand.Text())[:max(16, r.PasswordMinLength)]
+	if r.PasswordKinds > 1 {
+		password += "-Mc7"
+	}
+	return password
 }

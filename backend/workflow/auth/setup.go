@@ -46,13 +46,13 @@ func (s *Service) SetUp(token string, owner NewOwner) error {
 	if s.setupToken == "" || subtle.ConstantTimeCompare([]byte(token), []byte(s.setupToken)) != 1 {
 		return ErrSetupLink
 	}
-	hash, err := account.HashPassword(owner.Password)
+	password, err := AcceptPassword(s.db, owner.Password, &account.User{})
 	if err != nil {
 		return fault.InField("password", err)
 	}
 	user := &account.User{
 		Email: owner.Email, Phone: owner.Phone, DisplayName: cmp.Or(owner.DisplayName, account.DefaultName(strings.ToLower(cmp.Or(owner.Email, owner.Phone)))),
-		Password: hash, Role: account.Owner, Type: account.OnPremises,
+		Password: password.Hash, Role: account.Owner, Type: account.OnPremises,
 	}
 	if err := s.db.Update(func(tx *store.Tx) error {
 		by := audit.Actor{Address: owner.From, At: time.Now()}

@@ -25,13 +25,17 @@ type Credentials struct {
 
 // Outcome is the result of a sign-in: either a session token, or a challenge for [Service.AnswerChallenge] if a second
 // factor is still needed.
-type Outcome struct{ Token, Challenge string }
+type Outcome struct {
+	Token, Challenge string
+	Factors          []string // which of "totp" and "passkey" can answer the challenge
+}
 
 // authenticated is a user who has passed the first factor, by any method, and has no session yet.
 type authenticated struct {
 	user      *account.User
 	loginType account.LoginType
 	remember  bool
+	twoStep   bool // They have passed a second factor too.
 }
 
 // SignIn authenticates with a password. The name may be an e-mail address, a phone number or a directory name.
@@ -85,14 +89,14 @@ func (s *Service) resolve(r Request, directory settings.LDAP, input string) (*ac
 	})
 	// A name that is not an address may be a password that was typed into the wrong field, so it stays out of the audit
 	// log.
-	who := lockoutTarget{"name " + cmp.Or(address, name), cmp.Or(address, "?")}
+	who := lockoutTarget{key: "name " + cmp.Or(address, name), label: cmp.Or(address, "?")}
 
 	// Ask the directory. An entry can sign in under several names, which must share one lockout. And the name of
 	// someone who has left may now belong to a new entry.
 	if err == nil && directory.Enabled && (user == nil || user.Directory.Left) {
 		switch person, findErr := ldap.Find(r, directory.Config(), directoryName(input)); {
 		case findErr == nil:
-			who = lockoutTarget{"entry " + person.ID, normalize.Truncate(person.Login, normalize.MaxEmail)}
+			who = lockoutTarget{key: "entry " + person.ID, label: normalize.Truncate(person.Login, normalize.MaxEmail)}
 			user, err = store.Read(s.db, func(tx *store.Tx) (*account.User, error) {
 				return account.Optional(account.Users.Find(tx, account.ByDirectoryID, person.ID))
 			})
@@ -129,7 +133,7 @@ func (s *Service) checkPassword(r Request, directory settings.LDAP, known *accou
 		}
 		return authenticated{user: local, loginType: account.LoginPhone}, false, nil
 	}
-	if !directory.Enabled || local.Role == account.Owner {
+	if !directory.Enabled || local.Role.Independent() {
 		return p, true, ErrWrongPassword
 	}
 
@@ -152,17 +156,33 @@ func (s *Service) finishSignIn(r Request, p authenticated) (Outcome, error) {
 		})
 		return Outcome{}, cmp.Or[error](err, ErrDisabled)
 	}
-	if p.user.SecondFactor.Secret != "" {
-		return Outcome{Challenge: s.challenges.add(challenge(p), r.Now)}, nil
+	rules, err := store.Read(s.db, ReadRules)
+	if err != nil {
+		return Outcome{}, err
+	}
+	// A passkey alone does not turn two-step verification on, because it comes with no recovery codes.
+	if factor := p.user.SecondFactor; !p.twoStep && (factor.Secret != "" || factor.On() && rules.RequiresTwoStep(p.user.Role)) {
+		return Outcome{Challenge: s.challenges.add(challenge(p), r.Now), Factors: kindsOf(factor)}, nil
 	}
 	token, err := store.Write(s.db, func(tx *store.Tx) (string, error) { return s.completeSignIn(tx, r, p) })
 	return Outcome{Token: token}, err
+}
+
+func kindsOf(factor account.SecondFactor) (kinds []string) {
+	if factor.Secret != "" {
+		kinds = append(kinds, "totp")
+	}
+	if factor.Passkeys != "" {
+		kinds = append(kinds, "passkey")
+	}
+	return kinds
 }
 
 var loginNames = map[account.LoginType]fault.Text{
 	account.LoginPhone:     fault.NewText("手机号", "Phone"),
 	account.LoginEmail:     fault.NewText("邮箱", "E-mail"),
 	account.LoginSSO:       fault.NewText("单点登录", "Single sign-on"),
+	account.LoginPasskey:   fault.NewText("通行密钥", "Passkey"),
 	account.LoginDirectory: fault.NewText("企业目录", "Directory"),
 }
 

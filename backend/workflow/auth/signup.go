@@ -63,7 +63,11 @@ func (s *Service) SetPassword(r Request, ticket, password, name string) error {
 	if !ok || checkCodeAvailable(system, p.purpose, p.address) != nil {
 		return ErrStale
 	}
-	hash, err := account.HashPassword(password)
+	holder, err := store.Read(s.db, p.account)
+	if err != nil {
+		return err
+	}
+	accepted, err := AcceptPassword(s.db, password, holder)
 	if err != nil {
 		return fault.InField("password", err)
 	}
@@ -76,7 +80,7 @@ func (s *Service) SetPassword(r Request, ticket, password, name string) error {
 		if p.purpose == ToRegister {
 			action, user.DisplayName = audit.Registered, cmp.Or(normalize.Line(name), account.DefaultName(p.address))
 		}
-		user.Password, user.MustChangePassword = hash, false
+		user.SetPassword(accepted, false, r.Now)
 		if err := account.Save(tx, user, r.Now); err != nil {
 			return err
 		}
@@ -103,7 +107,7 @@ func (s *Service) SignInWithCode(r Request, address, code string, remember bool)
 	if err != nil {
 		return Outcome{}, err
 	}
-	return s.finishSignIn(r, authenticated{user, account.LoginEmail, remember})
+	return s.finishSignIn(r, authenticated{user: user, loginType: account.LoginEmail, remember: remember})
 }
 
 // dropTemporaryPassword removes the temporary password of a user who has signed in by another method. They may not know

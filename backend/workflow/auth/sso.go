@@ -117,7 +117,7 @@ func (s *Service) finishOIDC(r Request, f ssoFlow, config settings.OIDC, code st
 }
 
 // ssoAccount finds or creates the account for a provider's claims. The first sign-in links an account by its verified
-// e-mail address, but never the owner's. After that, only the issuer and the subject identify the account.
+// e-mail address, but never the owner's or an auditor's. After that, only the issuer and the subject identify the account.
 func ssoAccount(tx *store.Tx, who oidc.Claims, config settings.OIDC, by audit.Actor) (*account.User, error) {
 	if user, err := account.Optional(account.Users.Find(tx, account.BySSO, who.ID)); user != nil || err != nil {
 		return user, err
@@ -133,7 +133,7 @@ func ssoAccount(tx *store.Tx, who oidc.Claims, config settings.OIDC, by audit.Ac
 	case user == nil && config.CreateUsers:
 		name := cmp.Or(normalize.Truncate(who.Name, normalize.MaxName), account.DefaultName(email))
 		user = &account.User{Email: email, DisplayName: name, Role: account.Member, Type: account.Basic}
-	case user == nil, user.Role == account.Owner, strings.HasPrefix(user.SSO, config.Issuer+" "): // If it is linked to another subject of this issuer, the address has changed hands.
+	case user == nil, user.Role.Independent(), strings.HasPrefix(user.SSO, config.Issuer+" "): // If it is linked to another subject of this issuer, the address has changed hands.
 		return nil, provision.ErrUnknown.With("email", email)
 	}
 	var before *account.User

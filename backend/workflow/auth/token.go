@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -25,6 +26,7 @@ var ErrNoSession = fault.Define(fault.NoSession, "no_session", "请先登录", "
 type Identity struct {
 	User    *account.User
 	Session *account.Session
+	Rules   Rules
 }
 
 // claims is the content of a session token. It only refers to the stored session, so revoking the session or changing
@@ -37,9 +39,15 @@ type claims struct {
 // openSession creates a session for an authenticated user, and returns its token.
 func (s *Service) openSession(tx *store.Tx, r Request, p authenticated) (string, error) {
 	now, user := r.Now, p.user
-	session := &account.Session{UserID: user.ID, LoginType: p.loginType, Client: r.Client, Address: r.Address, CreatedAt: now, ExpiresAt: now.Add(shortSession)}
+	session := &account.Session{UserID: user.ID, LoginType: p.loginType, Client: r.Client, Address: r.Address, CreatedAt: now, ExpiresAt: now.Add(shortSession), TwoStep: p.twoStep}
 	if p.remember {
 		session.ExpiresAt = now.Add(longSession)
+	}
+	noted := account.UpdateActivity(tx, user.ID, func(a *account.Activity) {
+		session.Before, a.History, a.UsedAt = a.History, account.SignInHistory{At: now, Address: r.Address}, now
+	})
+	if err := errors.Join(noted, makeRoomForSession(tx, user, now)); err != nil {
+		return "", err
 	}
 	return s.issueToken(tx, session)
 }
@@ -90,8 +98,12 @@ func (s *Service) Identify(token string, now time.Time) (Identity, error) {
 		if session.UserID.String() != c.Subject || c.IssuedAt == nil || c.IssuedAt.Unix() != session.CreatedAt.Unix() {
 			return Identity{}, account.ErrSessionOver
 		}
-		user, err := account.Users.Get(tx, session.UserID)
-		return Identity{user, session}, err
+		user, userErr := account.Users.Get(tx, session.UserID)
+		rules, err := ReadRules(tx)
+		if err = cmp.Or(userErr, err); err == nil && !rules.inForce(session, user, now) {
+			return Identity{}, account.ErrSessionOver
+		}
+		return Identity{user, session, rules}, err
 	})
 }
 

@@ -29,9 +29,10 @@ const (
 
 // Errors about the second factor.
 var (
-	ErrWrongFactor = fault.Define(fault.Invalid, "wrong_factor", "验证码错误或已使用", "This code is wrong or has been used")
-	ErrStale       = fault.Define(fault.Invalid, "stale", "操作已超时，请重新开始", "This took too long; please start again")
-	ErrHasFactor   = fault.Define(fault.Invalid, "has_factor", "两步验证已开启", "Two-step verification is already on")
+	ErrWrongFactor    = fault.Define(fault.Invalid, "wrong_factor", "验证码错误或已使用", "This code is wrong or has been used")
+	ErrStale          = fault.Define(fault.Invalid, "stale", "操作已超时，请重新开始", "This took too long; please start again")
+	ErrFactorRequired = fault.Define(fault.Invalid, "factor_required", "您的角色必须使用两步验证，请先添加另一种验证方式", "Your role must have two-step verification; add another way first")
+	ErrHasFactor      = fault.Define(fault.Invalid, "has_factor", "两步验证已开启", "Two-step verification is already on")
 )
 
 // A challenge is a sign-in that is waiting for its second factor.
@@ -47,6 +48,7 @@ func (s *Service) AnswerChallenge(r Request, key, code string) (Outcome, error) 
 		return Outcome{}, err
 	}
 	s.challenges.take(key, r.Now)
+	pending.twoStep = true
 	token, err := store.Write(s.db, func(tx *store.Tx) (string, error) { return s.completeSignIn(tx, r, authenticated(pending)) })
 	return Outcome{Token: token}, err
 }
@@ -137,7 +139,11 @@ func (s *Service) EnableFactor(r Request, who Identity, code string) ([]string, 
 		codes, hashes = append(codes, code[:4]+"-"+code[4:8]+"-"+code[8:]), append(hashes, hashRecovery(code))
 	}
 	factor.Recovery = strings.Join(hashes, " ")
-	return codes, s.updateOwnAccount(r, who, audit.SetSecondFactor, func(u *account.User) { u.SecondFactor = factor }, fault.NewText("关闭 → 开启", "off → on"))
+	return codes, s.updateOwnAccount(r, who, audit.SetSecondFactor, func(user *account.User, session *account.Session) error {
+		factor.Passkeys = user.SecondFactor.Passkeys
+		user.SecondFactor, session.TwoStep = factor, true
+		return nil
+	}, fault.NewText("关闭 → 开启", "off → on"))
 }
 
 // DisableFactor turns the second factor off, given a valid code.
@@ -145,5 +151,16 @@ func (s *Service) DisableFactor(r Request, who Identity, code string) error {
 	if err := s.consumeFactorCode(r, who.User, code); err != nil {
 		return err
 	}
-	return s.updateOwnAccount(r, who, audit.SetSecondFactor, func(u *account.User) { u.SecondFactor = account.SecondFactor{} }, fault.NewText("开启 → 关闭", "on → off"))
+	return s.updateOwnAccount(r, who, audit.SetSecondFactor, func(user *account.User, _ *account.Session) error {
+		user.SecondFactor = account.SecondFactor{Passkeys: user.SecondFactor.Passkeys}
+		return who.Rules.keepsRequiredFactor(user)
+	}, fault.NewText("开启 → 关闭", "on → off"))
+}
+
+// keepsRequiredFactor returns an error if a user is about to give up the last second factor, and their role needs one.
+func (r Rules) keepsRequiredFactor(user *account.User) error {
+	if r.RequiresTwoStep(user.Role) && !user.SecondFactor.On() {
+		return ErrFactorRequired
+	}
+	return nil
 }

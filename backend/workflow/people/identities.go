@@ -59,7 +59,7 @@ func (a *adminTx) link(id store.ID, link Link) error {
 	user, err := a.find(id)
 	if err != nil {
 		return err
-	} else if user.Role == account.Owner {
+	} else if user.Role.Independent() {
 		return provision.ErrOwner
 	}
 	own, ownErr := account.IdentitiesOf(a.tx, id)

@@ -1,6 +1,7 @@
 package people
 
 import (
+	"cmp"
 	"errors"
 
 	"meetclub/backend/base/fault"
@@ -60,11 +61,13 @@ func UserFilter(tx *store.Tx, by *account.User, search account.Search) store.Fil
 
 // AddUser creates a user, who is a basic member unless fields says otherwise. A group's administrator adds to their own group.
 func (s *Service) AddUser(by workflow.Caller, fields UserChange, password string, mustChangePassword bool) (user *account.User, err error) {
-	user = &account.User{Role: account.Member, Type: account.Basic, MustChangePassword: mustChangePassword}
+	user = &account.User{Role: account.Member, Type: account.Basic}
 	fields.apply(user, by.User)
-	if user.Password, err = account.HashPassword(password); err != nil { // Hashing is slow, so it is done outside the transaction.
+	accepted, err := auth.AcceptPassword(s.DB, password, user)
+	if err != nil {
 		return nil, fault.InField("password", err)
 	}
+	user.SetPassword(accepted, mustChangePassword, by.Now)
 	if by.User.Role == account.GroupAdmin && user.GroupID == 0 {
 		user.GroupID = by.User.GroupID
 	}
@@ -86,6 +89,11 @@ func (a *adminTx) edit(id store.ID, change UserChange) (before, after *account.U
 	}
 	after = new(*before)
 	change.apply(after, a.user)
+	if after.Role == account.Auditor && before.Role != account.Auditor {
+		if err := cmp.Or(a.user.MayChange(before, after), fault.InField("role", a.makeIndependent(after, ErrNewAuditor))); err != nil {
+			return nil, nil, err
+		}
+	}
 	return before, after, a.users.Save(before, after)
 }
 
@@ -117,14 +125,19 @@ var ErrInDirectory = fault.Define(fault.Invalid, "in_directory", "该用户的�
 
 // ResetPassword sets a user's password, ends their sessions and unlocks them.
 func (s *Service) ResetPassword(by workflow.Caller, id store.ID, password string, mustChange bool) error {
-	hash, err := account.HashPassword(password)
+	// The caller's right comes first, since the rules would tell anybody which passwords the user has had.
+	user, err := store.Read(s.DB, func(tx *store.Tx) (*account.User, error) { return (&adminTx{tx: tx, user: by.User}).managed(id) })
+	if err := cmp.Or(by.Require(account.GroupAdmin), err); err != nil {
+		return err
+	}
+	accepted, err := auth.AcceptPassword(s.DB, password, user)
 	if err != nil {
 		return fault.InField("password", err)
 	}
-	return s.asAdmin(by, account.GroupAdmin, func(a *adminTx) error { return a.resetPassword(id, hash, mustChange) })
+	return s.asAdmin(by, account.GroupAdmin, func(a *adminTx) error { return a.resetPassword(id, accepted, mustChange) })
 }
 
-func (a *adminTx) resetPassword(id store.ID, password account.Hash, mustChange bool) error {
+func (a *adminTx) resetPassword(id store.ID, password account.NewPassword, mustChange bool) error {
 	user, err := a.managed(id)
 	if err != nil {
 		return err
@@ -136,7 +149,7 @@ func (a *adminTx) resetPassword(id store.ID, password account.Hash, mustChange b
 	if !user.Unlink(system.LDAP.Enabled) {
 		return ErrInDirectory
 	}
-	user.Password, user.MustChangePassword = password, mustChange
+	user.SetPassword(password, mustChange, a.actor.At)
 	if err := errors.Join(a.licenses.Save(user), account.Unlock(a.tx, user.LockKey())); err != nil {
 		return err
 	}
@@ -152,41 +165,4 @@ func (s *Service) Unlock(by workflow.Caller, id store.ID) error {
 		}
 		return errors.Join(account.Unlock(a.tx, user.LockKey()), a.actor.Log(a.tx, audit.UnlockedUser, user.Label()))
 	})
-}
-
-// ErrNewOwner refuses a new owner who could sign in only by means that administrators control, such as LDAP or SSO.
-var ErrNewOwner = fault.Define(fault.Invalid, "unfit_owner",
-	"新的所有者须是已启用的本地账号，并且已设置自己的密码", "The new owner must be an enabled local account that has set its own password")
-
-// TransferOwnership makes another user the owner, and the present owner an administrator. The owner confirms with their password.
-func (s *Service) TransferOwnership(r auth.Request, by workflow.Caller, id store.ID, password string) error {
-	if err := s.Auth.ConfirmPassword(r, by.User, password); err != nil {
-		return fault.InField("password", err)
-	}
-	return s.asAdmin(by, account.Owner, func(a *adminTx) error { return a.transferOwnership(id) })
-}
-
-func (a *adminTx) transferOwnership(id store.ID) error {
-	owner, err := account.FindOwner(a.tx)
-	if err != nil {
-		return err
-	}
-	if owner.ID != a.user.ID {
-		return fault.ErrForbidden
-	}
-	newOwner, err := a.managed(id)
-	if err != nil {
-		return err
-	}
-	if newOwner.Disabled || newOwner.Password == "" || newOwner.MustChangePassword || newOwner.Directory.ID != "" {
-		return ErrNewOwner
-	}
-	before := *newOwner
-	owner.Role, newOwner.Role, newOwner.SSO = account.Admin, account.Owner, ""
-	return errors.Join(
-		account.Users.Put(a.tx, owner, newOwner),
-		account.UnlinkIdentities(a.tx, newOwner.ID),
-		account.RevokeSessions(a.tx, newOwner.ID, func(*account.Session) bool { return true }), // A session may have come from SSO or a mailed code.
-		a.actor.Log(a.tx, audit.HandedOver, newOwner.Label(), a.changes(&before, newOwner)...),
-	)
 }

@@ -96,7 +96,7 @@ func (b *Batch) match(p Person) (*account.User, error) {
 			return nil, err
 		case user == nil:
 			continue
-		case user.Role == account.Owner:
+		case user.Role.Independent():
 			return nil, ErrOwner
 		}
 		identities, err := account.IdentitiesOf(b.tx, user.ID)

@@ -14,8 +14,8 @@ import (
 	"meetclub/backend/model/settings"
 )
 
-// ErrOwner refuses to let a source change the owner, or sign in as them. Administrators control the sources.
-var ErrOwner = fault.Define(fault.Forbidden, "owner_not_linked", "所有者不能关联到外部系统", "The owner cannot be linked to an outside system")
+// ErrOwner refuses to let a source change the owner or an auditor, or sign in as them. Administrators control the sources.
+var ErrOwner = fault.Define(fault.Forbidden, "owner_not_linked", "所有者和审计员不能关联到外部系统", "The owner and auditors cannot be linked to an outside system")
 
 // Asker is who wants users changed.
 type Asker struct {
@@ -76,7 +76,7 @@ func (b *Batch) Save(before, after *account.User) error {
 // Authorize normalizes a user, and returns an error unless the asker may make that change. It is the first step of
 // [Batch.Save], for a caller that stores many users at once.
 func (b *Batch) Authorize(before, after *account.User) error {
-	if b.Source != "" && before != nil && before.Role == account.Owner {
+	if b.Source != "" && before != nil && before.Role.Independent() {
 		return ErrOwner
 	}
 	if b.Admin == nil {

@@ -6,6 +6,7 @@ package spreadsheet
 import (
 	"cmp"
 	"errors"
+	"meetclub/backend/workflow/auth"
 	"sync"
 	"time"
 
@@ -48,7 +49,7 @@ func (s *Service) ImportUsers(by workflow.Caller, r ImportRequest) (*List, Resul
 	if err := by.Require(account.GroupAdmin); err != nil {
 		return nil, Result{}, err
 	}
-	defaults, err := r.defaults(by.User)
+	defaults, err := r.defaults(s.DB, by.User)
 	if err == nil && defaults.GroupID != 0 {
 		_, err = store.Read(s.DB, func(tx *store.Tx) (*account.Group, error) { return people.Group(tx, by.User, defaults.GroupID) })
 	}
@@ -69,7 +70,7 @@ func (s *Service) ImportUsers(by workflow.Caller, r ImportRequest) (*List, Resul
 }
 
 // defaults returns the user that each new account starts as. The password is hashed once and shared, since hashing is slow.
-func (r ImportRequest) defaults(by *account.User) (d account.User, err error) {
+func (r ImportRequest) defaults(db *store.DB, by *account.User) (d account.User, err error) {
 	d = account.User{Role: account.Member, Type: cmp.Or(r.Type, account.Basic), GroupID: r.GroupID, MustChangePassword: r.Password != ""}
 	if by.Role == account.GroupAdmin {
 		d.GroupID = cmp.Or(d.GroupID, by.GroupID)
@@ -80,21 +81,23 @@ func (r ImportRequest) defaults(by *account.User) (d account.User, err error) {
 		}
 	}
 	if r.Password != "" {
-		d.Password, err = account.HashPassword(r.Password)
+		var password account.NewPassword
+		password, err = auth.AcceptPassword(db, r.Password, &d)
+		d.Password = password.Hash
 	}
 	return d, fault.InField("password", err)
 }
 
 // ExportUsers returns a workbook of the users that an administrator's search finds.
 func (s *Service) ExportUsers(by workflow.Caller, search account.Search) ([]byte, error) {
-	return s.export(by, account.GroupAdmin, audit.ExportedUsers, func(tx *store.Tx) ([]byte, error) {
+	return s.export(by, by.Require(account.GroupAdmin), audit.ExportedUsers, func(tx *store.Tx) ([]byte, error) {
 		return writeUsers(tx, people.UserFilter(tx, by.User, search), by.Language)
 	})
 }
 
 // ExportAudit returns a workbook of the audit entries that a search finds, with their times in zone.
 func (s *Service) ExportAudit(by workflow.Caller, search audit.Search, zone *time.Location) ([]byte, error) {
-	return s.export(by, account.Admin, audit.ExportedAudit, func(tx *store.Tx) ([]byte, error) {
+	return s.export(by, by.RequireRecords(), audit.ExportedAudit, func(tx *store.Tx) ([]byte, error) {
 		filter, err := search.Filter(tx)
 		if err != nil {
 			return nil, err
@@ -105,7 +108,7 @@ func (s *Service) ExportAudit(by workflow.Caller, search audit.Search, zone *tim
 
 // ExportAttendance returns a workbook of the attendance that an administrator's search finds across all meetings.
 func (s *Service) ExportAttendance(by workflow.Caller, search attendance.Search, zone *time.Location) ([]byte, error) {
-	return s.export(by, account.Admin, audit.ExportedAttendance, func(tx *store.Tx) ([]byte, error) {
+	return s.export(by, by.RequireRecords(), audit.ExportedAttendance, func(tx *store.Tx) ([]byte, error) {
 		report := NewReport(by.Language, zone)
 		report.Attendance(tx, search, by.Now)
 		return report.Finish()
@@ -115,7 +118,7 @@ func (s *Service) ExportAttendance(by workflow.Caller, search attendance.Search,
 // ExportReport returns the report of search.Meeting, which the caller must host: its attendance
 // and polls, and a webinar's registrants and questions. It includes those of a room that is still running.
 func (s *Service) ExportReport(by workflow.Caller, search attendance.Search, zone *time.Location) ([]byte, error) {
-	return s.export(by, account.Member, audit.ExportedAttendance, func(tx *store.Tx) ([]byte, error) {
+	return s.export(by, by.Require(account.Member), audit.ExportedAttendance, func(tx *store.Tx) ([]byte, error) {
 		m, err := schedule.Hosted(tx, by.User, search.Meeting)
 		if err != nil {
 			return nil, err
@@ -141,10 +144,10 @@ func ExportPolls(results []*poll.Result, lang fault.Language, zone *time.Locatio
 	return report.Finish()
 }
 
-// export builds a workbook for a caller who has the role or a higher one. It fails if the audit entry cannot be stored.
-func (s *Service) export(by workflow.Caller, role account.Role, action audit.Action, build func(*store.Tx) ([]byte, error)) ([]byte, error) {
-	if err := by.Require(role); err != nil {
-		return nil, err
+// export builds a workbook unless the caller has been refused. It fails if the audit entry cannot be stored.
+func (s *Service) export(by workflow.Caller, refused error, action audit.Action, build func(*store.Tx) ([]byte, error)) ([]byte, error) {
+	if refused != nil {
+		return nil, refused
 	}
 	s.exporting.Lock()
 	defer s.exporting.Unlock()

@@ -28,12 +28,13 @@ type Section struct {
 
 // The sections of the settings.
 var (
-	General = Section{"general", fault.NewText("常规", "General"), func(s *settings.System) settings.Section { return &s.General }, nil}
-	SignIn  = Section{"signIn", fault.NewText("登录方式", "Sign-in"), func(s *settings.System) settings.Section { return &s.SignIn }, nil}
-	Mail    = Section{"mail", fault.NewText("邮件", "Mail"), func(s *settings.System) settings.Section { return &s.Mail }, testMail}
-	SMS     = Section{"sms", fault.NewText("短信", "SMS"), func(s *settings.System) settings.Section { return &s.SMS }, testSMS}
-	LDAP    = Section{"ldap", fault.Untranslated("LDAP"), func(s *settings.System) settings.Section { return &s.LDAP }, testDirectory}
-	OIDC    = Section{"oidc", fault.Untranslated("OIDC"), func(s *settings.System) settings.Section { return &s.OIDC }, testProvider}
+	General  = Section{"general", fault.NewText("常规", "General"), func(s *settings.System) settings.Section { return &s.General }, nil}
+	SignIn   = Section{"signIn", fault.NewText("登录方式", "Sign-in"), func(s *settings.System) settings.Section { return &s.SignIn }, nil}
+	Security = Section{"security", fault.NewText("安全策略", "Security rules"), func(s *settings.System) settings.Section { return &s.Security }, nil}
+	Mail     = Section{"mail", fault.NewText("邮件", "Mail"), func(s *settings.System) settings.Section { return &s.Mail }, testMail}
+	SMS      = Section{"sms", fault.NewText("短信", "SMS"), func(s *settings.System) settings.Section { return &s.SMS }, testSMS}
+	LDAP     = Section{"ldap", fault.Untranslated("LDAP"), func(s *settings.System) settings.Section { return &s.LDAP }, testDirectory}
+	OIDC     = Section{"oidc", fault.Untranslated("OIDC"), func(s *settings.System) settings.Section { return &s.OIDC }, testProvider}
 
 	SAML = Section{"saml", fault.Untranslated("SAML"), func(s *settings.System) settings.Section { return &s.SAML }, testSAML}
 
@@ -83,7 +84,13 @@ func (s *Service) readSettings(tx *store.Tx, now time.Time) (Settings, error) {
 
 // UpdateSettings changes the fields of a section that patch, a JSON object, holds.
 func (s *Service) UpdateSettings(by workflow.Caller, section Section, patch json.RawMessage) (Settings, error) {
-	return s.changeSettings(by, section.Title, func(_ *store.Tx, system *settings.System) error { return section.merge(system, patch) })
+	return s.changeSettings(by, section.Title, func(tx *store.Tx, system *settings.System) error {
+		var given struct{ AuditDays *int }
+		if err := section.merge(system, patch); err != nil || json.Unmarshal(patch, &given) != nil || given.AuditDays == nil {
+			return err
+		}
+		return guardAuditDays(tx, by, *given.AuditDays)
+	})
 }
 
 // SetLogo replaces the logo. With nil, the product's own logo is shown again.
@@ -103,7 +110,7 @@ func (s *Service) changeSettings(by workflow.Caller, title fault.Text, change fu
 			return Settings{}, err
 		}
 		after := before
-		if err := change(tx, &after); err != nil {
+		if err := cmp.Or(change(tx, &after), followSecurity(tx, by, before.Security, after.Security)); err != nil {
 			return Settings{}, err
 		}
 		if changes := settingsChanges(before, after); len(changes) > 0 {

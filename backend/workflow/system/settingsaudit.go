@@ -38,6 +38,17 @@ var settingNames = map[string]fault.Text{
 	"settingsPanel": fault.NewText("设置面板", "Settings panel"), "auditDays": fault.NewText("审计日志保留天数", "Days to keep the audit log"),
 	"recordDays": fault.NewText("实名记录保留天数", "Days to keep attendance records"),
 
+	"passwordMinLength": fault.NewText("密码最小长度", "Shortest password"), "passwordKinds": fault.NewText("密码字符种类", "Kinds of character in a password"),
+	"passwordHistory": fault.NewText("不能重复最近几次的密码", "Passwords that cannot be used again"), "passwordDays": fault.NewText("密码有效期（天）", "Days until a password expires"),
+	"passwordWarningDays": fault.NewText("密码到期前提醒（天）", "Days of warning"), "refuseCommonPasswords": fault.NewText("禁止常见弱密码", "Refuse common passwords"),
+	"idleMinutes": fault.NewText("无操作自动退出（分钟）", "Idle timeout in minutes"), "sessionHours": fault.NewText("登录最长有效期（小时）", "Longest session in hours"),
+	"maxSessions": fault.NewText("同时登录的设备数", "Sessions at once"), "dormantDays": fault.NewText("长期未使用自动停用（天）", "Days until a dormant account is disabled"),
+	"signInNotice": fault.NewText("提示上次登录", "Notice of the last sign-in"), "adminNetworks": fault.NewText("管理员网络", "Administrators’ networks"),
+	"twoStepAdmins":      fault.NewText("所有者和管理员须两步验证", "Two-step verification for the owner and administrators"),
+	"twoStepGroupAdmins": fault.NewText("企业管理员须两步验证", "Two-step verification for enterprise administrators"),
+	"twoStepAuditors":    fault.NewText("审计员须两步验证", "Two-step verification for auditors"),
+	"twoStepMembers":     fault.NewText("成员须两步验证", "Two-step verification for members"),
+
 	"alwaysCaptcha": fault.NewText("始终要求图片验证码", "Always ask for a captcha"), "emailCode": fault.NewText("邮箱验证码登录", "Sign-in by mailed code"),
 	"registration": fault.NewText("自助注册", "Self-registration"), "contact": fault.NewText("求助联系人", "Whom to ask for help"),
 
