@@ -210,6 +210,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/auth/passkey/begin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Begin signing in with a passkey */
+        post: operations["post-auth-passkey-begin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/auth/passkey/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Sign in, or answer a challenge, with a passkey */
+        post: operations["post-auth-passkey-finish"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/auth/setup": {
         parameters: {
             query?: never;
@@ -1083,7 +1117,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** rest.Upload your avatar */
+        /** Upload your avatar */
         post: operations["post-profile-avatar-save"];
         delete?: never;
         options?: never;
@@ -1174,6 +1208,58 @@ export interface paths {
         /** Change your personal meeting ID */
         post: operations["post-profile-meetingid"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/passkeys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your passkeys */
+        get: operations["get-profile-passkeys"];
+        put?: never;
+        /** Add the passkey that the browser has made */
+        post: operations["post-profile-passkeys"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/passkeys/begin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Begin adding a passkey */
+        post: operations["post-profile-passkeys-begin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/passkeys/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove a passkey */
+        delete: operations["delete-profile-passkeys-by-id"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1813,6 +1899,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/security": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the state of each security control, and what the level 3 preset would change */
+        get: operations["get-security"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/security/preset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Apply the level 3 preset, which only tightens */
+        post: operations["post-security-preset"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/settings": {
         parameters: {
             query?: never;
@@ -2114,6 +2234,23 @@ export interface paths {
         put?: never;
         /** Try SAML settings */
         post: operations["post-settings-saml-test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/settings/security": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change the given Security rules settings */
+        put: operations["put-settings-security"];
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2779,6 +2916,8 @@ export interface components {
             /** Format: int64 */
             id: number;
             name: string;
+            /** @enum {string} */
+            scope?: "read" | "meetings" | "provisioning";
             /** @description Only in the answer to making it. It goes in the sid header. */
             token?: string;
         };
@@ -3831,7 +3970,15 @@ export interface components {
             /** Format: int64 */
             groupId: number;
             groupName: string;
+            hasPassword?: boolean;
+            /**
+             * Format: int64
+             * @description The session ends after this long without activity.
+             */
+            idleMinutes?: number;
             lastName: string;
+            /** @description Present if the settings ask for the notice. */
+            lastSignIn?: components["schemas"]["SignInHistory"];
             /** @description Empty follows the browser. */
             locale: string;
             /** Format: int64 */
@@ -3840,6 +3987,15 @@ export interface components {
             meetingCapacity: number;
             /** @description Until then, the token is good for little else. */
             mustChangePassword: boolean;
+            /** @description Your role needs a second factor. Until you have one, the token is good for little else. */
+            mustEnrol?: boolean;
+            /** @description It is why mustChangePassword is set. */
+            passwordExpired?: boolean;
+            /**
+             * Format: date-time
+             * @description Present in the days of warning.
+             */
+            passwordExpiresAt?: string;
             perms: string[];
             phone: string;
             /** @description The role's code; the owner's also lists ROOT. */
@@ -4115,7 +4271,7 @@ export interface components {
             password: string;
             phone?: string;
             /** @enum {string} */
-            role?: "0" | "1" | "10" | "2";
+            role?: "0" | "1" | "10" | "2" | "3";
             /**
              * Format: int64
              * @enum {integer}
@@ -4354,6 +4510,34 @@ export interface components {
             replies: components["schemas"]["Reply"][];
             /** @enum {string} */
             status: "pending" | "approved" | "refused" | "revoked";
+        };
+        PasskeyCeremony: {
+            /** @description Send it back with the browser's answer, within 5 minutes. */
+            key: string;
+            /** @description WebAuthn's options, in their JSON form. */
+            options: unknown;
+        };
+        PasskeyForm: {
+            /** @description The PublicKeyCredential, in its JSON form. */
+            credential: unknown;
+            key: string;
+            name: string;
+        };
+        PasskeyLoginForm: {
+            /** @description If the passkey is the second step. */
+            challenge?: string;
+            /** @description The PublicKeyCredential, in its JSON form. */
+            credential: unknown;
+            key: string;
+            remember?: boolean;
+        };
+        PasskeyView: {
+            /** Format: date-time */
+            createdAt: string;
+            id: string;
+            name: string;
+            /** Format: date-time */
+            usedAt?: string;
         };
         PasswordChange: {
             newPassword: string;
@@ -4924,6 +5108,12 @@ export interface components {
             data: components["schemas"]["Link"][];
             msg: string;
         };
+        ReplyListPasskeyView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PasskeyView"][];
+            msg: string;
+        };
         ReplyListPolicyView: {
             /** @enum {string} */
             code: "00000";
@@ -5098,6 +5288,12 @@ export interface components {
             data: components["schemas"]["PageUserView"];
             msg: string;
         };
+        ReplyPasskeyCeremony: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PasskeyCeremony"];
+            msg: string;
+        };
         ReplyPlatformView: {
             /** @enum {string} */
             code: "00000";
@@ -5144,6 +5340,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["RenewedPlayback"];
+            msg: string;
+        };
+        ReplySecurityReview: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["SecurityReview"];
             msg: string;
         };
         ReplySignedInAs: {
@@ -5437,6 +5639,11 @@ export interface components {
              */
             vendor?: "gateway" | "aliyun" | "tencent";
         };
+        Safeguard: {
+            met: boolean;
+            /** @enum {string} */
+            name: "passwordStrength" | "passwordHistory" | "passwordExpiry" | "idleTimeout" | "sessionLimits" | "dormant" | "signInNotice" | "twoStepAdmins" | "twoStepMembers" | "adminNetworks" | "registration" | "auditor" | "auditRetention" | "syslog" | "https" | "backups" | "encryptedBackups" | "secretKey";
+        };
         SaveTranscript: {
             on: boolean;
         };
@@ -5561,6 +5768,62 @@ export interface components {
              */
             userType: 1 | 2 | 3;
         };
+        Security: {
+            /** @description The addresses and networks from which administrators may work, one on each line. Empty is any. */
+            adminNetworks: string;
+            /**
+             * Format: int64
+             * @description An account that is unused for this long is disabled. 0 is never.
+             */
+            dormantDays: number;
+            /**
+             * Format: int64
+             * @description 0 is no idle timeout.
+             */
+            idleMinutes: number;
+            /**
+             * Format: int64
+             * @description For each user. One more sign-in ends the oldest. 0 is no limit.
+             */
+            maxSessions: number;
+            /**
+             * Format: int64
+             * @description Until a password expires. 0 is never.
+             */
+            passwordDays: number;
+            /**
+             * Format: int64
+             * @description How many of a user's latest passwords, the present one included, cannot be set again.
+             */
+            passwordHistory: number;
+            /**
+             * Format: int64
+             * @description How many of lower case, upper case, digits and other characters a password has.
+             */
+            passwordKinds: number;
+            /** Format: int64 */
+            passwordMinLength: number;
+            /** Format: int64 */
+            passwordWarningDays: number;
+            refuseCommonPasswords: boolean;
+            /**
+             * Format: int64
+             * @description The longest session. 0 leaves it at 12 hours, or 30 days with remember.
+             */
+            sessionHours: number;
+            /** @description Tells each user of their last sign-in, and of the failures since. */
+            signInNotice: boolean;
+            /** @description Requires two-step verification of the owner and the administrators. */
+            twoStepAdmins: boolean;
+            twoStepAuditors: boolean;
+            twoStepGroupAdmins: boolean;
+            twoStepMembers: boolean;
+        };
+        SecurityReview: {
+            controls: components["schemas"]["Safeguard"][];
+            /** @description Each as “setting: old → new”. */
+            presetChanges: string[];
+        };
         SendBack: {
             seat: string;
         };
@@ -5627,6 +5890,22 @@ export interface components {
             emailCode: boolean;
             registration: boolean;
         };
+        SignInHistory: {
+            address: string;
+            /**
+             * Format: date-time
+             * @description Of the sign-in before this one. Absent if there was none.
+             */
+            at?: string;
+            failedAddress: string;
+            /** Format: date-time */
+            failedAt?: string;
+            /**
+             * Format: int64
+             * @description Wrong passwords and codes since then.
+             */
+            failures: number;
+        };
         SignOn: {
             /** @description Those that the client knows. With none it gets only the first release's messages. */
             features?: string[];
@@ -5637,6 +5916,8 @@ export interface components {
             accessToken: string;
             /** @description For /auth/totp, if the account has a second factor. */
             challenge: string;
+            /** @description What can answer the challenge. */
+            factors?: ("totp" | "passkey")[];
         };
         Site: {
             alwaysCaptcha: boolean;
@@ -5651,6 +5932,13 @@ export interface components {
             /** @description A path, or empty. */
             logo: string;
             mail: boolean;
+            /**
+             * Format: int64
+             * @description How many of lower case, upper case, digits and symbols a new password needs.
+             */
+            passwordKinds?: number;
+            /** Format: int64 */
+            passwordMinLength?: number;
             registration: boolean;
             /** @description The private CA's certificate, or empty. */
             rootUrl: string;
@@ -5826,6 +6114,7 @@ export interface components {
             oidc: components["schemas"]["OIDC"];
             outbox: components["schemas"]["OutboxStatus"];
             saml?: components["schemas"]["SAMLProvider"];
+            security?: components["schemas"]["Security"];
             signIn: components["schemas"]["SignIn"];
             sms: components["schemas"]["SMSGateway"];
             speech: components["schemas"]["SpeechServer"];
@@ -5849,6 +6138,11 @@ export interface components {
             name: string;
             /** @description Your own, if the account has one. */
             password: string;
+            /**
+             * @description Without it, the token can do whatever you can.
+             * @enum {string}
+             */
+            scope?: "read" | "meetings" | "provisioning";
         };
         TranscribingView: {
             /** @description Why the last try failed. */
@@ -6215,7 +6509,7 @@ export interface components {
             /** @description For someone who has lost their authenticator. */
             removeSecondFactor?: boolean;
             /** @enum {string} */
-            role?: "0" | "1" | "10" | "2";
+            role?: "0" | "1" | "10" | "2" | "3";
             /** Format: int64 */
             userId: number;
             /**
@@ -6273,7 +6567,7 @@ export interface components {
             mustChangePassword: boolean;
             phone: string;
             /** @enum {string} */
-            role: "0" | "1" | "10" | "2";
+            role: "0" | "1" | "10" | "2" | "3";
             secondFactor: boolean;
             /** Format: int64 */
             userId: number;
@@ -6821,6 +7115,68 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-auth-passkey-begin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPasskeyCeremony"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-auth-passkey-finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasskeyLoginForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySignedInAs"];
                 };
             };
             /** @description Error */
@@ -9253,6 +9609,132 @@ export interface operations {
             };
         };
     };
+    "get-profile-passkeys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListPasskeyView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-profile-passkeys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasskeyForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-profile-passkeys-begin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Confirmation"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPasskeyCeremony"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-profile-passkeys-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-profile-policy": {
         parameters: {
             query?: never;
@@ -10644,6 +11126,64 @@ export interface operations {
             };
         };
     };
+    "get-security": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySecurityReview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-security-preset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySecurityReview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-settings": {
         parameters: {
             query?: never;
@@ -11399,6 +11939,89 @@ export interface operations {
             };
         };
     };
+    "put-settings-security": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description The addresses and networks from which administrators may work, one on each line. Empty is any. */
+                    adminNetworks?: string;
+                    /**
+                     * Format: int64
+                     * @description An account that is unused for this long is disabled. 0 is never.
+                     */
+                    dormantDays?: number;
+                    /**
+                     * Format: int64
+                     * @description 0 is no idle timeout.
+                     */
+                    idleMinutes?: number;
+                    /**
+                     * Format: int64
+                     * @description For each user. One more sign-in ends the oldest. 0 is no limit.
+                     */
+                    maxSessions?: number;
+                    /**
+                     * Format: int64
+                     * @description Until a password expires. 0 is never.
+                     */
+                    passwordDays?: number;
+                    /**
+                     * Format: int64
+                     * @description How many of a user's latest passwords, the present one included, cannot be set again.
+                     */
+                    passwordHistory?: number;
+                    /**
+                     * Format: int64
+                     * @description How many of lower case, upper case, digits and other characters a password has.
+                     */
+                    passwordKinds?: number;
+                    /** Format: int64 */
+                    passwordMinLength?: number;
+                    /** Format: int64 */
+                    passwordWarningDays?: number;
+                    refuseCommonPasswords?: boolean;
+                    /**
+                     * Format: int64
+                     * @description The longest session. 0 leaves it at 12 hours, or 30 days with remember.
+                     */
+                    sessionHours?: number;
+                    /** @description Tells each user of their last sign-in, and of the failures since. */
+                    signInNotice?: boolean;
+                    /** @description Requires two-step verification of the owner and the administrators. */
+                    twoStepAdmins?: boolean;
+                    twoStepAuditors?: boolean;
+                    twoStepGroupAdmins?: boolean;
+                    twoStepMembers?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySystemView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "put-settings-sign-in": {
         parameters: {
             query?: never;
@@ -11930,7 +12553,7 @@ export interface operations {
                 groupId?: number;
                 /** @description It takes in everything beneath it. */
                 departmentId?: number;
-                role?: "0" | "1" | "10" | "2";
+                role?: "0" | "1" | "10" | "2" | "3";
                 userType?: 1 | 2 | 3;
                 status?: "active" | "disabled";
             };
@@ -12239,7 +12862,7 @@ export interface operations {
                 groupId?: number;
                 /** @description It takes in everything beneath it. */
                 departmentId?: number;
-                role?: "0" | "1" | "10" | "2";
+                role?: "0" | "1" | "10" | "2" | "3";
                 userType?: 1 | 2 | 3;
                 status?: "active" | "disabled";
             };

@@ -1,6 +1,7 @@
 import { common } from '@/i18n/common'
 import { currentLanguage } from '@/i18n/language'
 import { syncServerTime } from './clock'
+import { idleSeconds } from './idle'
 import { token } from './token'
 import type { Schemas } from './types'
 
@@ -38,7 +39,11 @@ export const reasonOf = (error: unknown): string => (error instanceof ApiError ?
 export function requestHeaders(): Record<string, string> {
   const xsrf = document.cookie.match(/(?:^|; )XSRF-TOKEN=([^;]*)/)?.[1]
   const sid = token.get()
-  return { 'Accept-Language': currentLanguage(), ...(xsrf && { 'X-XSRF-TOKEN': xsrf }), ...(sid && { sid }) }
+  return {
+    'Accept-Language': currentLanguage(),
+    ...(xsrf && { 'X-XSRF-TOKEN': xsrf }),
+    ...(sid && { sid, 'X-Idle-Seconds': String(idleSeconds()) }),
+  }
 }
 
 /** `fetch` with our headers and timeout. It resolves only for a success. */

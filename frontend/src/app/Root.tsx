@@ -1,7 +1,7 @@
 import { lazy, type ReactNode, Suspense, useEffect } from 'react'
 import { Outlet, useLocation } from 'react-router'
 import { inWindow } from '@/platform/desktop'
-import { useSession } from '@/session/me'
+import { firstStepOf, useSession } from '@/session/me'
 import { useBrand } from '@/session/site'
 import { Dialogs } from '@/ui/dialogs/dialogs'
 import { rememberPath } from './guards'
@@ -16,7 +16,7 @@ const DesktopWindow = lazy(() => import('@/features/desktop/DesktopWindow'))
 export function Root(): ReactNode {
   const t = useText()
   const product = useBrand().title
-  const userId = useSession(({ me }) => (me?.mustChangePassword ? undefined : me?.userId))
+  const userId = useSession(({ me }) => (me && !firstStepOf(me) ? me.userId : undefined))
   const { pathname, search } = useLocation()
   const screen = screens.find(({ path }) => path === pathname)
   useEffect(() => {

@@ -2,7 +2,7 @@ import { type LoaderFunction, type LoaderFunctionArgs, replace } from 'react-rou
 import { token } from '@/api/token'
 import { redirectTarget } from '@/features/auth/completeSignIn'
 import { desktop, inWindow } from '@/platform/desktop'
-import { currentUser, type Me } from '@/session/me'
+import { currentUser, firstStepOf, type Me } from '@/session/me'
 import { queryClient } from '@/session/queryClient'
 import { siteQuery } from '@/session/site'
 import { mayOpen, type Screen } from './screens'
@@ -29,10 +29,10 @@ export async function requireServer({ request }: { request: Request }): Promise<
 
 async function requireUser(request: Request): Promise<Me> {
   const me = await currentUser()
-  if (me && !me.mustChangePassword) return me
+  if (me && !firstStepOf(me)) return me
   const { pathname, search } = new URL(request.url)
   throw replace(
-    `${me ? '/first-password' : '/login'}?redirect=${encodeURIComponent(pathname + search).replaceAll('%2F', '/')}`,
+    `${me ? firstStepOf(me) : '/login'}?redirect=${encodeURIComponent(pathname + search).replaceAll('%2F', '/')}`,
   )
 }
 
@@ -59,8 +59,11 @@ export function signedOutOnly({ request }: LoaderFunctionArgs): Response | null 
   return token.get() ? replace(redirectTarget(new URL(request.url).searchParams.get('redirect'))) : null
 }
 
-export async function firstPasswordOnly(): Promise<Response | null> {
-  return (await currentUser())?.mustChangePassword ? null : replace('/')
+/** Guards the screens of `firstStepOf`. Once the step is done, the user goes on to where they wanted to go. */
+export async function firstStepOnly({ request }: { request: Request }): Promise<Response | null> {
+  const { pathname, searchParams } = new URL(request.url)
+  const me = await currentUser()
+  return me && firstStepOf(me) === pathname ? null : replace(redirectTarget(searchParams.get('redirect')))
 }
 
 /** Loads the user if there is one, for screens that are also open to guests. */

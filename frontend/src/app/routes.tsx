@@ -2,16 +2,7 @@ import type { ComponentType } from 'react'
 import type { RouteObject } from 'react-router'
 import { desktop, inWindow, meetsInBrowser } from '@/platform/desktop'
 import { NotFound, RouteError, Unauthorised } from './ErrorScreens'
-import {
-  firstPasswordOnly,
-  forward,
-  guard,
-  home,
-  optionalUser,
-  requireServer,
-  signedOutOnly,
-  unmatched,
-} from './guards'
+import { firstStepOnly, forward, guard, home, optionalUser, requireServer, signedOutOnly, unmatched } from './guards'
 import { Root } from './Root'
 import { screens } from './screens'
 
@@ -44,9 +35,10 @@ const online: RouteObject[] = [
   { path: '/forgot-password', lazy: lazy(() => import('@/features/auth/SignupScreen')) },
   {
     path: '/first-password',
-    loader: firstPasswordOnly,
+    loader: firstStepOnly,
     lazy: lazy(() => import('@/features/auth/FirstPasswordScreen')),
   },
+  { path: '/second-factor', loader: firstStepOnly, lazy: lazy(() => import('@/features/profile/EnrolScreen')) },
   { path: '/setup', lazy: lazy(() => import('@/features/auth/SetupScreen')) },
   { path: '/j/:number', ...join },
   { path: '/s/:number', ...join },

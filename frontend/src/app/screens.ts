@@ -11,6 +11,7 @@ import {
   IconPresentation,
   IconServerCog,
   IconSettings,
+  IconShieldCheck,
   IconShieldLock,
   IconSitemap,
   IconUser,
@@ -51,6 +52,7 @@ export interface Screen {
 }
 
 const admins = ['0', '1']
+const readers = ['0', '1', '3']
 const groupAdmins = ['0', '1', '10']
 
 async function firstSteps(me: Me): Promise<void> {
@@ -75,8 +77,9 @@ export const screens: Screen[] = [
   { path: '/departments', label: 'departments', icon: IconSitemap, roles: groupAdmins, when: () => serverHas('departments'), area: 'admin', load: () => import('@/features/people/departments/DepartmentsScreen') },
   { path: '/groupSetting', label: 'groupSetting', icon: IconBuilding, roles: groupAdmins, area: 'admin', under: '/groupUsers', load: () => import('@/features/people/groups/GroupSettingScreen') },
   { path: '/accountSetting', label: 'accountSetting', icon: IconShieldLock, roles: admins, area: 'admin', load: () => import('@/features/settings/AccountSettingScreen') },
-  { path: '/joinedUsers', label: 'records', icon: IconId, roles: admins, area: 'admin', load: () => import('@/features/dashboard/AttendanceScreen') },
-  { path: '/audit', label: 'audit', icon: IconHistory, roles: admins, area: 'admin', load: () => import('@/features/dashboard/AuditScreen') },
+  { path: '/joinedUsers', label: 'records', icon: IconId, roles: readers, area: 'admin', load: () => import('@/features/dashboard/AttendanceScreen') },
+  { path: '/audit', label: 'audit', icon: IconHistory, roles: readers, area: 'admin', load: () => import('@/features/dashboard/AuditScreen') },
+  { path: '/security', label: 'security', icon: IconShieldCheck, roles: readers, when: () => serverHas('security'), area: 'admin', load: () => import('@/features/settings/security/SecurityScreen') },
   { path: '/systemSettings', label: 'systemSettings', icon: IconServerCog, roles: admins, area: 'admin', load: () => import('@/features/settings/SystemSettingsScreen') },
 ]
 

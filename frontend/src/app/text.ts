@@ -18,6 +18,15 @@ export const { useText, text } = defineText('app', {
   accountSetting: ['账户设置', 'Account settings'],
   records: ['实名记录', 'Real-name records'],
   audit: ['审计日志', 'Audit log'],
+  security: ['安全中心', 'Security'],
+  lastSignIn: ['您上次登录于 {{when}}，地址 {{address}}。', 'You last signed in on {{when}}, from {{address}}.'],
+  failedSince: [
+    '此后有 {{count}} 次登录失败，最近一次在 {{when}}，地址 {{address}}。如非本人操作，请修改密码。',
+    '{{count}} attempts have failed since, the latest on {{when}} from {{address}}. If they were not yours, change your password.',
+    'One attempt has failed since, on {{when}} from {{address}}. If it was not yours, change your password.',
+  ],
+  passwordExpires: ['您的密码将于 {{when}} 过期。', 'Your password expires on {{when}}.'],
+  changePassword: ['去修改', 'Change it'],
   systemSettings: ['系统设置', 'System settings'],
   register: ['注册', 'Register'],
 

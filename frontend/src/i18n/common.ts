@@ -37,7 +37,6 @@ export const { useText: useCommon, text: common } = defineText('common', {
   password: ['密码', 'Password'],
   currentPassword: ['当前密码', 'Current password'],
   newPassword: ['新密码', 'New password'],
-  passwordRule: ['8 到 128 个字符', '8 to 128 characters'],
   passwordAgain: ['确认密码', 'Confirm password'],
   passwordsDiffer: ['两次输入的密码不一致', 'The two passwords differ'],
 

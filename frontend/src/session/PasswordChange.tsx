@@ -3,9 +3,9 @@ import type { ReactNode } from 'react'
 import { api, asMultipart, callApi } from '@/api/client'
 import { useCommon } from '@/i18n/common'
 import { Form } from '@/ui/forms/Form'
-import { NewPasswordFields, sameAs } from '@/ui/forms/NewPasswordFields'
 import { PasswordField } from '@/ui/forms/PasswordField'
 import { showFieldError } from '@/ui/forms/showFieldError'
+import { NewPasswordFields, sameAs } from './NewPasswordFields'
 import { useSave } from './useSave'
 
 interface Props {

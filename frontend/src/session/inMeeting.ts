@@ -18,6 +18,8 @@ export function useInMeeting(active: boolean): void {
   }, [active])
 }
 
+export const isInMeeting = (): boolean => inMeeting
+
 /** Whether this tab shows a meeting, or the page that follows it, where a local recording may still be saving. */
 export function showsMeeting(): boolean {
   return inMeeting || location.pathname === meetingPath

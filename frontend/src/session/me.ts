@@ -13,6 +13,11 @@ export type Me = Schemas['Me']
 export const isOwner = (me: Me): boolean => me.roles.includes('0')
 export const isAdmin = (me: Me): boolean => isOwner(me) || me.roles.includes('1')
 
+/** Returns the screen that a user must pass before any other, if there is one. */
+export function firstStepOf(me: Me): '/first-password' | '/second-factor' | undefined {
+  return me.mustChangePassword ? '/first-password' : me.mustEnrol ? '/second-factor' : undefined
+}
+
 /** The signed-in user, once loaded. */
 export const useSession = create<{ me?: Me }>(() => ({}))
 
@@ -43,7 +48,7 @@ export async function saveProfile(body: Schemas['ProfileForm'], handled?: ErrorH
 // Saves a change of language to the profile, so that it applies to the user's other devices and to their mail.
 usePreferences.subscribe(({ language }, before) => {
   const { me } = useSession.getState()
-  if (me && !me.mustChangePassword && language !== before.language && language !== me.locale)
+  if (me && !firstStepOf(me) && language !== before.language && language !== me.locale)
     saveProfile({ locale: language }).catch(() => {})
 })
 

@@ -1,8 +1,9 @@
 import { ApiError, api, callApi, keepPageWhile } from '@/api/client'
+import { followInput } from '@/api/idle'
 import { token } from '@/api/token'
 import { toast } from '@/ui/toast'
-import { showsMeeting } from './inMeeting'
-import { setMe, useSession } from './me'
+import { isInMeeting, showsMeeting } from './inMeeting'
+import { firstStepOf, type Me, setMe, useSession } from './me'
 import { queryClient } from './queryClient'
 import { text } from './text'
 
@@ -32,14 +33,24 @@ export async function refreshMe(): Promise<void> {
   }
 }
 
+const idleCheckMs = 20_000
+
+/** Whether a recording is playing. A camera's preview has a stream in place of a `src`. */
+const playsVideo = () => [...document.querySelectorAll('video')].some((video) => video.src && !video.paused)
+
 /** Keeps the session up to date for the life of the page. `rightsChanged` should run the route guards again. */
 export function watchSession(rightsChanged: () => void): void {
   keepPageWhile(showsMeeting)
   window.addEventListener('storage', () => token.replaced() && refreshMe())
   window.addEventListener('focus', refreshMe)
   document.addEventListener('visibilitychange', () => document.hidden || refreshMe())
+  // Under an idle timeout, this both tells the server of work that sends no request, and clears the screen in time.
+  followInput(() => isInMeeting() || playsVideo())
+  setInterval(() => useSession.getState().me?.idleMinutes && refreshMe(), idleCheckMs)
+
+  const rightsOf = (me: Me) => [me.roles, me.groupId, firstStepOf(me)].join()
   useSession.subscribe(({ me }, { me: before }) => {
-    if (!me || !before || (me.roles.join() === before.roles.join() && me.groupId === before.groupId)) return
+    if (!me || !before || rightsOf(me) === rightsOf(before)) return
     if (!showsMeeting()) rightsChanged()
     queryClient.invalidateQueries()
   })

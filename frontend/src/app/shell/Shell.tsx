@@ -8,6 +8,7 @@ import { useSession } from '@/session/me'
 import { useBrand, useSite } from '@/session/site'
 import { setPreferences, usePreferences } from '@/ui/appearance/preferences'
 import { Watermark } from '@/ui/Watermark'
+import { AccountNotices } from './AccountNotices'
 import { Header } from './Header'
 import { Navigation } from './Navigation'
 import { PhoneTabs } from './PhoneTabs'
@@ -61,6 +62,7 @@ export default function Shell(): ReactNode {
         </div>
         <main ref={main} className={classes.main} tabIndex={-1}>
           {alerted && <ServerAlerts />}
+          <AccountNotices />
           <Outlet />
         </main>
       </div>

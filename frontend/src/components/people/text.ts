@@ -4,6 +4,7 @@ export const { useText, text } = defineText('people', {
   role_0: ['所有者', 'Owner'],
   role_1: ['管理员', 'Administrator'],
   role_10: ['企业管理员', 'Enterprise administrator'],
+  role_3: ['审计员', 'Auditor'],
   role_2: ['成员', 'Member'],
   type_1: ['基本', 'Basic'],
   type_2: ['授权', 'Licensed'],

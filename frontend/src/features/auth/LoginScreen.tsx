@@ -6,11 +6,13 @@ import { api, callApi, handledInline } from '@/api/client'
 import { useCommon } from '@/i18n/common'
 import { desktop, inWindow } from '@/platform/desktop'
 import { PublicCard } from '@/session/PublicCard'
+import { passkeysWork } from '@/session/passkeys'
 import { useSite } from '@/session/site'
 import { useJoinPrompt } from '@/ui/meeting/number'
 import { CodeForm, type Recipient } from './CodeForm'
 import { useCompleteSignIn } from './completeSignIn'
 import { OutsideSignIn } from './OutsideSignIn'
+import { PasskeyButton } from './PasskeyButton'
 import { PasswordForm } from './PasswordForm'
 import { SecondFactor } from './SecondFactor'
 import { useText } from './text'
@@ -41,6 +43,7 @@ export default function LoginScreen(): ReactNode {
         <PasswordForm completeSignIn={completeSignIn} />
       )}
       <OutsideSignIn />
+      {passkeysWork(site) && <PasskeyButton completeSignIn={completeSignIn} />}
       {(site.emailCode || site.registration) && (
         <Group justify="center" gap="xl">
           {site.emailCode && (

@@ -57,6 +57,14 @@ export const { useText, text } = defineText('auth', {
   firstPassword: ['设置您自己的密码', 'Choose your own password'],
   firstPasswordAbout: ['您用的是初始密码，请先修改。', 'You came in with a password that was given to you.'],
 
+  passwordExpired: ['密码已过期', 'Your password has expired'],
+  passwordExpiredAbout: ['按照安全要求，请设置一个新密码。', 'The security rules ask you to choose a new one.'],
+  usePasskey: ['通行密钥登录', 'Use a passkey'],
+  passkeyAbout: ['请使用您的通行密钥完成登录。', 'Finish signing in with your passkey.'],
+  passkeyElsewhere: [
+    '这里无法使用通行密钥。请在浏览器中登录，并在个人资料中添加验证器应用。',
+    'Passkeys do not work here. Sign in from a browser, and add an authenticator app in your profile.',
+  ],
   setUp: ['初始化', 'Set up'],
   setUpAbout: [
     '创建所有者账号，它可以管理这台服务器的一切。',

@@ -1,9 +1,11 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { api, callApi, handledInline } from '@/api/client'
+import { serverHas } from '@/session/site'
 import { Loaded } from '@/ui/layout/Loaded'
 import { Page } from '@/ui/layout/Page'
 import { BasicInfo } from './BasicInfo'
+import { Passkeys } from './Passkeys'
 import { PersonalRoom } from './PersonalRoom'
 import { Region } from './Region'
 import { Security, SignedInDevices } from './Security'
@@ -22,6 +24,7 @@ export default function ProfileScreen(): ReactNode {
             <PersonalRoom profile={profile} />
             <Region />
             <Security profile={profile} />
+            {serverHas('security') && <Passkeys hasPassword={profile.hasPassword} />}
             <SignedInDevices />
             <Tokens hasPassword={profile.hasPassword} />
           </>

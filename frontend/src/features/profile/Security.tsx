@@ -5,6 +5,7 @@ import { api, callApi, handledInline } from '@/api/client'
 import type { Schemas } from '@/api/types'
 import { describeClient } from '@/components/people/userAgent'
 import { useCommon } from '@/i18n/common'
+import { loadMe } from '@/session/me'
 import { PasswordChange } from '@/session/PasswordChange'
 import { useFormat } from '@/session/time'
 import { useSave } from '@/session/useSave'
@@ -21,7 +22,7 @@ export function Security({ profile }: { profile: Schemas['Profile'] }): ReactNod
   const { hasPassword, external, secondFactor, recoveryCodes } = profile
   const changePassword = () =>
     openDialog(t('changePassword'), (done) => (
-      <PasswordChange hasPassword={hasPassword} after={done}>
+      <PasswordChange hasPassword={hasPassword} after={() => Promise.all([done(), loadMe()])}>
         {(busy) => <DialogButtons busy={busy} onCancel={done} />}
       </PasswordChange>
     ))

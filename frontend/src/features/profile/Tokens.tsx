@@ -5,6 +5,9 @@ import type { ReactNode } from 'react'
 import { api, callApi, handledInline } from '@/api/client'
 import type { Schemas } from '@/api/types'
 import { useCommon } from '@/i18n/common'
+import { useMe } from '@/session/me'
+import { permits } from '@/session/Permitted'
+import { serverHas } from '@/session/site'
 import { useFormat } from '@/session/time'
 import { useSave } from '@/session/useSave'
 import { DialogButtons } from '@/ui/dialogs/DialogButtons'
@@ -18,6 +21,7 @@ import { Panel, Row, Rows } from '@/ui/layout/Page'
 import { useText } from './text'
 
 type Token = Schemas['ApiToken']
+type Scope = NonNullable<Token['scope']> | 'all'
 
 export function Tokens({ hasPassword }: { hasPassword: boolean }): ReactNode {
   const t = useText()
@@ -48,9 +52,9 @@ export function Tokens({ hasPassword }: { hasPassword: boolean }): ReactNode {
                 <Row
                   key={token.id}
                   label={token.name}
-                  description={
+                  description={`${t(`scope_${token.scope ?? 'all'}`)} · ${
                     token.expiresAt ? t('tokenExpires', { when: format(token.expiresAt) }) : t('neverExpires')
-                  }
+                  }`}
                 >
                   <Button variant="default" size="xs" onClick={() => askToRevoke(token)}>
                     {t('revoke')}
@@ -68,12 +72,19 @@ export function Tokens({ hasPassword }: { hasPassword: boolean }): ReactNode {
 function TokenForm({ hasPassword, done }: { hasPassword: boolean; done(token?: Token): void }): ReactNode {
   const t = useText()
   const c = useCommon()
-  const form = useForm({ initialValues: { name: '', days: '365', password: '' } })
+  const form = useForm({ initialValues: { name: '', days: '365', scope: 'all' as Scope, password: '' } })
   const make = useSave(
-    ({ days, ...rest }: typeof form.values) =>
-      callApi(api.POST('/profile/tokens', { body: { ...rest, days: Number(days) } }), showFieldError(form)),
+    ({ days, scope, ...rest }: typeof form.values) =>
+      callApi(
+        api.POST('/profile/tokens', {
+          body: { ...rest, days: Number(days), scope: scope === 'all' ? undefined : scope },
+        }),
+        showFieldError(form),
+      ),
     { after: done, successMessage: '' },
   )
+  const provisions = permits(useMe(), ['sys:user:add'])
+  const scopes: Scope[] = provisions ? ['all', 'read', 'meetings', 'provisioning'] : ['all', 'read', 'meetings']
   const lives = [30, 90, 365].map((count) => ({ value: `${count}`, label: t('tokenDays', { count }) }))
   return (
     <Form onSubmit={form.onSubmit((values) => make.mutate(values))}>
@@ -88,6 +99,13 @@ function TokenForm({ hasPassword, done }: { hasPassword: boolean; done(token?: T
         data={[...lives, { value: '0', label: t('neverExpires') }]}
         {...form.getInputProps('days')}
       />
+      {serverHas('security') && (
+        <NativeSelect
+          label={t('scope')}
+          data={scopes.map((value) => ({ value, label: t(`scope_${value}`) }))}
+          {...form.getInputProps('scope')}
+        />
+      )}
       {hasPassword && (
         <PasswordField
           label={c('currentPassword')}

@@ -8,7 +8,7 @@ export function personalSettings(): Destination[] {
   const tab = (name: string, titles: string[]) =>
     titles.map((title) => ({ to: `/userSetting?tab=${name}`, title, detail: text('settings') }))
   const profile = ['displayName', 'changeAvatar', 'meetingId', 'vanity', 'hostKey', 'changePassword'] as const
-  const security = ['secondFactor', 'devices', 'tokens'] as const
+  const security = ['secondFactor', 'passkeys', 'devices', 'tokens'] as const
   const appearance = ['themeColor', 'layout', 'size', 'sidebarLogo', 'tagsView', 'fixedHeader'] as const
   const video = ['video', 'mirror', 'joinMuted', 'joinWithoutCamera'] as const
   return [

@@ -7,6 +7,7 @@ import { ApiError, api, callApi, detailOf, type ErrorHandler, handledInline } fr
 import type { Schemas } from '@/api/types'
 import { useCommon } from '@/i18n/common'
 import { useSave } from '@/session/useSave'
+import { refreshMe } from '@/session/watch'
 import { changedFields } from '@/ui/forms/changedFields'
 import { Form } from '@/ui/forms/Form'
 import { showFieldError } from '@/ui/forms/showFieldError'
@@ -17,6 +18,7 @@ export type System = Schemas['SystemView']
 export type SectionName =
   | 'general'
   | 'signIn'
+  | 'security'
   | 'mail'
   | 'sms'
   | 'ldap'
@@ -87,6 +89,7 @@ export function SectionForm<Section extends SectionName>({
       after: (saved) => {
         form.setInitialValues(saved[section] as Values)
         form.setValues(saved[section] as Values)
+        if (section === 'security') return refreshMe() // The new rules may bind this administrator too.
       },
     },
   )

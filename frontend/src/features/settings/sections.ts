@@ -11,6 +11,7 @@ import {
   IconMail,
   IconMessage,
   IconMicrophone,
+  IconShieldCheck,
   IconSparkles,
   IconUsersPlus,
   IconWebhook,
@@ -32,6 +33,7 @@ export const groups: {
     name: 'access',
     sections: [
       ['signIn', IconLogin2],
+      ['security', IconShieldCheck],
       ['ldap', IconAddressBook],
       ['oidc', IconKey],
       ['saml', IconCertificate],

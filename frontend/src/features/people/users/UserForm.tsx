@@ -8,6 +8,7 @@ import { GroupSelect, type Option } from '@/components/people/SearchSelect'
 import { useText as usePeopleText } from '@/components/people/text'
 import { useCommon } from '@/i18n/common'
 import { loadMe, useMe } from '@/session/me'
+import { usePasswordRule } from '@/session/NewPasswordFields'
 import { serverHas } from '@/session/site'
 import { useSave } from '@/session/useSave'
 import { DialogButtons } from '@/ui/dialogs/DialogButtons'
@@ -31,6 +32,7 @@ export function UserForm({ user, group: startGroup, done }: Props): ReactNode {
   const c = useCommon()
   const p = usePeopleText()
   const me = useMe()
+  const passwordRule = usePasswordRule()
   const [group, setGroup] = useState(startGroup)
   const [departments, setDepartments] = useState(user?.departments ?? [])
   const hasJobs = serverHas('departments')
@@ -135,7 +137,7 @@ export function UserForm({ user, group: startGroup, done }: Props): ReactNode {
         <>
           <PasswordField
             label={t('firstPassword')}
-            description={c('passwordRule')}
+            description={passwordRule}
             autoComplete="new-password"
             {...form.getInputProps('password')}
           />

@@ -6,6 +6,7 @@ import { GroupSelect, type Option, SearchSelect } from '@/components/people/Sear
 import { useText as usePeopleText } from '@/components/people/text'
 import { useCommon } from '@/i18n/common'
 import { formatList } from '@/i18n/language'
+import { usePasswordRule } from '@/session/NewPasswordFields'
 import { useSave } from '@/session/useSave'
 import { DialogButtons } from '@/ui/dialogs/DialogButtons'
 import { Form } from '@/ui/forms/Form'
@@ -47,7 +48,7 @@ export function ResetPasswordForm({ user, done }: UserProps): ReactNode {
       <Text size="sm">{t('resetAbout', { name: user.displayName })}</Text>
       <PasswordField
         label={c('newPassword')}
-        description={c('passwordRule')}
+        description={usePasswordRule()}
         autoComplete="new-password"
         data-autofocus
         {...form.getInputProps('password')}
