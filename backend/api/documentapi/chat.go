@@ -56,7 +56,7 @@ type keptChatExport struct {
 
 func (h *Handlers) saveKeptChat(c *rest.Call, in *keptChatExport) (string, []byte, error) {
 	zone, zoneErr := in.Zone()
-	folder, lines, err := h.Documents.Chat(c.Caller(), in.ID)
+	folder, lines, err := h.Documents.ExportChat(c.Caller(), in.ID)
 	if err := cmp.Or(err, zoneErr); err != nil {
 		return "", nil, err
 	}

@@ -36,6 +36,8 @@ type materialsView struct {
 	Boards    []boardView `json:"boards" doc:"Those that you may read."`
 	Watermark bool        `json:"watermark"`
 	MayDelete bool        `json:"mayDelete"`
+
+	Confidential bool `json:"confidential" required:"false" doc:"Offer no export."`
 }
 
 type boardView struct {
@@ -70,7 +72,7 @@ func (h *Handlers) readMaterials(c *rest.Call, in *rest.ByID) (materialsView, er
 		return materialsView{}, err
 	}
 	boards := rest.Map(m.Boards, func(d *document.Document) boardView { return boardView{d.Breakout, d.Title} })
-	view := materialsView{summaryOf(m.Folder), boards, m.Watermark, m.Hosts}
+	view := materialsView{summaryOf(m.Folder), boards, m.Watermark, m.Hosts, m.Confidential}
 	view.HasBoard, view.HasChat = len(boards) > 0, m.Chat
 	return view, nil
 }

@@ -28,6 +28,9 @@ type optionsForm struct {
 	Watermark         *bool   `json:"watermark,omitempty"`
 	Transcript        *bool   `json:"transcript,omitempty" doc:"Save a transcript from the start. It needs a speech server."`
 	KeepChat          *bool   `json:"keepChat,omitempty" doc:"Keep the public chat with the meeting's materials."`
+	InviteesOnly      *bool   `json:"inviteesOnly,omitempty" doc:"Only hosts, panelists and invitees get in. Others who are in the room are removed."`
+	EnterpriseOnly    *bool   `json:"enterpriseOnly,omitempty" doc:"Likewise, but the host's enterprise gets in too."`
+	Confidential      *bool   `json:"confidential,omitempty" doc:"Invitees only, the watermark, and no recording, transcript, file or export, whatever the other options say."`
 	AutoRecord        *string `json:"autoRecord,omitempty" enum:"none,local,cloud"`
 }
 
@@ -103,6 +106,7 @@ func (f MeetingFields) change() schedule.Change {
 		Webinar: (*meeting.Webinar)(f.Webinar), AutoRecord: o.AutoRecord, Switches: map[string]*bool{
 			"waitingRoom": o.WaitingRoom, "joinBeforeHost": o.JoinBeforeHost, "muteOnEntry": o.MuteOnEntry,
 			"authenticatedOnly": o.AuthenticatedOnly, "watermark": o.Watermark, "transcript": o.Transcript, "keepChat": o.KeepChat,
+			"inviteesOnly": o.InviteesOnly, "enterpriseOnly": o.EnterpriseOnly, "confidential": o.Confidential,
 		},
 	}
 }
@@ -115,6 +119,9 @@ type meetingOptions struct {
 	Watermark         bool   `json:"watermark"`
 	Transcript        bool   `json:"transcript"`
 	KeepChat          bool   `json:"keepChat"`
+	InviteesOnly      bool   `json:"inviteesOnly" required:"false"`
+	EnterpriseOnly    bool   `json:"enterpriseOnly" required:"false"`
+	Confidential      bool   `json:"confidential" required:"false"`
 	AutoRecord        string `json:"autoRecord" enum:"none,local,cloud"`
 }
 
@@ -141,6 +148,7 @@ type MeetingSummary struct {
 	RepeatsAsHeld string       `json:"repeatsAsHeld" doc:"The same, with the count or last day that remains after dates were moved or deleted."`
 	Instant       bool         `json:"instant" doc:"It was started, not scheduled, so it has no planned end."`
 	People        int          `json:"people" doc:"How many are in its room now."`
+	Confidential  bool         `json:"confidential" required:"false"`
 }
 
 type meetingView struct {
@@ -163,7 +171,7 @@ func (h *Handlers) viewSummary(c *rest.Call, m *schedule.Summary) MeetingSummary
 	return MeetingSummary{
 		ID: m.ID, Kind: m.Kind, Topic: m.Topic, Number: m.Number, JoinURL: m.Link, Host: rest.Named{ID: m.HostID, Name: m.Host.DisplayName},
 		MayHost: m.MayHost(c.User.ID), Timezone: m.Timezone, Rrule: m.Rule, Repeats: m.Repeats().In(c.Language), People: h.Rooms.SeatCount(m.RoomID),
-		RepeatsAsHeld: m.RepeatsWithExceptions().In(c.Language), Instant: m.Instant, HostAvatar: m.Host.Avatar,
+		RepeatsAsHeld: m.RepeatsWithExceptions().In(c.Language), Instant: m.Instant, HostAvatar: m.Host.Avatar, Confidential: m.Options.Confidential,
 	}
 }
 

@@ -24,6 +24,8 @@ func (h *Handlers) roomRoutes() {
 	rest.Handle(h.Router, "POST /rooms/preview", rest.Anyone, "Check a meeting number and its passcode", h.previewRoom)
 	rest.Handle(h.Router, "POST /rooms/code", rest.Anyone, "Send a code to the phone of a guest who must prove it", h.sendGuestCode)
 	rest.Handle(h.Router, "POST /rooms/verify", rest.Anyone, "Check a guest's phone number, and its code if one was sent", h.verifyGuest)
+	rest.Handle(h.Router, "POST /rooms/invitee/code", rest.Anyone, "Mail a code to an address, if the meeting invites it", h.sendInviteeCode)
+	rest.Handle(h.Router, "POST /rooms/invitee/verify", rest.Anyone, "Exchange that code for a proof of the address", h.verifyInvitee)
 	rest.Handle(h.Router, "POST /rooms/check", rest.Anyone, "Get tickets to try the network with", h.checkNetwork)
 	rest.Handle(h.Router, "POST /rooms/{number}/files", rest.Anyone, "Post a file of at most 50 MB to the chat", h.uploadFile, rest.TakesBytes)
 	rest.Stream(h.Router, "GET /rooms/{number}/files/{id}", rest.Anyone, "Download a file of the chat", h.findFile)
@@ -54,7 +56,7 @@ func (h *Handlers) visitor(r *http.Request, user *account.User) live.Visitor {
 }
 
 func (h *Handlers) previewRoom(c *rest.Call, in *rest.Body[live.Claim]) (live.Preview, error) {
-	return h.Rooms.Preview(in.Body, h.visitor(c.HTTP, c.User))
+	return h.Joining.Look(in.Body, h.visitor(c.HTTP, c.User))
 }
 
 type guestCodeForm struct {
@@ -81,6 +83,31 @@ type guestPhone struct {
 func (h *Handlers) verifyGuest(c *rest.Call, in *rest.Body[guestForm]) (guestPhone, error) {
 	phone, proof, err := h.Joining.VerifyGuest(c.Request, in.Body.Phone, in.Body.Code)
 	return guestPhone{phone, proof}, err
+}
+
+type inviteeCodeForm struct {
+	live.Claim
+	Email string `json:"email" doc:"The reply does not say whether it is invited."`
+	rest.CaptchaAnswer
+}
+
+func (h *Handlers) sendInviteeCode(c *rest.Call, in *rest.Body[inviteeCodeForm]) (rest.None, error) {
+	form := in.Body
+	return rest.None{}, h.Joining.SendInviteeCode(c.Request, form.Claim, h.visitor(c.HTTP, c.User), form.Email, auth.Captcha(form.CaptchaAnswer))
+}
+
+type inviteeForm struct {
+	Email string `json:"email"`
+	Code  string `json:"code"`
+}
+
+type inviteeProof struct {
+	EmailProof string `json:"emailProof" doc:"Good for 12 hours."`
+}
+
+func (h *Handlers) verifyInvitee(c *rest.Call, in *rest.Body[inviteeForm]) (inviteeProof, error) {
+	proof, err := h.Joining.VerifyInvitee(c.Request, in.Body.Email, in.Body.Code)
+	return inviteeProof{proof}, err
 }
 
 // uploadTimeout is long enough to upload 50 MB at 1 Mbit/s.

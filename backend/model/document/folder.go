@@ -17,6 +17,8 @@ type About struct {
 	Topic     string    `json:"topic"`
 	At        time.Time `json:"at"` // This is when the date starts.
 	Watermark bool      `json:"watermark,omitempty"`
+
+	Confidential bool `json:"confidential,omitempty"` // Nothing in the folder may be exported.
 }
 
 // Folder holds the documents and the kept chat of one date of a meeting. The console calls it the meeting's materials.
@@ -100,6 +102,10 @@ func Close(tx *store.Tx, about About, at time.Time, attendees []store.ID, chat [
 	if err != nil || f.ID == 0 && len(chat) == 0 {
 		return err
 	}
+	if about.Confidential && !f.Confidential {
+		f.Attendees = nil // An earlier run on this date was open to people who may not read this one's notes.
+	}
+	about.Confidential = about.Confidential || f.Confidential
 	f.About, f.EndedAt, f.Attendees, f.HasChat = about, at, sortedSet(f.Attendees, attendees...), f.HasChat || len(chat) > 0
 	if err := Folders.Put(tx, f); err != nil {
 		return err

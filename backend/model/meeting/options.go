@@ -9,6 +9,9 @@ type Options struct {
 	Watermark         bool   `json:"watermark,omitempty"`
 	Transcript        bool   `json:"transcript,omitempty"`
 	KeepChat          bool   `json:"keepChat,omitempty"`
+	InviteesOnly      bool   `json:"inviteesOnly,omitempty"`
+	EnterpriseOnly    bool   `json:"enterpriseOnly,omitempty"`
+	Confidential      bool   `json:"confidential,omitempty"`
 	AutoRecord        string `json:"autoRecord,omitempty"`
 }
 
@@ -17,5 +20,6 @@ func (o *Options) Switches() map[string]*bool {
 	return map[string]*bool{
 		"waitingRoom": &o.WaitingRoom, "joinBeforeHost": &o.JoinBeforeHost, "muteOnEntry": &o.MuteOnEntry,
 		"authenticatedOnly": &o.AuthenticatedOnly, "watermark": &o.Watermark, "transcript": &o.Transcript, "keepChat": &o.KeepChat,
+		"inviteesOnly": &o.InviteesOnly, "enterpriseOnly": &o.EnterpriseOnly, "confidential": &o.Confidential,
 	}
 }

@@ -1,5 +1,5 @@
 // Package contacts is the workflow of reaching colleagues: favourites, presence and ringing someone
-// into a room. It writes only through package presence, and only about people whom the caller can see.
+// into a room. It writes only through package presence and to the audit log, and only about people whom the caller can see.
 package contacts
 
 import (
@@ -11,6 +11,7 @@ import (
 	"meetclub/backend/base/socket"
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"
+	"meetclub/backend/model/audit"
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/model/presence"
 	"meetclub/backend/workflow"
@@ -19,6 +20,8 @@ import (
 	"meetclub/backend/workflow/live/room"
 	"meetclub/backend/workflow/notify"
 )
+
+var errCalleeNotInvited = fault.Define(fault.Forbidden, "callee_not_invited", "{name} 未受邀，只有会议的创建者或备选主持人可以呼叫", "{name} is not invited, so only the meeting’s own host or an alternative host can ring them")
 
 // Service is safe for concurrent use.
 type Service struct {
@@ -44,16 +47,24 @@ func (s *Service) SetFavourite(by workflow.Caller, colleague store.ID, favourite
 }
 
 // Ring calls a colleague into the meeting with that number. A ring gives
-// the passcode away, so the caller must be a host of the meeting or be in its room.
+// the passcode away, so the caller must be a host of the meeting or be in its room. If the meeting does
+// not admit the colleague, a host's ring invites them to this run, and anybody else's is refused.
 func (s *Service) Ring(by workflow.Caller, colleague store.ID, number string) error {
 	var callee, host *account.User
+	var list live.GuestList
+	var admitted bool
 	m, err := store.Read(s.DB, func(tx *store.Tx) (m *meeting.Meeting, err error) {
 		if callee, err = account.Contact(tx, by.User, colleague); err != nil {
 			return nil, err
 		}
-		if m, err = meeting.ByNumber(tx, number); err == nil {
-			host, err = account.Users.Get(tx, m.HostID)
+		if m, err = meeting.ByNumber(tx, number); err != nil {
+			return nil, err
 		}
+		if list, err = s.Rooms.GuestListOf(tx, m); err != nil {
+			return nil, err
+		}
+		admitted = list.Admits(tx, callee)
+		host, err = account.Users.Get(tx, m.HostID)
 		return m, err
 	})
 	if errors.Is(err, meeting.ErrNoMeeting) { // A different error would reveal which numbers exist.
@@ -65,8 +76,19 @@ func (s *Service) Ring(by workflow.Caller, colleague store.ID, number string) er
 	if !m.MayHost(by.User.ID) && !s.Rooms.HasUser(m.ID, by.User.ID) {
 		return fault.ErrForbidden
 	}
+	if !admitted && !list.MayInvite(by.User.ID) {
+		return errCalleeNotInvited.With("name", callee.DisplayName)
+	}
+	topic := meeting.PublicTopic(m.TopicFor(host.DisplayName), list.Confidential()) // A missed call outlasts the invitation.
 	call := presence.Call{Caller: by.User.ID, Callee: callee.ID, CalleeName: callee.DisplayName, Meeting: m.ID}
-	return s.Presence.Ring(call, presence.Ring{From: by.User.DisplayName, Avatar: by.User.Avatar, Topic: m.TopicFor(host.DisplayName), Path: m.JoinURL("")})
+	err = s.Presence.Ring(call, presence.Ring{From: by.User.DisplayName, Avatar: by.User.Avatar, Topic: topic, Path: m.JoinURL("")})
+	if err != nil || admitted {
+		return err
+	}
+	s.Rooms.Invite(m.ID, callee.ID, by.Now)
+	return s.DB.Update(func(tx *store.Tx) error {
+		return by.Actor().Log(tx, audit.InvitedByCall, callee.Label(), room.InMeeting(m.Number))
+	})
 }
 
 // NotifyMissed sends a card about a call that was not answered.

@@ -11,6 +11,7 @@ import (
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/document"
 	"meetclub/backend/model/meeting"
+	"meetclub/backend/model/settings"
 )
 
 var errRunning = fault.Define(fault.Invalid, "meeting_running", "会议正在进行，请在会议中查看，或会后再试", "The meeting is running. Join it, or try again afterwards")
@@ -22,6 +23,8 @@ type access struct {
 	attended  bool
 	preparing bool // They are invited, and the meeting is still to come.
 	running   bool
+
+	confidential bool
 }
 
 // accessTo applies the rules for a folder. Hosts can always read and write. Invitees can write the notes until the
@@ -39,11 +42,33 @@ func (s *Service) accessTo(tx *store.Tx, f *document.Folder, user *account.User,
 	if m.Kind == meeting.KindWebinar {
 		invited = slices.Contains(m.Webinar.Panelists, user.ID)
 	}
+	confidential, err := isConfidential(tx, m)
+	// Having attended before the meeting became confidential is not enough.
+	attended := slices.Contains(f.Attendees, user.ID) && (f.Confidential || !confidential || invited || m.InvitesAddress(user.Email))
 	held := !f.EndedAt.IsZero() && now.After(f.At) // A host may try the room days ahead, which does not count.
 	return access{
-		user: user, hosts: m.MayHost(user.ID), attended: slices.Contains(f.Attendees, user.ID), preparing: invited && !held,
-		running: s.Running(f.MeetingID, f.Date),
-	}, nil
+		user: user, hosts: m.MayHost(user.ID), attended: attended, preparing: invited && !held,
+		running: s.Running(f.MeetingID, f.Date), confidential: confidential || f.Confidential,
+	}, err
+}
+
+// isConfidential reports whether a meeting is confidential now: by its own option, its personal room's, or a locked
+// policy. One that has been deleted is not.
+func isConfidential(tx *store.Tx, m *meeting.Meeting) (bool, error) {
+	if m.ID == 0 {
+		return false, nil
+	}
+	host, err := account.Users.Get(tx, m.HostID)
+	if err == nil && m.UsePMI {
+		m, err = meeting.PersonalRoomOf(tx, m.HostID)
+	}
+	if err != nil {
+		return false, err
+	}
+	options := m.Options
+	policy, err := settings.ChainOf(host.GroupID, host.ID).Resolve(tx)
+	policy.ApplyLocks(options.Switches())
+	return options.Confidential, err
 }
 
 // refusal returns the reason why the user may not read the folder, or nil.

@@ -62,6 +62,7 @@ func (s *Service) Read(by workflow.Caller, id store.ID) (Materials, error) {
 		if err != nil {
 			return Materials{}, err
 		}
+		f.Confidential, f.Watermark = a.confidential, f.Watermark || a.confidential
 		materials := Materials{Folder: f, Hosts: a.hosts, Chat: f.HasChat && (a.hosts || a.attended)}
 		all, err := document.InFolder(tx, id)
 		for _, d := range all {
@@ -83,6 +84,15 @@ func (s *Service) Chat(by workflow.Caller, id store.ID) (*document.Folder, []doc
 	return materials.Folder, lines, err
 }
 
+// ExportChat is [Service.Chat] for saving the chat as a file, which a confidential meeting does not allow.
+func (s *Service) ExportChat(by workflow.Caller, id store.ID) (*document.Folder, []document.KeptLine, error) {
+	f, lines, err := s.Chat(by, id)
+	if err == nil && f.Confidential {
+		return nil, nil, meeting.ErrConfidential
+	}
+	return f, lines, err
+}
+
 // Delete deletes a folder for good. Only the meeting's hosts may.
 func (s *Service) Delete(by workflow.Caller, id store.ID) error {
 	return s.db.Update(func(tx *store.Tx) error {
@@ -94,7 +104,7 @@ func (s *Service) Delete(by workflow.Caller, id store.ID) error {
 		case a.running:
 			return errRunning
 		default:
-			return errors.Join(document.DeleteFolder(tx, id), by.Actor().Log(tx, audit.DeletedMaterials, f.Topic))
+			return errors.Join(document.DeleteFolder(tx, id), by.Actor().Log(tx, audit.DeletedMaterials, meeting.PublicTopic(f.Topic, a.confidential)))
 		}
 	})
 }

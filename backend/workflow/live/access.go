@@ -46,6 +46,8 @@ type Claim struct {
 	Passcode string `json:"passcode,omitempty"`
 	Pass     string `json:"pass,omitempty" doc:"From a webinar's personal link. It stands in for the passcode."`
 	LinkKey  string `json:"linkKey,omitempty" doc:"The k of a join link. Its holder is not held up by others' wrong guesses."`
+
+	EmailProof string `json:"emailProof,omitempty" maxLength:"2000" doc:"From /rooms/invitee/verify, for someone who was invited by their address."`
 }
 
 // parsed extracts the number and credentials, if the number is really a link or a pasted invitation.
@@ -54,12 +56,14 @@ func (c Claim) parsed() Claim {
 	if err != nil {
 		return c
 	}
-	return Claim{cmp.Or(pasted.Number, pasted.Vanity), cmp.Or(c.Passcode, pasted.Passcode), cmp.Or(c.Pass, pasted.Pass), cmp.Or(c.LinkKey, pasted.Key)}
+	return Claim{cmp.Or(pasted.Number, pasted.Vanity), cmp.Or(c.Passcode, pasted.Passcode), cmp.Or(c.Pass, pasted.Pass), cmp.Or(c.LinkKey, pasted.Key), c.EmailProof}
 }
 
 // access is the result of checking one visitor's claim against a meeting.
 type access struct {
 	plan            room.Plan
+	list            GuestList
+	email           string // The visitor has proved this address, and it is invited.
 	group           string // This is the name of the visitor's enterprise.
 	alternativeHost bool
 	panelist        bool
@@ -89,11 +93,15 @@ func (r *Rooms) checkAccess(claim Claim, visitor Visitor) (access, error) {
 		case err != nil:
 			return access{}, err
 		}
-		p, occupant, err := planOf(tx, m, visitor.Origin, now)
+		p, list, err := r.planOf(tx, m, visitor.Origin, now)
 		if err != nil {
 			return access{}, err
 		}
-		acc, user := access{plan: p}, cmp.Or(visitor.User, &account.User{})
+		acc, user := access{plan: p, list: list}, cmp.Or(visitor.User, &account.User{})
+		if list.occupant.InvitesAddress(visitor.Email) {
+			acc.email = visitor.Email
+		}
+		uninvited := list.refusal(tx, visitor.User, nil, acc.email)
 		acc.group = account.GroupNames{}.Of(tx, user.GroupID)
 		acc.linked = claim.LinkKey != "" && subtle.ConstantTimeCompare([]byte(claim.LinkKey), []byte(m.LinkKey())) == 1
 		switch {
@@ -103,15 +111,18 @@ func (r *Rooms) checkAccess(claim Claim, visitor Visitor) (access, error) {
 			acc.denied = ErrOwnerDisabled
 		case p.Webinar.On && p.Capacity == 0:
 			acc.denied = ErrUnlicensed
-		case occupant.MayHost(user.ID):
+		case list.occupant.MayHost(user.ID):
 			acc.alternativeHost = user.ID != m.HostID
 		case slices.Contains(m.Webinar.Panelists, user.ID):
 			acc.panelist = true
 		case claim.Pass != "":
 			acc.denied = acc.checkPass(tx, claim.Pass, visitor)
+			acc.denied = cmp.Or(list.refusal(tx, visitor.User, acc.pass, acc.email), acc.denied)
+		case uninvited != nil:
+			acc.denied = uninvited
 		default:
 			acc.denied = r.checkPasscode(p, claim.Passcode, acc.linked, visitor)
-			if acc.denied == nil && m.Webinar.Registration.On && !m.Involves(account.MemberOf(tx, user)) {
+			if acc.denied == nil && m.Webinar.Registration.On && !list.options.NeedsInvitation() && acc.email == "" && !m.Involves(account.MemberOf(tx, user)) {
 				acc.denied = ErrRegistrationNeeded
 			}
 		}

@@ -72,7 +72,7 @@ func (r *Rooms) FindFile(number, id string) (name, path string, err error) {
 	err = room.ErrNoFile
 	r.byNumber(number).read(func(s *room.State) {
 		if i := slices.IndexFunc(s.Files, func(f room.File) bool { return f.ID == id }); i >= 0 {
-			name, path, err = s.Files[i].Name, r.pathOf(s.Files[i]), nil
+			name, path, err = s.Files[i].Name, r.pathOf(s.Files[i]), s.CheckExport()
 		}
 	})
 	return name, path, err

@@ -32,6 +32,7 @@ func (acc access) identify(join room.Join, visitor Visitor) (who attendance.Who,
 	if acc.pass != nil {
 		who.PassID, who.RealName, who.Email = acc.pass.ID, acc.pass.Name, acc.pass.Email
 	}
+	who.Email = cmp.Or(acc.email, who.Email)
 	switch user := visitor.User; {
 	case user != nil:
 		who.Identity, who.UserID, who.RealName = attendance.ByAccount, user.ID, realName(user)

@@ -12,17 +12,25 @@ import (
 	"meetclub/backend/workflow/live/room"
 )
 
-// planOf reads a room's plan from its meeting, its host and the policy. It also returns the meeting that occupies the
-// room, which for a personal room may be a scheduled meeting.
-func planOf(tx *store.Tx, m *meeting.Meeting, origin string, now time.Time) (room.Plan, *meeting.Meeting, error) {
+// planOf reads a room's plan from its meeting, its host and the policy. It also returns who may be in the room.
+func (r *Rooms) planOf(tx *store.Tx, m *meeting.Meeting, origin string, now time.Time) (room.Plan, GuestList, error) {
 	host, hostErr := account.Users.Get(tx, m.HostID)
 	occupant, occupantErr := meeting.Occupant(tx, m, now)
 	if err := errors.Join(hostErr, occupantErr); err != nil {
-		return room.Plan{}, nil, err
+		return room.Plan{}, GuestList{}, err
 	}
 	capacity, capacityErr := account.CapacityOf(tx, host, now)
 	policy, policyErr := settings.ChainOf(host.GroupID, host.ID).Resolve(tx)
 	policy.ApplyLocks(m.Options.Switches())
+	run := r.runOf(m.ID, now)
+	m.Options.Confidential = m.Options.Confidential || run.confidential
+	listed, err := listedMeeting(tx, m, occupant, run.list)
+	if err != nil {
+		return room.Plan{}, GuestList{}, err
+	}
+	if m.Options.Restricted() {
+		occupant = listed
+	}
 	locks := map[string]bool{}
 	for _, setting := range policy {
 		locks[string(setting.Key)] = setting.LockedBy != ""
@@ -45,7 +53,7 @@ func planOf(tx *store.Tx, m *meeting.Meeting, origin string, now time.Time) (roo
 	p := room.Plan{
 		Room: room.Room{
 			Number: m.Number, Topic: occupant.TopicFor(host.DisplayName), HostName: host.DisplayName, Passcode: m.Passcode,
-			JoinURL: m.JoinURL(origin), Watermark: o.Watermark, StartedAt: now,
+			JoinURL: m.JoinURL(origin), Watermark: o.Watermark, Confidential: o.Confidential, StartedAt: now,
 			Recording: room.Recording{
 				Cloud: room.CloudOff, CloudAllowed: policy.Of(settings.CloudRecording).Value == settings.On, LocalAllowed: policy.Of(settings.LocalRecording).Value == settings.On,
 			},
@@ -59,7 +67,7 @@ func planOf(tx *store.Tx, m *meeting.Meeting, origin string, now time.Time) (roo
 		},
 		MeetingID: m.ID, OccupantID: occupant.ID, HostID: m.HostID, OwnerName: host.DisplayName, HostKey: host.HostKey, Capacity: capacity.Meeting,
 		JoinBeforeHost: o.JoinBeforeHost, AuthenticatedOnly: o.AuthenticatedOnly, AutoRecord: policy.AutoRecordMode(o.AutoRecord), RealNames: realNames, PolicyLocks: locks,
-		WantsTranscript: o.Transcript, Date: occupant.DateAt(now), PreparedPolls: polls,
+		WantsTranscript: o.Transcript, Date: occupant.DateAt(now), PreparedPolls: polls, ListID: listed.ID, Called: run.called,
 	}
 	if host.Disabled {
 		p.HostKey, p.OwnerDisabled = "", true
@@ -67,7 +75,7 @@ func planOf(tx *store.Tx, m *meeting.Meeting, origin string, now time.Time) (roo
 	if m.Kind == meeting.KindWebinar {
 		p.Webinar, p.Capacity = room.Webinar{On: true, Rehearsing: m.Webinar.Rehearsal}, capacity.Webinar
 	}
-	return p, occupant, errors.Join(capacityErr, policyErr, systemErr, pollsErr)
+	return p, GuestList{m, occupant, o, host.GroupID, run.called}, errors.Join(capacityErr, policyErr, systemErr, pollsErr)
 }
 
 // followInterval is how long a running room may take to notice that its policy or its owner has changed.
@@ -86,8 +94,12 @@ func (r *Rooms) sendPlan(running *runningRoom, origin string) error {
 	defer r.planOrder.Unlock()
 	p, err := store.Read(r.DB, func(tx *store.Tx) (p room.Plan, err error) {
 		m, err := meeting.Meetings.Get(tx, running.summary.Load().meeting)
+		if err != nil {
+			return p, err
+		}
+		p, list, err := r.planOf(tx, m, origin, time.Now())
 		if err == nil {
-			p, _, err = planOf(tx, m, origin, time.Now())
+			p.Uninvited, err = list.uninvitedIn(tx, running)
 		}
 		return p, err
 	})

@@ -44,10 +44,11 @@ func (r *Rooms) Preview(claim Claim, visitor Visitor) (Preview, error) {
 
 // PlanOfLink returns the plan of the meeting that a guest's link leads to, but only if the link holds a secret: the
 // passcode, a webinar's pass, or for a meeting without a passcode the link's key. A wrong one counts as a guess.
+// It never returns the plan of a confidential meeting.
 func (r *Rooms) PlanOfLink(claim Claim, guest Visitor) (room.Plan, bool) {
 	acc, err := r.checkAccess(claim, guest)
 	admitted := err == nil && (acc.denied == nil || errors.Is(acc.denied, ErrRegistrationNeeded))
-	if !admitted || acc.plan.Passcode == "" && acc.pass == nil && !acc.linked {
+	if !admitted || acc.plan.Confidential || acc.plan.Passcode == "" && acc.pass == nil && !acc.linked {
 		return room.Plan{}, false
 	}
 	return acc.plan, true

@@ -17,7 +17,7 @@ var ErrNoRoom = fault.Define(fault.NotFound, "room_not_found", "会议已结束"
 // Summary is a room as an administrator sees it.
 type Summary struct {
 	Number    string    `json:"number"`
-	Topic     string    `json:"topic"`
+	Topic     string    `json:"topic" doc:"That of a confidential meeting is replaced."`
 	HostName  string    `json:"hostName"`
 	People    int       `json:"people"`
 	StartedAt time.Time `json:"startedAt"`
@@ -28,6 +28,10 @@ type Summary struct {
 	users    []store.ID // These signed-in users are inside.
 	date     string     // This is the key of [room.Plan.Date].
 	begun    bool
+
+	list         store.ID   // This is [room.Plan.ListID].
+	called       []store.ID // This is [room.Plan.Called].
+	confidential bool
 }
 
 // List returns the running rooms, oldest first.

@@ -2,7 +2,7 @@
 // which applies inputs to the pure state machine of package room and carries out the effects.
 //
 // It owns the saved rooms and the chat's files. It reads meetings, accounts and policy, writes attendance, poll
-// results, recordings and transcripts, and is the only workflow that calls the media engine.
+// results, recordings, transcripts and the audit log, and is the only workflow that calls the media engine.
 package live
 
 import (
@@ -52,8 +52,9 @@ type Rooms struct {
 
 	planOrder sync.Mutex // It is held from reading a plan until posting it, so that an older plan cannot overtake a newer one.
 
-	mu   sync.Mutex
-	open map[store.ID]*runningRoom // The key is the meeting's ID.
+	mu    sync.Mutex
+	open  map[store.ID]*runningRoom // The key is the meeting's ID.
+	calls []call
 }
 
 // New reopens the rooms that were running when the server last stopped. The caller must close the result even after an
@@ -121,6 +122,7 @@ func (r *Rooms) start(state *room.State, savedID store.ID) *runningRoom {
 		running.run(r.ctx)
 		r.mu.Lock()
 		delete(r.open, state.MeetingID)
+		r.calls = slices.DeleteFunc(r.calls, func(c call) bool { return c.meeting == state.MeetingID })
 		r.mu.Unlock()
 		close(running.closed)
 		running.effects.finish()
@@ -162,10 +164,10 @@ func (r *Rooms) End(meetings ...store.ID) {
 	}
 }
 
-// EndByNumber ends the room with that number for everyone, and returns its topic.
+// EndByNumber ends the room with that number for everyone, and returns its public topic.
 func (r *Rooms) EndByNumber(number string) (topic string, err error) {
 	err = ErrNoRoom
-	r.byNumber(number).postAndWait(event{input: room.ForcedEnd{}, then: func(s *room.State) { topic, err = s.Topic, nil }})
+	r.byNumber(number).postAndWait(event{input: room.ForcedEnd{}, then: func(s *room.State) { topic, err = s.PublicTopic(), nil }})
 	return topic, err
 }
 

@@ -112,9 +112,13 @@ func (r *runningRoom) handle(e event) {
 	case room.Disconnected:
 		delete(r.conns, in.Conn)
 	}
-	seats := len(r.state.Seats)
+	seats, before := len(r.state.Seats), r.summary.Load()
 	effects := r.state.Apply(e.input, time.Now())
-	if needsSave(e.input, effects) || len(r.state.Seats) != seats {
+	if before.begun && !before.confidential && r.state.Confidential {
+		r.changes.conceal = concealment{r.state.OccupantID, r.state.Topic}
+	}
+	listChanged := before.list != r.state.ListID || before.confidential != r.state.Confidential || len(before.called) != len(r.state.Called)
+	if needsSave(e.input, effects) || len(r.state.Seats) != seats || listChanged {
 		r.unsaved = true
 		r.publishSummary()
 	}
@@ -138,6 +142,8 @@ func (r *runningRoom) handle(e event) {
 			r.conns[effect.Conn].CloseNormal(effect.Reason)
 		case attendance.Record:
 			r.changes.records = append(r.changes.records, effect)
+		case room.Logged:
+			r.changes.logged = append(r.changes.logged, effect)
 		default:
 			r.effects.add(effect)
 		}
@@ -179,8 +185,9 @@ func (r *runningRoom) publishSummary() {
 	st := r.state
 	origin, _, _ := strings.Cut(st.JoinURL, "/j/")
 	summary := &Summary{
-		Number: st.Number, Topic: st.Topic, HostName: st.HostName, People: len(st.Seats), StartedAt: st.StartedAt,
+		Number: st.Number, Topic: st.PublicTopic(), HostName: st.HostName, People: len(st.Seats), StartedAt: st.StartedAt,
 		meeting: st.MeetingID, occupant: st.OccupantID, origin: origin, users: st.UsersInside(), date: st.Date.Key, begun: st.Begun(),
+		list: st.ListID, called: st.Called, confidential: st.Confidential,
 	}
 	r.summary.Store(summary)
 }

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"log/slog"
@@ -11,6 +12,7 @@ import (
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/attendance"
+	"meetclub/backend/model/audit"
 	"meetclub/backend/model/poll"
 	"meetclub/backend/model/webhook"
 	"meetclub/backend/model/webinar"
@@ -48,10 +50,32 @@ type pendingSave struct {
 type changes struct {
 	records []attendance.Record
 	chat    room.StoreChat
+	logged  []room.Logged
+	conceal concealment // It is set if the room has become confidential while it ran.
+}
+
+// A concealment holds the arguments of [ConcealTopic].
+type concealment struct {
+	meeting store.ID
+	topic   string
 }
 
 func (c changes) then(next changes) changes {
-	return changes{append(c.records, next.records...), c.chat.Then(next.chat)}
+	return changes{append(c.records, next.records...), c.chat.Then(next.chat), append(c.logged, next.logged...), cmp.Or(next.conceal, c.conceal)}
+}
+
+// storeLogged adds what hosts have done to the audit log. The entries of one command are stored together.
+func storeLogged(tx *store.Tx, all []room.Logged) error {
+	for _, logged := range all {
+		batch := audit.Batch{Actor: logged.Actor}
+		for _, target := range logged.Targets {
+			batch.Add(logged.Action, target, logged.Details...)
+		}
+		if err := batch.Store(tx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // A saver writes one room's latest state to the database, on a goroutine of its own.
@@ -115,6 +139,14 @@ func (s *saver) write(next pendingSave) error {
 				record.Departments = account.MemberOf(tx, user).Departments
 			}
 			if err := attendance.Save(tx, record); err != nil {
+				return err
+			}
+		}
+		if err := storeLogged(tx, next.logged); err != nil {
+			return err
+		}
+		if c := next.conceal; c.meeting != 0 {
+			if err := ConcealTopic(tx, c.meeting, c.topic); err != nil {
 				return err
 			}
 		}

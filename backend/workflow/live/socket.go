@@ -31,6 +31,7 @@ type Visitor struct {
 	Address string
 	Client  string // This is the User-Agent header.
 	Phone   string // It is set for a guest who has proved their number by SMS.
+	Email   string // It is set for someone who has proved an address with a mailed code.
 	Origin  string // Links to the server should start with this address.
 }
 
@@ -70,7 +71,7 @@ func sayGoodbye(conn *socket.Conn, why room.GoodbyeReason) {
 // arrivalOf checks a join as far as that can be done outside the room's goroutine.
 // It returns [ErrNoRoom] for someone who is coming back to a room that has ended.
 func (r *Rooms) arrivalOf(join room.Join, visitor Visitor) (room.Arrival, error) {
-	acc, err := r.checkAccess(Claim{join.Number, join.Passcode, join.Pass, join.LinkKey}, visitor)
+	acc, err := r.checkAccess(Claim{join.Number, join.Passcode, join.Pass, join.LinkKey, join.EmailProof}, visitor)
 	running := r.find(acc.plan.MeetingID)
 	switch {
 	case running == nil && room.KeyHasRunPrefix(join.Key) && (err == nil || errors.Is(err, meeting.ErrNoMeeting) || errors.Is(err, fault.ErrTooMany)):
@@ -81,9 +82,11 @@ func (r *Rooms) arrivalOf(join room.Join, visitor Visitor) (room.Arrival, error)
 	a := room.Arrival{
 		Join: join, Conn: room.ConnID(r.lastConnID.Add(1)), Locale: fault.Negotiate(join.Language), Session: visitor.Session,
 		AlternativeHost: acc.alternativeHost, Panelist: acc.panelist, ServerFull: r.full(), NewID: room.SeatID(rand.Text()[:12]), NewKey: rand.Text(), Plan: &acc.plan,
+		ProvenEmail: acc.email,
 	}
 	if user := visitor.User; user != nil {
 		a.Avatar, a.Name = user.Avatar, cmp.Or(normalize.Line(a.Name), user.DisplayName)
+		a.Outsider = user.GroupID != acc.list.hostGroup
 	}
 	var nameErr error
 	a.Name, nameErr = normalize.Required(a.Name, normalize.MaxName)
@@ -94,6 +97,9 @@ func (r *Rooms) arrivalOf(join room.Join, visitor Visitor) (room.Arrival, error)
 		a.Denied = cmp.Or(fault.InField("name", nameErr), acc.denied, err)
 	}
 
+	if running != nil && running.summary.Load().list != acc.plan.ListID {
+		r.refresh(running) // Those who wait for an earlier meeting must leave before the arrival's plan shows them this one's topic.
+	}
 	switch {
 	case running == nil: // There is no old seat that they could return to.
 		return a, a.Denied

@@ -123,6 +123,9 @@ func (c *calendar) event(summary Summary, when func()) {
 		c.Line("DTSTAMP", ical.UTC(c.now))
 		when()
 		c.Text("SUMMARY", summary.Topic)
+		if summary.Options.Confidential { // A shared calendar then shows colleagues only that the time is taken.
+			c.Text("CLASS", "PRIVATE")
+		}
 		c.Text("LOCATION", cmp.Or(summary.Link, summary.numberLine(c.lang)))
 		if summary.Link != "" {
 			c.Line("URL", summary.Link)

@@ -92,8 +92,14 @@ func (p *planner) recipientsOf(m *meeting.Meeting) (recipients, error) {
 		}
 	}
 	passes, err := webinar.Passes.GetAll(p.Tx, webinar.All(p.Tx, m.ID, webinar.Approved))
+	if err != nil || len(passes) == 0 {
+		return to, err
+	}
+	summary, err := summarize(p.Tx, m, "")
 	for _, pass := range slices.Backward(passes) { // This order lets a panelist's pass win over their registration.
-		to[pass.Email] = passRecipient(pass)
+		if summary.honours(pass) {
+			to[pass.Email] = passRecipient(pass)
+		}
 	}
 	return to, err
 }

@@ -127,7 +127,7 @@ func (p *planner) mailPassStatus(m *meeting.Meeting, pass *webinar.Pass) error {
 		return err
 	}
 	summary, err := summarize(p.Tx, m, p.Origin)
-	if err != nil {
+	if err != nil || !summary.honours(pass) {
 		return err
 	}
 	who := passRecipient(pass)

@@ -111,7 +111,7 @@ func (p *planner) update(id store.ID, c Change) (*meeting.Meeting, error) {
 	if err := cmp.Or(p.copyFromPersonalRoom(m), p.save(m, c)); err != nil {
 		return nil, err
 	}
-	return m, p.mailChange(before, m)
+	return m, errors.Join(p.concealIfNew(before, m), p.mailChange(before, m))
 }
 
 func (p *planner) delete(id store.ID) error {

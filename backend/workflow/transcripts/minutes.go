@@ -92,7 +92,7 @@ func checkRevision(m *transcript.Minutes, seen int) error {
 
 // EditMinutes replaces the items of the draft. It fails if the draft has changed since the caller saw that revision.
 func (s *Service) EditMinutes(by workflow.Caller, id store.ID, revision int, items []transcript.MinutesItem) (*transcript.Minutes, error) {
-	return s.editMinutes(by, id, func(_ *store.Tx, _ *recording.Recording, m *transcript.Minutes) error {
+	return s.editMinutes(by, id, func(tx *store.Tx, record *recording.Recording, m *transcript.Minutes) error {
 		for i := range items {
 			var textErr, ownerErr error
 			items[i].Text, textErr = normalize.Required(items[i].Text, transcript.MaxText)
@@ -101,9 +101,11 @@ func (s *Service) EditMinutes(by workflow.Caller, id store.ID, revision int, ite
 				return fault.InField("items", err)
 			}
 		}
-		err := checkRevision(m, revision)
+		if err := checkRevision(m, revision); err != nil {
+			return err
+		}
 		m.Items, m.Edited, m.Revision = items, true, m.Revision+1
-		return err
+		return recordings.Audit(tx, by.Actor(), audit.CorrectedTranscript, record, fault.NewText("修改了会议纪要", "changed the minutes"))
 	})
 }
 

@@ -51,7 +51,7 @@ func (s *step) closeAttendance(x *seat) {
 
 // Run identifies this run of the meeting in the attendance records.
 func (st *State) Run() attendance.Run {
-	return attendance.Run{MeetingID: st.OccupantID, Number: st.Number, Topic: st.Topic, StartedAt: st.StartedAt}
+	return attendance.Run{MeetingID: st.OccupantID, Number: st.Number, Topic: st.PublicTopic(), StartedAt: st.StartedAt}
 }
 
 func (st *State) attendanceOf(x *seat) attendance.Record {

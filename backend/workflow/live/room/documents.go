@@ -115,10 +115,12 @@ func (s *step) syncDocuments() {
 
 // About names the folder of the room's documents.
 func (st *State) About() document.About {
-	return document.About{MeetingID: st.OccupantID, Date: st.Date.Key, HostID: st.HostID, Topic: st.Topic, At: st.Date.Start, Watermark: st.Watermark}
+	return document.About{
+		MeetingID: st.OccupantID, Date: st.Date.Key, HostID: st.HostID, Topic: st.Topic, At: st.Date.Start, Watermark: st.Watermark, Confidential: st.Confidential,
+	}
 }
 
-// Barred reports whether a host has removed that user from the meeting.
+// Barred reports whether a host has removed that user from the meeting, or from its invitees.
 func (st *State) Barred(user store.ID) bool {
-	return slices.ContainsFunc(st.Removed, func(r removal) bool { return r.UserID == user })
+	return slices.Contains(st.Expelled, user) || slices.ContainsFunc(st.Removed, func(r removal) bool { return r.UserID == user })
 }

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"slices"
 
 	"meetclub/backend/base/fault"
@@ -63,7 +64,7 @@ type UploadStarted struct {
 func (u *UploadStarted) applyTo(s *step) {
 	var by *seat
 	if by, u.Err = s.byKey(u.SeatKey, rankParticipant); u.Err == nil {
-		u.Err = s.checkAudience(by, ChatLine{To: u.To})
+		u.Err = cmp.Or(s.CheckExport(), s.checkAudience(by, ChatLine{To: u.To}))
 	}
 	if u.Err == nil {
 		u.Err = s.reserveFile(by, u.File)
@@ -88,7 +89,7 @@ func (u *UploadFinished) applyTo(s *step) {
 		u.Err = ErrNoSeat
 	default:
 		line := ChatLine{To: u.To, File: u.File, Image: u.Image}
-		if u.Err = s.checkAudience(by, line); u.Err == nil {
+		if u.Err = cmp.Or(s.CheckExport(), s.checkAudience(by, line)); u.Err == nil {
 			u.Err = s.post(by, line)
 		}
 	}

@@ -34,6 +34,7 @@ type testRoom struct {
 	documentGrants map[ConnID]documents.Grant
 	records        []attendance.Record
 	storedChat     StoreChat
+	logged         []Logged
 	otherEffects   []Effect
 	features       []socket.Feature // Each client that arrives lists these.
 }
@@ -72,6 +73,8 @@ func (s *testRoom) handle(in Input) {
 			s.storedChat = s.storedChat.Then(e)
 		case GrantDocument:
 			s.documentGrants[e.Conn] = e.Grant
+		case Logged:
+			s.logged = append(s.logged, e)
 		case HangUp:
 			s.clients[e.Conn-1].closed = true
 		case AdmitPeer:

@@ -174,7 +174,7 @@ func (st *State) KeptChat() (kept []document.KeptLine) {
 // ChatFor returns all that an HTTP caller can read of the chat, for them to save.
 func (st *State) ChatFor(seatKey string) (lines []document.KeptLine, err error) {
 	by, err := st.byKey(seatKey, rankViewer)
-	if err != nil {
+	if err := cmp.Or(err, st.CheckExport()); err != nil {
 		return nil, err
 	}
 	view := by.visibility()

@@ -7,6 +7,7 @@ import (
 
 	"meetclub/backend/base/fault"
 	"meetclub/backend/base/normalize"
+	"meetclub/backend/model/audit"
 )
 
 // These errors refuse a [ClaimHost].
@@ -93,6 +94,7 @@ func (c SetRole) run(s *step, by *seat) error {
 	default:
 		return errMalformed
 	}
+	s.logRole(by, x)
 	return nil
 }
 
@@ -118,6 +120,7 @@ func (c ClaimHost) run(s *step, by *seat) error {
 			return err
 		}
 	}
+	s.log(by, audit.ClaimedHost)
 	s.makeHost(by)
 	return nil
 }

@@ -29,6 +29,8 @@ type Arrival struct {
 	Avatar          string
 	AlternativeHost bool // They may host in the owner's place.
 	Panelist        bool
+	Outsider        bool
+	ProvenEmail     string
 	ServerFull      bool  // One more person would spoil the meetings of those who are in.
 	Denied          error // If set, it says why they may not take a new seat. They may still return to an old one.
 	Plan            *Plan // This is the meeting's plan as the access check read it.
@@ -76,10 +78,10 @@ func (a Arrival) applyTo(s *step) {
 func (s *step) newSeat(a Arrival) (*seat, error) {
 	x := &seat{
 		Seat: Seat{
-			ID: a.NewID, Name: a.Name, Avatar: a.Avatar, Guest: a.Who.UserID == 0,
+			ID: a.NewID, Name: a.Name, Avatar: a.Avatar, Guest: a.Who.UserID == 0, Outsider: a.Outsider,
 			Role: s.roleFor(a), Place: Lobby, Microphone: a.Microphone, Camera: a.Camera,
 		},
-		Who: a.Who, privateSeat: privateSeat{Key: s.keyPrefix() + a.NewKey, Person: a.Who.PersonKey(a.Name)},
+		Who: a.Who, privateSeat: privateSeat{Key: s.keyPrefix() + a.NewKey, Person: a.Who.PersonKey(a.Name), ProvenEmail: a.ProvenEmail},
 	}
 	if err := cmp.Or(a.Denied, s.checkNewSeat(x, a)); err != nil {
 		return nil, err
@@ -97,6 +99,7 @@ func (s *step) newSeat(a Arrival) (*seat, error) {
 		x.Alias = s.LastAlias
 	}
 	s.Seats = append(s.Seats, x)
+	s.Expelled = slices.DeleteFunc(s.Expelled, func(user store.ID) bool { return user == x.UserID })
 	return x, nil
 }
 

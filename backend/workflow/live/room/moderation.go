@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"meetclub/backend/base/fault"
+	"meetclub/backend/model/audit"
 )
 
 // Admit lets one person in from the waiting room, or everyone if no seat is named.
@@ -15,15 +16,18 @@ type Admit struct {
 func (Admit) Type() string  { return "admit" }
 func (Admit) minRank() rank { return rankCoHost }
 
-func (c Admit) run(s *step, _ *seat) error {
+func (c Admit) run(s *step, by *seat) error {
 	if c.Seat != "" && s.byID(c.Seat) == nil {
 		return ErrNoSeat
 	}
+	var admitted []*seat
 	for _, x := range s.Seats {
 		if x.Place != Inside && !s.waitsForLive(x) && (c.Seat == "" || c.Seat == x.ID) {
 			s.admit(x)
+			admitted = append(admitted, x)
 		}
 	}
+	s.logAbout(by, audit.Admitted, admitted)
 	return nil
 }
 
@@ -38,6 +42,7 @@ func (SendBack) minRank() rank { return rankCoHost }
 func (c SendBack) run(s *step, by *seat) error {
 	x, err := s.target(by, c.Seat)
 	if err == nil {
+		s.logAbout(by, audit.SentBack, []*seat{x})
 		s.stop(x, Screen)
 		x.Place, x.Hand, x.Talking, x.Breakout, x.Assigned = WaitingRoom, 0, false, MainRoom, MainRoom
 		if x.Role == CoHost {
@@ -121,7 +126,7 @@ type Control struct {
 func (Control) Type() string  { return "control" }
 func (Control) minRank() rank { return rankCoHost }
 
-func (c Control) run(s *step, _ *seat) error {
+func (c Control) run(s *step, by *seat) error {
 	next := s.Controls
 	for field, given := range map[*bool]*bool{
 		&next.Locked: c.Locked, &next.WaitingRoom: c.WaitingRoom, &next.MuteOnEntry: c.MuteOnEntry,
@@ -160,6 +165,12 @@ func (c Control) run(s *step, _ *seat) error {
 			x.MayUnmute = x.Microphone && x.Place == Inside // Whoever is speaking now may finish.
 		}
 	}
+	if next.Locked != s.Controls.Locked {
+		s.log(by, audit.SetLock, locked[next.Locked])
+	}
+	if next.WaitingRoom != s.Controls.WaitingRoom {
+		s.log(by, audit.SetWaitingRoom, turnedOn[next.WaitingRoom])
+	}
 	s.Controls = next
 	return nil
 }
@@ -173,7 +184,8 @@ type End struct{}
 func (End) Type() string  { return "end" }
 func (End) minRank() rank { return rankHost }
 
-func (End) run(s *step, _ *seat) error {
+func (End) run(s *step, by *seat) error {
+	s.log(by, audit.EndedForAll)
 	ForcedEnd{}.applyTo(s)
 	return nil
 }
@@ -185,7 +197,8 @@ func (s *step) enforcePermissions() {
 		if x.rank() >= rankCoHost {
 			x.CameraStopped = false
 		}
-		x.Recording, x.AsksToRecord = x.Recording && x.mayRecord() && s.Recording.LocalAllowed, x.AsksToRecord && x.rank() == rankParticipant
+		s.setRecording(x, x.Recording && x.mayRecord() && s.Recording.LocalAllowed)
+		x.AsksToRecord = x.AsksToRecord && x.rank() == rankParticipant
 		if !s.mayUnmute(x) {
 			s.stop(x, Microphone)
 		}

@@ -1,6 +1,8 @@
 package room
 
 import (
+	"slices"
+
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/model/poll"
@@ -27,6 +29,12 @@ type Plan struct {
 	WantsTranscript   bool            // The meeting's options or its hosts have asked for a transcript to be saved.
 	PolicyLocks       map[string]bool // It says for each policy key whether an administrator has locked it.
 
+	// This is the meeting whose invitees may get in. It differs from OccupantID when a personal room was opened before a
+	// scheduled meeting's time.
+	ListID    store.ID
+	Called    []store.ID           // A host has invited these users to this run by ringing them.
+	Uninvited map[Credentials]bool // These may no longer be in the room. Only a [PlanChanged] has any.
+
 	OwnerDisabled bool
 	PreparedPolls []poll.Questionnaire
 }
@@ -52,16 +60,20 @@ const (
 
 // PlanChanged is the input that carries a meeting's current plan. A room that nobody has entered takes all of it.
 // Later the hosts control the options, so the room takes only the owner, the passcode, whether speech may be
-// transcribed, and whatever administrators have locked.
+// transcribed, who may be in it, and whatever administrators have locked. A room that has become confidential stays
+// so, because of what has been said in it.
 type PlanChanged Plan
 
 func (p PlanChanged) applyTo(s *step) {
+	defer s.removeUninvited(p.Uninvited)
+	p.Called, p.Uninvited = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Called, p.Called)))), nil
 	if !s.Begun() {
 		p.StartedAt = s.StartedAt
 		s.Plan = Plan(p)
 		return
 	}
 	s.HostID, s.OwnerName, s.HostKey = p.HostID, p.OwnerName, p.HostKey
+	s.ListID, s.Called, s.Confidential = p.ListID, p.Called, s.Confidential || p.Confidential
 	if s.Passcode != p.Passcode { // Otherwise the link is kept, since it has the address by which the host reached the server.
 		s.Passcode, s.JoinURL = p.Passcode, p.JoinURL
 	}

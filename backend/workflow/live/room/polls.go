@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"slices"
 
 	"meetclub/backend/base/fault"
@@ -253,7 +254,8 @@ func (c Vote) run(s *step, by *seat) error {
 
 // PollResultsFor is [State.PollResults] for an HTTP caller, who must be a host or a co-host.
 func (st *State) PollResultsFor(seatKey string) ([]*poll.Result, error) {
-	if _, err := st.byKey(seatKey, rankCoHost); err != nil {
+	_, err := st.byKey(seatKey, rankCoHost)
+	if err := cmp.Or(err, st.CheckExport()); err != nil {
 		return nil, err
 	}
 	return st.PollResults(), nil

@@ -61,6 +61,7 @@ type Seat struct {
 	Name             string `json:"name"`
 	Avatar           string `json:"avatar"`
 	Guest            bool   `json:"guest"`
+	Outsider         bool   `json:"outsider,omitempty" doc:"A user who is not in the enterprise of the meeting's owner."`
 	Role             Role   `json:"role" enum:"host,coHost,participant,panelist,viewer"`
 	StandsIn         bool   `json:"standsIn,omitempty" doc:"A host who was a co-host, and will be one again."`
 	HostsOtherDevice bool   `json:"hostsOtherDevice,omitempty" doc:"The host's own user again. It takes over when the host leaves."`
@@ -102,6 +103,7 @@ type Room struct {
 	Webinar   Webinar   `json:"webinar"`
 	Recording Recording `json:"recording"`
 
+	Confidential  bool            `json:"confidential,omitempty" doc:"Offer no file and no export."`
 	Transcription Transcription   `json:"transcription,omitzero" required:"false"`
 	RemovedPeople []RemovedPerson `json:"removed,omitempty" doc:"For hosts: the last 100 people who were removed."`
 }
@@ -146,6 +148,8 @@ type Join struct {
 	RealName string `json:"realName,omitempty" doc:"Of a guest, where the preview asks for real names."`
 	Phone    string `json:"phone,omitempty" doc:"Likewise."`
 	Proof    string `json:"proof,omitempty" doc:"From /rooms/verify, in place of the phone."`
+
+	EmailProof string `json:"emailProof,omitempty" doc:"From /rooms/invitee/verify, for someone who was invited by their address."`
 
 	Features []socket.Feature `json:"features,omitempty" doc:"Those that the client knows. With none it gets only the first release's messages."`
 }

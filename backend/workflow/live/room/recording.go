@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"meetclub/backend/base/fault"
+	"meetclub/backend/model/audit"
 )
 
 // These errors refuse a command about recording.
@@ -38,7 +39,7 @@ type Record struct {
 func (Record) Type() string  { return "record" }
 func (Record) minRank() rank { return rankCoHost }
 
-func (c Record) run(s *step, _ *seat) error {
+func (c Record) run(s *step, by *seat) error {
 	switch {
 	case c.Cloud == CloudOff:
 		s.RecordingKey = ""
@@ -51,7 +52,7 @@ func (c Record) run(s *step, _ *seat) error {
 	case s.RecordingKey == "":
 		s.RecordingKey = fmt.Sprintf("%s-%s-%d", s.now.UTC().Format("20060102-150405"), s.Number, s.nextNumber())
 	}
-	s.Recording.Cloud = c.Cloud
+	s.Recording.Cloud, s.keeper = c.Cloud, by
 	return nil
 }
 
@@ -68,8 +69,17 @@ func (c RecordLocally) run(s *step, by *seat) error {
 	if c.On && !s.Recording.LocalAllowed {
 		return ErrRecordingOff
 	}
-	by.Recording, by.AsksToRecord = c.On && by.mayRecord(), c.On && !by.mayRecord()
+	s.setRecording(by, c.On && by.mayRecord())
+	by.AsksToRecord = c.On && !by.mayRecord()
 	return nil
+}
+
+// setRecording notes that a seat's page has started or stopped a local recording.
+func (s *step) setRecording(x *seat, on bool) {
+	if x.Recording != on {
+		x.Recording = on
+		s.log(x, audit.SetLocalRecording, started[on])
+	}
 }
 
 func (x *seat) mayRecord() bool {
@@ -95,7 +105,9 @@ func (c AllowRecording) run(s *step, by *seat) error {
 	case !c.Allowed && x.AsksToRecord:
 		s.send(x, Refusal(RecordLocally{}, errRecordingDeclined, x.language))
 	}
-	x.MayRecord, x.Recording, x.AsksToRecord = c.Allowed, x.Recording || x.AsksToRecord, false
+	s.logAbout(by, audit.AllowedRecording, []*seat{x}, permitted[c.Allowed])
+	s.setRecording(x, x.Recording || x.AsksToRecord && c.Allowed)
+	x.MayRecord, x.AsksToRecord = c.Allowed, false
 	return nil
 }
 
@@ -109,6 +121,7 @@ func (s *step) autoRecord() {
 	case begun && s.AutoRecord == "cloud":
 		_, s.AutoRecord = Record{CloudOn}.run(s, nil), "" // It cannot fail, because the plan has applied the policy.
 	case begun && s.AutoRecord == "local" && host != nil:
-		host.Recording, s.AutoRecord = true, ""
+		s.setRecording(host, true)
+		s.AutoRecord = ""
 	}
 }

@@ -3,8 +3,10 @@ package room
 import (
 	"slices"
 
+	"meetclub/backend/base/fault"
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/attendance"
+	"meetclub/backend/model/audit"
 )
 
 // listedRemovals is how many of the latest removals hosts see, and so can undo.
@@ -19,6 +21,7 @@ type removal struct {
 	PassID  store.ID
 	Browser string
 	Address string
+	Email   string // They had proved this address.
 }
 
 // RemovedPerson is a removal as hosts see it.
@@ -40,11 +43,11 @@ func (st *State) setRemoved(removed []removal) {
 func (st *State) wasRemoved(who attendance.Who, oldKey string) bool {
 	return who.UserID != st.HostID && slices.ContainsFunc(st.Removed, func(r removal) bool {
 		return r.Key == oldKey || r.UserID != 0 && r.UserID == who.UserID || r.PassID != 0 && r.PassID == who.PassID ||
-			who.UserID == 0 && r.Browser != "" && r.Browser == who.Browser
+			who.UserID == 0 && r.Browser != "" && r.Browser == who.Browser || r.Email != "" && r.Email == who.Email
 	})
 }
 
-// Remove takes someone out of the room, and bars their account, personal link and browser from returning. A guest
+// Remove takes someone out of the room, and bars their account, personal link, proven address and browser from returning. A guest
 // could change browsers, so from then on guests from the same address go to the waiting room.
 type Remove struct {
 	Seat SeatID `json:"seat"`
@@ -56,7 +59,8 @@ func (Remove) minRank() rank { return rankCoHost }
 func (c Remove) run(s *step, by *seat) error {
 	x, err := s.target(by, c.Seat)
 	if err == nil {
-		s.setRemoved(append(s.Removed, removal{x.ID, x.Name, x.Key, x.UserID, x.PassID, x.Browser, x.Address}))
+		s.setRemoved(append(s.Removed, removal{x.ID, x.Name, x.Key, x.UserID, x.PassID, x.Browser, x.Address, x.ProvenEmail}))
+		s.logAbout(by, audit.Removed, []*seat{x})
 		s.removeSeat(x, Removed)
 	}
 	return err
@@ -70,9 +74,12 @@ type AllowBack struct {
 func (AllowBack) Type() string  { return "allowBack" }
 func (AllowBack) minRank() rank { return rankCoHost }
 
-func (c AllowBack) run(s *step, _ *seat) error {
+func (c AllowBack) run(s *step, by *seat) error {
 	if c.Seat == "" {
 		return errMalformed
+	}
+	if i := slices.IndexFunc(s.Removed, func(r removal) bool { return r.Seat == c.Seat }); i >= 0 {
+		s.emit(Logged{s.actor(by), audit.AllowedBack, []string{s.Removed[i].Name}, []fault.Text{InMeeting(s.Number)}})
 	}
 	s.setRemoved(slices.DeleteFunc(s.Removed, func(r removal) bool { return r.Seat == c.Seat }))
 	return nil

@@ -33,7 +33,8 @@ type State struct {
 	Questions     []*roomQuestion
 	RecordingKey  string // It names the cloud recording from its start to its stop, and is empty otherwise.
 	LastAlias     int
-	Removed       []removal // Only [State.setRemoved] changes it.
+	Removed       []removal  // Only [State.setRemoved] changes it.
+	Expelled      []store.ID // These users lost their seats because they were not invited, and have not come back.
 
 	lastSentRoom     Room // This is what clients were last sent.
 	batcher          batcher
@@ -83,10 +84,11 @@ type seat struct {
 
 // privateSeat is what the room keeps about a seat and shows to nobody.
 type privateSeat struct {
-	Key       string
-	Person    string   // It is the same for all seats of one person.
-	SessionID store.ID // This is the session that a user last connected with.
-	DroppedAt time.Time
+	Key         string
+	Person      string   // It is the same for all seats of one person.
+	SessionID   store.ID // This is the session that a user last connected with.
+	DroppedAt   time.Time
+	ProvenEmail string // This is the invited address that they have proved with a code.
 
 	Interim       bool // They are host only because the last host went away.
 	ForceMuted    bool // The room has muted them, and they have not unmuted since.
@@ -100,7 +102,7 @@ type privateSeat struct {
 type Input interface{ applyTo(*step) }
 
 // An Effect is work that a step leaves to its caller. It is one of the types below, a recorder effect, a [Listen], a
-// [StopListening], a [DeleteFile], a [StoreChat], a [GrantDocument], or an [attendance.Record] to store.
+// [StopListening], a [DeleteFile], a [StoreChat], a [GrantDocument], a [Logged], or an [attendance.Record] to store.
 type Effect any
 
 type (
@@ -144,7 +146,8 @@ type Peer struct {
 type step struct {
 	*State
 	now         time.Time
-	byModerator bool // The input is the command of a host or a co-host.
+	byModerator bool  // The input is the command of a host or a co-host.
+	keeper      *seat // The input is this seat's command about the cloud recording or the transcript.
 	departed    []*seat
 	effects     []Effect
 	acks        []Effect // They are sent after the events that their commands caused.
@@ -155,7 +158,9 @@ type step struct {
 // the attendance records were last told.
 func (st *State) Apply(in Input, now time.Time) []Effect {
 	s := &step{State: st, now: now}
+	kept := s.keeping()
 	in.applyTo(s)
+	s.keepConfidential()
 	s.ensureHost()
 	s.updateHostInfo()
 	s.advanceLobby()
@@ -169,6 +174,7 @@ func (st *State) Apply(in Input, now time.Time) []Effect {
 	s.syncDocuments()
 	s.syncRecorder()
 	s.syncAttendance()
+	s.logKeeping(kept)
 	return append(s.effects, s.acks...)
 }
 

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"time"
@@ -35,6 +36,10 @@ type storedRoom struct {
 	AutoRecord        string          `json:"autoRecord"`
 	WantsTranscript   bool            `json:"transcript,omitempty"`
 	PolicyLocks       map[string]bool `json:"policyLocks"`
+	Confidential      bool            `json:"confidential,omitempty"`
+	ListID            store.ID        `json:"listId,omitempty"`
+	Called            []store.ID      `json:"called,omitempty"`
+	Expelled          []store.ID      `json:"expelled,omitempty"`
 
 	Seats         []storedSeat     `json:"seats"`
 	Absent        []storedSeat     `json:"absent,omitempty"`
@@ -114,6 +119,7 @@ type storedPublicSeat struct {
 	Name             string   `json:"name"`
 	Avatar           string   `json:"avatar,omitempty"`
 	Guest            bool     `json:"guest,omitempty"`
+	Outsider         bool     `json:"outsider,omitempty"`
 	Role             Role     `json:"role"`
 	StandsIn         bool     `json:"standsIn,omitempty"`
 	HostsOtherDevice bool     `json:"hostsOtherDevice,omitempty"`
@@ -141,6 +147,7 @@ type storedPrivateSeat struct {
 	Person        string    `json:"person"`
 	SessionID     store.ID  `json:"sessionId,omitempty"`
 	DroppedAt     time.Time `json:"droppedAt,omitzero"`
+	ProvenEmail   string    `json:"provenEmail,omitempty"`
 	Interim       bool      `json:"interim,omitempty"`
 	ForceMuted    bool      `json:"silenced,omitempty"`
 	MayUnmute     bool      `json:"invited,omitempty"`
@@ -210,6 +217,7 @@ type storedRemoval struct {
 	PassID  store.ID `json:"passId"`
 	Browser string   `json:"browser,omitempty"`
 	Address string   `json:"address"`
+	Email   string   `json:"email,omitempty"`
 }
 
 // Encode returns the room, without its chat, in the current stored form.
@@ -222,6 +230,7 @@ func (st *State) Encode() ([]byte, error) {
 		MeetingID: st.MeetingID, OccupantID: st.OccupantID, Date: storedDate(st.Date), HostID: st.HostID, HostKey: st.HostKey, Capacity: st.Capacity,
 		JoinBeforeHost: st.JoinBeforeHost, AuthenticatedOnly: st.AuthenticatedOnly, RealNames: st.RealNames,
 		AutoRecord: st.AutoRecord, WantsTranscript: st.WantsTranscript, PolicyLocks: st.PolicyLocks,
+		Confidential: st.Confidential, ListID: st.ListID, Called: st.Called, Expelled: st.Expelled,
 		HostHasJoined: st.HostHasJoined, LastNumber: st.LastNumber, RecordingKey: st.RecordingKey, LastAlias: st.LastAlias, PollsDrafted: st.PollsDrafted,
 
 		Seats: convert(st.Seats, storeSeat), Absent: convert(st.Absent, storeSeat),
@@ -254,12 +263,14 @@ func Decode(version int, encoded []byte, chat ...[]byte) (*State, error) {
 			Room: Room{
 				Number: m.Number, Topic: m.Topic, HostName: m.OwnerName, Passcode: m.Passcode, JoinURL: m.JoinURL, Watermark: m.Watermark, StartedAt: m.StartedAt,
 				Controls: Controls(m.Controls), Breakouts: Breakouts(m.Breakouts), Webinar: Webinar(m.Webinar), Recording: Recording(m.Recording),
+				Confidential: r.Confidential,
 			},
 			MeetingID: r.MeetingID, OccupantID: r.OccupantID, Date: meeting.Date(r.Date), HostID: r.HostID, OwnerName: m.OwnerName, HostKey: r.HostKey, Capacity: r.Capacity,
 			JoinBeforeHost: r.JoinBeforeHost, AuthenticatedOnly: r.AuthenticatedOnly, RealNames: r.RealNames,
-			AutoRecord: r.AutoRecord, WantsTranscript: r.WantsTranscript, PolicyLocks: r.PolicyLocks,
+			AutoRecord: r.AutoRecord, WantsTranscript: r.WantsTranscript, PolicyLocks: r.PolicyLocks, ListID: cmp.Or(r.ListID, r.OccupantID), Called: r.Called,
 		},
 		HostHasJoined: r.HostHasJoined, LastNumber: r.LastNumber, RecordingKey: r.RecordingKey, LastAlias: r.LastAlias, PollsDrafted: r.PollsDrafted,
+		Expelled: r.Expelled,
 
 		Seats: convert(r.Seats, loadSeat), Absent: convert(r.Absent, loadSeat),
 		Polls: convert(r.Polls, loadPoll), Questions: convert(r.Questions, loadQuestion),

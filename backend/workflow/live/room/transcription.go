@@ -72,14 +72,14 @@ type SaveTranscript struct {
 func (SaveTranscript) Type() string  { return "saveTranscript" }
 func (SaveTranscript) minRank() rank { return rankCoHost }
 
-func (c SaveTranscript) run(s *step, _ *seat) error {
+func (c SaveTranscript) run(s *step, by *seat) error {
 	switch {
 	case c.On && !s.Transcription.Available:
 		return ErrNoTranscription
 	case !c.On && s.Transcription.Required:
 		return ErrTranscriptRequired
 	}
-	s.WantsTranscript = c.On
+	s.WantsTranscript, s.keeper = c.On, by
 	return nil
 }
 

@@ -99,6 +99,7 @@ func (c Promote) run(s *step, by *seat) error {
 		return ErrPanelFull
 	}
 	x.Role, x.Talking, x.Hand = c.Role, false, 0
+	s.logRole(by, x)
 	if c.Role == Viewer { // The client turns its sources off when it sees the new role, so no [Stopped] is sent.
 		x.Microphone, x.Camera, x.Sharing = false, false, false
 	}

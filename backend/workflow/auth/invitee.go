@@ -1,0 +1,47 @@
+package auth
+
+import (
+	"time"
+
+	"meetclub/backend/base/fault"
+)
+
+const emailPurpose = "email"
+
+// SendInviteeCode mails a [ToJoin] code to an address if it is invited. For any other address it sends nothing, but
+// checks and spends the same limits as [Service.SendCode], so that no answer tells the two apart.
+func (s *Service) SendInviteeCode(r Request, email string, invited bool, captcha Captcha) error {
+	if invited {
+		return s.SendCode(r, ToJoin, email, captcha)
+	}
+	system, err := s.system()
+	if err != nil {
+		return err
+	}
+	if err := checkCodeAvailable(system, ToJoin, email); err != nil {
+		return err
+	}
+	if !s.limits.sends.Allow(r.Address, r.Now) || system.SignIn.AlwaysCaptcha {
+		if err := s.checkCaptcha(r, captcha); err != nil {
+			return err
+		}
+	}
+	if !s.limits.resends.Allow(codeKey(ToJoin, email), r.Now) || !s.limits.daily.Allow(email, r.Now) {
+		return fault.ErrTooMany
+	}
+	return nil
+}
+
+// ProveEmail exchanges a [ToJoin] code for a token that proves that someone reads an address. The token is valid for a
+// working day.
+func (s *Service) ProveEmail(r Request, email, code string) (string, error) {
+	if err := s.consumeCode(r, ToJoin, email, code); err != nil {
+		return "", err
+	}
+	return s.SignStatement(emailPurpose, email, r.Now.Add(shortSession))
+}
+
+// ProvenEmail returns the address in a token from [Service.ProveEmail], or "" if the token is not valid.
+func (s *Service) ProvenEmail(proof string, now time.Time) string {
+	return s.VerifyStatement(emailPurpose, proof, now)
+}
