@@ -3,7 +3,7 @@ import type { Commands } from './state'
 /** The meeting, the name and the credentials with which a person asks to join. */
 export type JoinRequest = Pick<
   Commands['join'],
-  'number' | 'name' | 'passcode' | 'pass' | 'linkKey' | 'realName' | 'phone' | 'proof'
+  'number' | 'name' | 'passcode' | 'pass' | 'linkKey' | 'realName' | 'phone' | 'proof' | 'emailProof'
 >
 
 /** What a tab needs to take its seat again after a reload. */

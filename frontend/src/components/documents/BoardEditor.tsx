@@ -22,6 +22,8 @@ interface Props {
   title: string
   /** The meeting's topic, after which exported files are named. */
   topic: string
+  /** Hides the exports. */
+  confidential?: boolean
   /** The seat whose view can be followed. */
   presenter?: string
   /** Set for the presenter. What they see of the board is copied to it, for recordings. */
@@ -49,7 +51,16 @@ const options = {
   },
 } satisfies ExcalidrawProps
 
-export default function BoardEditor({ shared, title, topic, presenter, mirror, overlay, children }: Props): ReactNode {
+export default function BoardEditor({
+  shared,
+  title,
+  topic,
+  confidential,
+  presenter,
+  mirror,
+  overlay,
+  children,
+}: Props): ReactNode {
   const t = useText()
   const [api, setApi] = useState<ExcalidrawImperativeAPI>()
   const [following, setFollowing] = useFollowing(api, shared, presenter)
@@ -103,7 +114,7 @@ export default function BoardEditor({ shared, title, topic, presenter, mirror, o
               </Text>
             </Button>
           )}
-          {api && (
+          {api && !confidential && (
             <ExportMenu
               formats={[
                 [t('asPng'), () => exportPicture(api)],

@@ -25,6 +25,8 @@ interface Props {
   shared: NotesDocument
   /** The meeting's topic, after which exported files are named. */
   topic: string
+  /** Hides the exports. */
+  confidential?: boolean
   readOnly?: boolean
 }
 
@@ -33,7 +35,7 @@ export default function NotesEditor(props: Props): ReactNode {
   return doc && <OpenNotes key={doc.guid} doc={doc} {...props} />
 }
 
-function OpenNotes({ shared, doc, topic, readOnly }: Props & { doc: Doc }): ReactNode {
+function OpenNotes({ shared, doc, topic, confidential, readOnly }: Props & { doc: Doc }): ReactNode {
   const t = useText()
   const editable = useStore(shared.state, ({ rights }) => rights.write) && !readOnly
   const extensions = useMemo(() => notesExtensions(shared, doc), [shared, doc])
@@ -55,12 +57,14 @@ function OpenNotes({ shared, doc, topic, readOnly }: Props & { doc: Doc }): Reac
     <Stack flex={1} mih={0} gap={6}>
       <Group gap={0} wrap="nowrap" justify="space-between">
         {editable ? <Toolbar editor={editor} /> : <SaveStatus shared={shared} />}
-        <ExportMenu
-          formats={[
-            [t('asHtml'), () => saveFile(asPage(name, editor.getHTML()), `${name}.html`)],
-            [t('asText'), saveText],
-          ]}
-        />
+        {!confidential && (
+          <ExportMenu
+            formats={[
+              [t('asHtml'), () => saveFile(asPage(name, editor.getHTML()), `${name}.html`)],
+              [t('asText'), saveText],
+            ]}
+          />
+        )}
       </Group>
       <EditorContent editor={editor} className={classes.notes} />
       {editable && <SaveStatus shared={shared} />}

@@ -6,7 +6,7 @@ import { ExportButton } from '@/ui/lists/ExportButton'
 import { Paged, useList } from '@/ui/lists/PagedList'
 import { UserAvatar } from '@/ui/UserAvatar'
 
-export function KeptChat({ id }: { id: number }): ReactNode {
+export function KeptChat({ id, confidential }: { id: number; confidential?: boolean }): ReactNode {
   const format = useFormat()
   const timezone = useZone()
   const list = useList(['keptChat', id], (query) =>
@@ -16,7 +16,7 @@ export function KeptChat({ id }: { id: number }): ReactNode {
     download(api.GET('/materials/{id}/chat/export', { ...asFile, params: { path: { id }, query: { timezone } } }))
   return (
     <Stack gap="sm">
-      <ExportButton save={save} ml="auto" />
+      {!confidential && <ExportButton save={save} ml="auto" />}
       <Paged list={list}>
         {(lines) => (
           <Stack p="md" gap="sm">

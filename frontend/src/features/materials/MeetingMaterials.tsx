@@ -37,7 +37,7 @@ function MaterialsPage({ materials }: { materials: Materials }): ReactNode {
   const c = useCommon()
   const format = useFormat()
   const navigate = useNavigate()
-  const { id, topic, at, boards, held, hasNotes, hasChat, mayDelete } = materials
+  const { id, topic, at, boards, held, hasNotes, hasChat, mayDelete, confidential } = materials
   const watermark = useWatermarkText('')
   const remove = useSave(() => callApi(api.DELETE('/materials/{id}', { params: { path: { id } } })), {
     successMessage: c('deleted'),
@@ -48,16 +48,16 @@ function MaterialsPage({ materials }: { materials: Materials }): ReactNode {
   }
   const overlay = materials.watermark ? (ctx: CanvasRenderingContext2D) => paintWatermark(ctx, watermark) : undefined
   const tabs = [
-    { name: 'notes', label: d('notes'), content: <FolderNotes folder={id} topic={topic} /> },
+    { name: 'notes', label: d('notes'), content: <FolderNotes folder={id} {...{ topic, confidential }} /> },
     ...boards.map(({ breakout, title }) => {
       const label = breakout ? t('breakoutBoard', { name: title }) : d('board')
       return {
         name: `board${breakout}`,
         label,
-        content: <FolderBoard folder={id} {...{ breakout, label, topic, overlay }} />,
+        content: <FolderBoard folder={id} {...{ breakout, label, topic, confidential, overlay }} />,
       }
     }),
-    ...(hasChat ? [{ name: 'chat', label: t('chat'), content: <KeptChat id={id} /> }] : []),
+    ...(hasChat ? [{ name: 'chat', label: t('chat'), content: <KeptChat id={id} confidential={confidential} /> }] : []),
   ]
   const first = useRef((!hasNotes && tabs[1]?.name) || 'notes')
   const actions = (
@@ -75,7 +75,7 @@ function MaterialsPage({ materials }: { materials: Materials }): ReactNode {
   return (
     <Page
       title={topic}
-      description={[format(at), !held && t('upcoming')].filter(Boolean).join(' · ')}
+      description={[format(at), !held && t('upcoming'), confidential && t('confidential')].filter(Boolean).join(' · ')}
       actions={actions}
     >
       <Tabs defaultValue={first.current} keepMounted={false}>
@@ -104,12 +104,12 @@ const sheet = {
   style: { flexDirection: 'column', overflow: 'hidden' },
 } as const
 
-function FolderNotes({ folder, topic }: { folder: number; topic: string }): ReactNode {
+function FolderNotes({ folder, ...props }: { folder: number; topic: string; confidential?: boolean }): ReactNode {
   const shared = useFolderDocument<NotesDocument>(folder, 'notes')
   return (
     <Paper {...sheet} p="sm">
       {shared && <EarlierLink shared={shared} />}
-      {shared && <Notes shared={shared} topic={topic} />}
+      {shared && <Notes shared={shared} {...props} />}
     </Paper>
   )
 }
@@ -131,6 +131,7 @@ interface BoardProps {
   breakout: number
   label: string
   topic: string
+  confidential?: boolean
   overlay?(ctx: CanvasRenderingContext2D): void
 }
 

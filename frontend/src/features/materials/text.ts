@@ -14,6 +14,7 @@ export const { useText } = defineText('materials', {
   ],
   chat: ['聊天记录', 'Chat'],
   upcoming: ['未召开', 'Not held yet'],
+  confidential: ['保密会议，不能导出', 'Confidential, so nothing can be exported'],
   all: ['全部资料', 'All materials'],
   lastTime: ['上次的笔记', 'Last time’s notes'],
   breakoutBoard: ['白板 · {{name}}', 'Whiteboard · {{name}}'],

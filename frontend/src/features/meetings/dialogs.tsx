@@ -20,11 +20,19 @@ export function showInvitation(meeting: { id: number; joinUrl: string }): void {
   openDialog(text('invitation'), () => <Invitation meeting={meeting} />, 'lg')
 }
 
-export async function showAttendance({ id, topic }: { id: number; topic: string }): Promise<void> {
+export async function showAttendance({
+  id,
+  topic,
+  confidential,
+}: {
+  id: number
+  topic: string
+  confidential?: boolean
+}): Promise<void> {
   const { AttendanceRecords } = await import('@/components/people/AttendanceRecords')
   const records = (
     <Stack>
-      <AttendanceRecords meeting={id} />
+      <AttendanceRecords meeting={id} confidential={confidential} />
     </Stack>
   )
   await openDialog(`${text('attendance')} · ${topic}`, () => records, '72rem')

@@ -1,6 +1,19 @@
 import { defineText } from '@/i18n/define'
 
 export const { useText, text } = defineText('meetings', {
+  confidential: ['保密', 'Confidential'],
+  about_confidential: [
+    '仅限受邀者并显示水印，不能录制、转写、发送文件或导出；其他人看不到会议主题。',
+    'Invitees only, with the watermark. No recording, captions, files or exports, and nobody else sees the topic.',
+  ],
+  about_inviteesOnly: [
+    '其他人有链接也不能加入，已在会中的将被移出。通过邮箱受邀的人须验证邮箱。',
+    'The link alone admits nobody, and others in the room are removed. People invited by e-mail get a code.',
+  ],
+  about_enterpriseOnly: [
+    '访客和其他企业的用户须受邀才能加入。',
+    'Guests and users of other enterprises need an invitation.',
+  ],
   greeting: ['{{name}}，您好', 'Hello, {{name}}'],
   start: ['快速会议', 'Start a meeting'],
   startWithVideo: ['开启视频发起', 'Start with video'],

@@ -9,6 +9,7 @@ import { loadSavedSeat } from '@/call/savedSeat'
 import { useCommon } from '@/i18n/common'
 import { PublicPage, Surface } from '@/session/PublicPage'
 import { MeetingPage } from './MeetingPage'
+import { InviteeStep, savedEmailProof } from './prejoin/InviteeStep'
 import { JoinError, NeedsHttps } from './prejoin/JoinErrors'
 import { browserSupport, OtherBrowserNeeded } from './prejoin/OtherBrowserNeeded'
 import { PasscodeStep } from './prejoin/PasscodeStep'
@@ -28,19 +29,34 @@ export default function JoinScreen(): ReactNode {
   const [watchOnly, setWatchOnly] = useState(false)
   const { data, error, refetch } = useQuery({
     queryKey: ['preview', number, pass, linkKey, inLink],
-    queryFn: () => findMeeting({ number, passcode: loadSavedSeat(number)?.entry.passcode || inLink, pass, linkKey }),
+    queryFn: () =>
+      findMeeting({
+        number,
+        passcode: loadSavedSeat(number)?.entry.passcode || inLink,
+        pass,
+        linkKey,
+        emailProof: savedEmailProof(),
+      }),
     refetchInterval: ({ state }) => state.data?.pending !== undefined && approvalPollMs,
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   })
   useEffect(() => {
-    if (error) dropScreen()
-  }, [error])
+    if (error || data?.uninvited) dropScreen()
+  }, [error, data])
 
-  const { preview, claim, pending } = data ?? {}
+  const { preview, claim, pending, uninvited } = data ?? {}
+  if (uninvited && !error)
+    return (
+      <PublicPage>
+        <Surface width={460}>
+          <InviteeStep number={number} linkKey={linkKey} refusal={uninvited.message} onRetry={() => refetch()} />
+        </Surface>
+      </PublicPage>
+    )
   const meeting = preview && claim && !error
   if (meeting && preview.viewer && preview.passcodeNeeded && !loadSavedSeat(number))
-    return <PasscodeStep number={preview.number} />
+    return <PasscodeStep number={preview.number} emailProof={claim.emailProof} />
   if (meeting && preview.registrationNeeded && !loadSavedSeat(number))
     return <Registration meeting={preview} claim={claim} />
   const { receives, sends } = browserSupport()
@@ -67,7 +83,15 @@ export default function JoinScreen(): ReactNode {
   )
 }
 
-async function findMeeting(claim: Claim): Promise<{ claim: Claim; preview?: Preview; pending?: ApiError }> {
+interface Found {
+  claim: Claim
+  preview?: Preview
+  pending?: ApiError
+  /** Why a restricted meeting refuses the visitor. It is kept as data, so that the form stays while they try again. */
+  uninvited?: ApiError
+}
+
+async function findMeeting(claim: Claim): Promise<Found> {
   try {
     const preview = await previewMeeting(claim)
     return { preview, claim: { ...claim, number: preview.number } }
@@ -75,6 +99,7 @@ async function findMeeting(claim: Claim): Promise<{ claim: Claim; preview?: Prev
     if (!(error instanceof ApiError)) throw error
     if (loadSavedSeat(claim.number)) return { claim, preview: previewForRejoin(claim.number) }
     if (error.reason === 'link_pending') return { claim, pending: error }
+    if (['not_invited', 'not_in_enterprise'].includes(error.reason)) return { claim, uninvited: error }
     // If the link's passcode is out of date, ask for the current one instead of failing.
     if (claim.passcode && error.field === 'passcode') return findMeeting({ ...claim, passcode: '' })
     throw error

@@ -32,6 +32,11 @@ export function useOwnSeat(): Seat | undefined {
   return useRoom(ownSeat)
 }
 
+/** Whether the meeting is confidential, and so offers no files and no exports. */
+export function useConfidential(): boolean {
+  return useRoom(({ room }) => room?.confidential ?? false)
+}
+
 export function useOnStage(): Seat[] {
   return useRoom(useShallow(seatsOnStage))
 }

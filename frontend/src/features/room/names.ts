@@ -5,3 +5,7 @@ import { text } from './text'
 export const nameOf = ({ name, alias }: Pick<Seat, 'name' | 'alias'>): string => name || text('viewerNumber', { alias })
 
 export const roleOf = ({ role }: Seat): string | false => role !== 'participant' && text(`role_${role}`)
+
+/** Marks somebody who is not in the host's enterprise. */
+export const originOf = ({ guest, outsider }: Seat): string | false =>
+  guest ? text('guest') : Boolean(outsider) && text('outsider')

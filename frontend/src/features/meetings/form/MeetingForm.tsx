@@ -16,6 +16,7 @@ import { formatMeetingNumber } from '@/ui/meeting/number'
 import { ZoneSelect } from '@/ui/time/ZoneSelect'
 import type { Meeting } from '../queries'
 import { useText } from '../text'
+import { AdmissionFields } from './AdmissionFields'
 import { changesOf, creationOf } from './changes'
 import { type Draft, mayRecord, newPasscode, seriesOf, switches, withinPolicy } from './draft'
 import { PeopleField } from './PeopleField'
@@ -49,6 +50,7 @@ export function MeetingForm({ draft, source, editing, personalRoom, policy, done
     },
   })
   const { values } = form
+  const { confidential } = values.options
   const webinar = values.kind === 'webinar'
   const original = editing ? source : undefined
   const series = { ...seriesOf(values, source?.rrule), meetingId: original?.id }
@@ -151,6 +153,7 @@ export function MeetingForm({ draft, source, editing, personalRoom, policy, done
           {...form.getInputProps('passcode')}
         />
       </SimpleGrid>
+      {serverHas('security') && <AdmissionFields form={form} policy={policy} />}
       <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
         {policy
           .filter(({ key }) => switches.some((name) => name === key) && !(webinar && key === 'joinBeforeHost'))
@@ -161,9 +164,10 @@ export function MeetingForm({ draft, source, editing, personalRoom, policy, done
               description={lockNote(setting)}
               disabled={Boolean(setting.lockedBy)}
               {...form.getInputProps(`options.${setting.key}`, { type: 'checkbox' })}
+              {...(confidential && setting.key === 'watermark' && { checked: true, disabled: true })}
             />
           ))}
-        {speech && transcription && transcription.value !== 'forbidden' && (
+        {speech && !confidential && transcription && transcription.value !== 'forbidden' && (
           <Checkbox
             label={t('saveTranscript')}
             {...(transcription.value === 'required'
@@ -172,7 +176,7 @@ export function MeetingForm({ draft, source, editing, personalRoom, policy, done
           />
         )}
       </SimpleGrid>
-      {autoRecord && (
+      {autoRecord && !confidential && (
         <Radio.Group
           label={autoRecord.name}
           description={lockNote(autoRecord)}

@@ -15,6 +15,8 @@ export const switches = [
   'keepChat',
 ] as const
 
+export const admissionSwitches = ['confidential', 'inviteesOnly', 'enterpriseOnly'] as const
+
 const endOfDay = '23:59'
 
 /** The values of the meeting form. */
@@ -86,7 +88,9 @@ export function withinPolicy(draft: Draft, policy: Setting[]): Draft {
 
 export function blankDraft(topic: string, wall: string, timezone: string, policy: Setting[]): Draft {
   const defaults = Object.fromEntries(
-    policy.filter(({ key }) => switches.some((name) => name === key)).map(({ key, value }) => [key, value === 'on']),
+    policy
+      .filter(({ key }) => [...switches, ...admissionSwitches].some((name) => name === key))
+      .map(({ key, value }) => [key, value === 'on']),
   )
   const recorded = policy.find(({ key }) => key === 'autoRecord')?.value ?? 'none'
   return {

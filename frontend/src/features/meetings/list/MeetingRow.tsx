@@ -60,6 +60,7 @@ export function MeetingRow({ entry, timeOnly, onAct }: Props): ReactNode {
             {topic}
           </Text>
           {entry.kind === 'webinar' && <Badge color={tones.webinar}>{t('webinar')}</Badge>}
+          {entry.confidential && <Badge color="gray">{t('confidential')}</Badge>}
           {inProgress && <Badge color={tones.live}>{t('inProgress', { count: people })}</Badge>}
         </div>
         <div className={classes.facts}>

@@ -18,7 +18,7 @@ import type { Seat } from '@/call/state'
 import { savePicture } from '@/components/documents/savePicture'
 import type { MarkEditor } from '@/documents/markEditor'
 import { drawMarks } from '@/documents/marks'
-import { useCall, useRoom } from '../context'
+import { useCall, useConfidential, useRoom } from '../context'
 import { useRoomUi } from '../roomUi'
 import { watermarkOverlay } from '../stage/watermark'
 import classes from './Annotation.module.css'
@@ -58,6 +58,7 @@ export function AnnotationTools({ editor, sharer, video }: Props): ReactNode {
   const moderates = useStore(editor.marks.state, ({ rights }) => rights.moderate)
   const canUndo = useStore(editor.steps, (steps) => steps.some(({ size }) => size > 0))
   const setsDrawers = useSetsDrawers(sharer)
+  const confidential = useConfidential()
   const save = () => {
     const screen = video()
     if (!screen?.videoWidth) return
@@ -112,7 +113,7 @@ export function AnnotationTools({ editor, sharer, video }: Props): ReactNode {
         <Menu.Dropdown>
           <Menu.Item onClick={() => editor.erase()((_, own) => own)}>{t('clearMine')}</Menu.Item>
           {moderates && <Menu.Item onClick={() => editor.erase()(() => true)}>{t('clearAll')}</Menu.Item>}
-          {moderates && <Menu.Item onClick={save}>{t('savePicture')}</Menu.Item>}
+          {moderates && !confidential && <Menu.Item onClick={save}>{t('savePicture')}</Menu.Item>}
           {setsDrawers && <DrawersItems sharer={sharer} />}
         </Menu.Dropdown>
       </Menu>

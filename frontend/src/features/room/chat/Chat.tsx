@@ -3,7 +3,7 @@ import { useInViewport } from '@mantine/hooks'
 import { IconClock, IconPaperclip } from '@tabler/icons-react'
 import { type ReactNode, useEffect, useRef } from 'react'
 import { isViewer, serverSupports } from '@/call/state'
-import { useCall, useOwnSeat, usePending, useRoom } from '../context'
+import { useCall, useConfidential, useOwnSeat, usePending, useRoom } from '../context'
 import { useRoomUi } from '../roomUi'
 import { ScrollingLog } from '../ScrollingLog'
 import { useText } from '../text'
@@ -32,7 +32,8 @@ export function Chat(): ReactNode {
   const seconds = useRoom(({ room }) => room?.controls.slowSeconds)
   const panel = to === toPanel
   const sendFiles = useSendFiles(to)
-  const takesFiles = !viewer && !panel && to !== toNobody
+  const confidential = useConfidential()
+  const takesFiles = !confidential && !viewer && !panel && to !== toNobody
   const rich = useRoom((state) => serverSupports(state, 'richChat'))
   const kept = useRoom(({ room }) => room?.controls.keepChat)
   const seats = useRoom(({ seats }) => seats)

@@ -9,7 +9,7 @@ import { useCommon } from '@/i18n/common'
 import { openDialog } from '@/ui/dialogs/dialogs'
 import { formatFileSize } from '@/ui/format'
 import { toast } from '@/ui/toast'
-import { CallContext, useCall, useRoom, useSeatAuth } from '../context'
+import { CallContext, useCall, useConfidential, useRoom, useSeatAuth } from '../context'
 import { RoomWatermark } from '../stage/watermark'
 import { text } from '../text'
 import classes from './Chat.module.css'
@@ -68,6 +68,14 @@ export function Attachment({ file, image }: { file: Schemas['File']; image?: Sch
   const { path } = useSeatAuth()
   const call = useCall()
   const url = `/rest/v1/rooms/${path.number}/files/${file.id}`
+  const confidential = useConfidential()
+  // The file was sent before the meeting became confidential, and the server no longer hands it out.
+  if (confidential)
+    return (
+      <Text size="sm" c="dimmed" td="line-through">
+        {file.name}
+      </Text>
+    )
   if (image) {
     const full = (
       <CallContext value={call}>

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react'
 import { api, asFile, download } from '@/api/client'
 import { isModerator } from '@/call/state'
 import { useZone } from '@/session/time'
-import { useCall, useOwnSeat, useRoom, useSeatAuth } from '../context'
+import { useCall, useConfidential, useOwnSeat, useRoom, useSeatAuth } from '../context'
 import { useText } from '../text'
 
 const tick = (shown: unknown) => ({
@@ -21,6 +21,7 @@ export function ChatMenu(): ReactNode {
   const moderator = isModerator(useOwnSeat())
   const { chatLimit = '', keepChat } = useRoom(({ room }) => room?.controls) ?? {}
   const webinar = useRoom(({ room }) => room?.webinar.on)
+  const confidential = useConfidential()
   const save = () =>
     download(api.GET('/rooms/{number}/chat', { ...asFile, params: { ...seatAuth, query: { timezone } } })).catch(
       () => {},
@@ -33,7 +34,7 @@ export function ChatMenu(): ReactNode {
         </ActionIcon>
       </Menu.Target>
       <Menu.Dropdown>
-        <Menu.Item leftSection={<IconDownload size={16} />} onClick={save}>
+        <Menu.Item leftSection={<IconDownload size={16} />} disabled={confidential} onClick={save}>
           {t('saveChat')}
         </Menu.Item>
         {moderator && (

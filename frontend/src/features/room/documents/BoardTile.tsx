@@ -7,7 +7,7 @@ import type { Seat } from '@/call/state'
 import { Whiteboard } from '@/components/documents/lazy'
 import { DrawersItems, useSetsDrawers } from '../annotation/DrawersItems'
 import { useText as useAnnotationText } from '../annotation/text'
-import { useCall, useRoom } from '../context'
+import { useCall, useConfidential, useRoom } from '../context'
 import classes from '../stage/Stage.module.css'
 import { watermarkOverlay } from '../stage/watermark'
 import { useText } from '../text'
@@ -19,6 +19,7 @@ export function BoardTile({ seat, width, height }: Size & { seat: Seat }): React
   const call = useCall()
   const own = useRoom(({ self }) => self === seat.id)
   const topic = useRoom(({ room }) => room?.topic ?? '')
+  const confidential = useConfidential()
   const mirror = useStore(call.screen, (capture) => capture?.board)
   const setsDrawers = useSetsDrawers(seat)
   return (
@@ -28,6 +29,7 @@ export function BoardTile({ seat, width, height }: Size & { seat: Seat }): React
         shared={call.documents.board(seat.breakout)}
         title={t('boardOf', { name: seat.name })}
         topic={topic}
+        confidential={confidential}
         presenter={own ? undefined : seat.id}
         mirror={mirror}
         overlay={watermarkOverlay(call)}

@@ -4,13 +4,14 @@ import { useStore } from 'zustand'
 import { Notes } from '@/components/documents/lazy'
 import { useFolderDocument } from '@/components/documents/useFolderDocument'
 import type { NotesDocument } from '@/documents/notes'
-import { useCall, useRoom } from '../context'
+import { useCall, useConfidential, useRoom } from '../context'
 import { useText } from '../text'
 
 export function NotesPanel(): ReactNode {
   const t = useText()
   const shared = useCall().documents.notes()
   const topic = useRoom(({ room }) => room?.topic ?? '')
+  const confidential = useConfidential()
   const earlier = useStore(shared.state, ({ opened }) => opened?.earlierNotes)
   const [shown, setShown] = useState('thisTime')
   return (
@@ -27,7 +28,7 @@ export function NotesPanel(): ReactNode {
       {earlier && shown === 'lastTime' ? (
         <EarlierNotes folder={earlier} topic={topic} />
       ) : (
-        <Notes shared={shared} topic={topic} />
+        <Notes shared={shared} topic={topic} confidential={confidential} />
       )}
     </Stack>
   )
@@ -35,5 +36,6 @@ export function NotesPanel(): ReactNode {
 
 function EarlierNotes({ folder, topic }: { folder: number; topic: string }): ReactNode {
   const shared = useFolderDocument<NotesDocument>(folder, 'notes')
-  return shared && <Notes shared={shared} topic={topic} readOnly />
+  const confidential = useConfidential()
+  return shared && <Notes shared={shared} topic={topic} confidential={confidential} readOnly />
 }

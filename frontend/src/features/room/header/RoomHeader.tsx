@@ -25,6 +25,7 @@ import classes from '../Room.module.css'
 import { RecordingIndicator } from '../recording/RecordingIndicator'
 import { useRoomUi } from '../roomUi'
 import { useText } from '../text'
+import { ConfidentialMark } from './ConfidentialMark'
 import { Statistics } from './Quality'
 
 export function RoomHeader(): ReactNode {
@@ -55,6 +56,7 @@ export function RoomHeader(): ReactNode {
             <div>{t('numberIs', { number: formatMeetingNumber(room.number) })}</div>
             {room.passcode && <div>{t('passcodeIs', { passcode: room.passcode })}</div>}
             <div>{t('hostIs', { name: room.hostName })}</div>
+            {room.confidential && <div>{t('confidentialAbout')}</div>}
             <Text size="sm" c="dimmed">
               {link}
             </Text>
@@ -83,6 +85,7 @@ export function RoomHeader(): ReactNode {
         </Group>
       )}
       <Elapsed since={room.startedAt} />
+      {room.confidential && <ConfidentialMark />}
       <RecordingIndicator />
       <TranscriptionIndicator />
       <Group ml="auto" gap={phone ? 0 : 'sm'} mr={phone ? -8 : 0} wrap="nowrap" flex="none">

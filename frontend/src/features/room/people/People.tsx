@@ -7,7 +7,7 @@ import { deviceIcon } from '@/components/devices/icons'
 import { useNameSearch } from '@/ui/lists/search'
 import { type Row, VirtualList } from '@/ui/lists/VirtualList'
 import { useCall, useOwnSeat, useRoom } from '../context'
-import { roleOf } from '../names'
+import { originOf, roleOf } from '../names'
 import { useText } from '../text'
 import { HostTools } from './HostTools'
 import { SeatAvatar } from './SeatAvatar'
@@ -106,7 +106,6 @@ const Person = memo(function Person({ seat, own }: { seat: Seat; own: boolean })
     roleOf(seat),
     seat.talking && t('mayTalk'),
     seat.recording && t('recording'),
-    seat.guest && t('guest'),
     seat.away && t('away'),
     breakout,
   ]
@@ -116,9 +115,16 @@ const Person = memo(function Person({ seat, own }: { seat: Seat; own: boolean })
     <Group component="article" aria-label={seat.name} gap={8} py={6} wrap="nowrap">
       <SeatAvatar seat={seat} size={32} />
       <Box flex={1} miw={0}>
-        <Text size="sm" truncate>
-          {seat.name}
-        </Text>
+        <Group gap={6} wrap="nowrap">
+          <Text size="sm" truncate>
+            {seat.name}
+          </Text>
+          {originOf(seat) && (
+            <Text size="xs" fw={500} c="orange.3" flex="none">
+              {originOf(seat)}
+            </Text>
+          )}
+        </Group>
         <Text size="xs" c="dimmed" truncate>
           {notes.filter(Boolean).join(' · ')}
         </Text>

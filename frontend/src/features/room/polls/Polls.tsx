@@ -12,7 +12,7 @@ import { confirmDialog } from '@/ui/dialogs/dialogs'
 import { Notice } from '@/ui/layout/Notice'
 import { ExportButton } from '@/ui/lists/ExportButton'
 import { RowMenu } from '@/ui/lists/RowMenu'
-import { useCall, useOwnSeat, useRoom, useSeatAuth } from '../context'
+import { useCall, useConfidential, useOwnSeat, useRoom, useSeatAuth } from '../context'
 import { useText } from '../text'
 import { Counts, Scores } from './PollResults'
 import { awaitsVote, type PollSet, pollSetsOf } from './pollSets'
@@ -25,6 +25,7 @@ export function Polls(): ReactNode {
   const timezone = useZone()
   const moderator = isModerator(useOwnSeat())
   const polls = useRoom(({ polls }) => polls)
+  const confidential = useConfidential()
   const save = () =>
     download(api.GET('/rooms/{number}/polls', { ...asFile, params: { ...seatAuth, query: { timezone } } }))
   return (
@@ -39,7 +40,9 @@ export function Polls(): ReactNode {
       </Stack>
       {moderator && (
         <Group grow gap="xs">
-          <ExportButton size="xs" save={save} disabled={polls.every(({ phase }) => phase === 'draft')} />
+          {!confidential && (
+            <ExportButton size="xs" save={save} disabled={polls.every(({ phase }) => phase === 'draft')} />
+          )}
           <Button size="xs" leftSection={<IconPlus size={16} />} onClick={() => draftPoll(call)}>
             {f('newPoll')}
           </Button>

@@ -15,14 +15,15 @@ import { PasscodeField } from './PasscodeField'
  * Asks a webinar viewer for the passcode first, because only then does the server say whether they must register. The
  * passcode is put into the URL, as if the link had carried it.
  */
-export function PasscodeStep({ number }: { number: string }): ReactNode {
+export function PasscodeStep({ number, emailProof }: { number: string; emailProof?: string }): ReactNode {
   const t = useText()
   const c = useCommon()
   const [, setQuery] = useSearchParams()
   const [passcode, setPasscode] = useState('')
   const { mutate, error, isPending } = useMutation({
     mutationFn: async () => {
-      if ((await previewMeeting({ number, passcode })).passcodeNeeded) throw new Error(t('passcodeRequired'))
+      if ((await previewMeeting({ number, passcode, emailProof })).passcodeNeeded)
+        throw new Error(t('passcodeRequired'))
     },
     onSuccess: () => setQuery({ pwd: passcode }, { replace: true }),
   })

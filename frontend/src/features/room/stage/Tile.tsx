@@ -7,7 +7,7 @@ import type { Seat } from '@/call/state'
 import { Video } from '@/components/devices/Video'
 import { useCall, useMedia, useRoom } from '../context'
 import { QualityIndicator } from '../header/Quality'
-import { nameOf, roleOf } from '../names'
+import { nameOf, originOf, roleOf } from '../names'
 import { SeatAvatar } from '../people/SeatAvatar'
 import { useRoomUi } from '../roomUi'
 import { useText } from '../text'
@@ -52,6 +52,7 @@ export const Tile = memo(function Tile({ seat, width, height }: Props): ReactNod
           <IconMicrophoneOff size={14} color="var(--mantine-color-danger-4)" role="img" aria-label={t('muted')} />
         )}
         <span>{[nameOf(seat), ...notes].join(' · ')}</span>
+        {originOf(seat) && <b className={classes.origin}>{originOf(seat)}</b>}
         {!seat.away && <QualityIndicator seat={seat} size={14} />}
       </figcaption>
     </figure>
