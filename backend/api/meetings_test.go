@@ -22,7 +22,10 @@ func TestAMeetingIsCreatedReadAndDeleted(t *testing.T) {
 	assert.Regexp(t, "^"+s.URL+"/j/"+number+`\?pwd=a%401&k=[a-z2-7]{12}$`, created.Text("joinUrl"))
 	assert.Subset(t, created.OK(), fields{
 		"topic": "周会", "kind": "meeting", "start": "2027-03-15T09:00:00", "timezone": "Asia/Shanghai", "durationMinutes": 45.0,
-		"options": fields{"waitingRoom": false, "joinBeforeHost": false, "muteOnEntry": true, "authenticatedOnly": false, "watermark": false, "transcript": false, "keepChat": false, "autoRecord": "none"},
+		"options": fields{
+			"waitingRoom": false, "joinBeforeHost": false, "muteOnEntry": true, "authenticatedOnly": false, "watermark": false, "transcript": false, "keepChat": false,
+			"inviteesOnly": false, "enterpriseOnly": false, "confidential": false, "autoRecord": "none",
+		},
 	})
 	s.Restart()
 	assert.Equal(t, created.OK(), s.Owner.Call("GET "+path).OK())

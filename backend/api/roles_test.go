@@ -67,6 +67,8 @@ var routeTable = map[string]struct {
 	"POST /recordings/{id}/transcript": {anyone, noData},
 	"POST /recordings/{id}/minutes":    {anyone, noData},
 	"POST /rooms/code":                 {anyone, noData},
+	"POST /rooms/invitee/code":         {anyone, noData},
+	"POST /rooms/invitee/verify":       {anyone, noData},
 	"POST /rooms/verify":               {anyone, noData},
 	"POST /rooms/{number}/files":       {anyone, noData},
 	"GET /rooms/{number}/files/{id}":   {anyone, noData},

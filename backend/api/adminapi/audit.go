@@ -17,7 +17,7 @@ func (h *Handlers) auditRoutes() {
 
 // AuditFilter holds the query parameters that the audit log's list and its export share.
 type AuditFilter struct {
-	Kind audit.Kind `query:"kind" enum:"signIn,change,export"`
+	Kind audit.Kind `query:"kind" enum:"signIn,change,export,meeting"`
 	From time.Time  `query:"from"`
 	To   time.Time  `query:"to" doc:"Not included."`
 }

@@ -12,7 +12,7 @@ type Action string
 // Kind is a family of actions.
 type Kind string
 
-// Kind returns "signIn", "change" or "export".
+// Kind returns "signIn", "change", "export" or "meeting".
 func (a Action) Kind() Kind {
 	kind, _, _ := strings.Cut(string(a), ".")
 	return Kind(kind)
@@ -77,6 +77,21 @@ var (
 	DraftedMinutes       = define("change.minutesDrafted", "生成会议纪要", "Had minutes written")
 
 	DeletedMaterials = define("change.materialsDeleted", "删除会议资料", "Deleted a meeting’s materials")
+
+	Admitted          = define("meeting.admitted", "准入参会者", "Admitted someone")
+	SentBack          = define("meeting.sentBack", "移至等候室", "Sent someone to the waiting room")
+	Removed           = define("meeting.removed", "移出参会者", "Removed someone")
+	AllowedBack       = define("meeting.allowedBack", "允许重新入会", "Allowed someone back")
+	InvitedByCall     = define("meeting.invited", "呼叫邀请入会", "Invited someone by a call")
+	SetRole           = define("meeting.role", "修改会中角色", "Changed someone’s role")
+	ClaimedHost       = define("meeting.hostClaimed", "收回主持人", "Claimed the host’s role")
+	SetLock           = define("meeting.lock", "锁定或解锁会议", "Locked or unlocked a meeting")
+	SetWaitingRoom    = define("meeting.waitingRoom", "开关等候室", "Switched the waiting room")
+	SetCloudRecording = define("meeting.recording", "云录制", "Cloud recording")
+	SetLocalRecording = define("meeting.localRecording", "本地录制", "Local recording")
+	AllowedRecording  = define("meeting.recordingAllowed", "修改本地录制权限", "Changed who may record")
+	SetTranscript     = define("meeting.transcript", "保存转写", "Saving a transcript")
+	EndedForAll       = define("meeting.ended", "结束全体会议", "Ended a meeting for all")
 
 	ViewedTranscript     = define("export.transcriptViewed", "查看转写", "Read a transcript")
 	DownloadedTranscript = define("export.transcript", "导出转写", "Exported a transcript")

@@ -116,7 +116,7 @@ func (s *Service) ExportAttendance(by workflow.Caller, search attendance.Search,
 // and polls, and a webinar's registrants and questions. It includes those of a room that is still running.
 func (s *Service) ExportReport(by workflow.Caller, search attendance.Search, zone *time.Location) ([]byte, error) {
 	return s.export(by, account.Member, audit.ExportedAttendance, func(tx *store.Tx) ([]byte, error) {
-		m, err := schedule.Hosted(tx, by.User, search.Meeting)
+		m, err := schedule.Exportable(tx, by.User, search.Meeting)
 		if err != nil {
 			return nil, err
 		}

@@ -23,7 +23,7 @@ const identities = { account: 'teal', sms: 'blue', declared: 'gray' } as const
 type Identity = keyof typeof identities
 
 /** Lists real-name attendance records: those of one meeting for its host, or of all meetings for an administrator. */
-export function AttendanceRecords({ meeting }: { meeting?: number }): ReactNode {
+export function AttendanceRecords({ meeting, confidential }: { meeting?: number; confidential?: boolean }): ReactNode {
   const t = useText()
   const format = useFormat()
   const timezone = useZone()
@@ -75,10 +75,10 @@ export function AttendanceRecords({ meeting }: { meeting?: number }): ReactNode 
               {t('sums')}
             </Button>
           )}
-          <ExportButton save={save} />
+          {!confidential && <ExportButton save={save} />}
         </Group>
       </Group>
-      {meeting && (
+      {meeting && !confidential && (
         <Text size="xs" c="dimmed">
           {t('reportHolds')}
         </Text>

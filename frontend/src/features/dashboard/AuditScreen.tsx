@@ -11,7 +11,7 @@ import { PagedTable, SearchBox, useList } from '@/ui/lists/PagedList'
 import { PersonLabel } from '@/ui/UserAvatar'
 import { useText } from './text'
 
-const kinds = ['signIn', 'change', 'export'] as const
+const kinds = ['signIn', 'change', 'export', 'meeting'] as const
 
 export default function AuditScreen(): ReactNode {
   const t = useText()

@@ -42,6 +42,7 @@ export const { useText } = defineText('dashboard', {
   anyKind: ['全部类别', 'All kinds'],
   kind_signIn: ['登录', 'Sign-ins'],
   kind_change: ['变更', 'Changes'],
+  kind_meeting: ['会中操作', 'In meetings'],
   kind_export: ['导出', 'Exports'],
   time: ['时间', 'Time'],
   who: ['操作者', 'Who'],
