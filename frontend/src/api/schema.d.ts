@@ -1780,6 +1780,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/rooms/invitee/code": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Mail a code to an address, if the meeting invites it */
+        post: operations["post-rooms-invitee-code"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/rooms/invitee/verify": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Exchange that code for a proof of the address */
+        post: operations["post-rooms-invitee-verify"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/rooms/preview": {
         parameters: {
             query?: never;
@@ -2858,6 +2892,7 @@ export interface components {
             ticket: components["schemas"]["Ticket"];
         };
         AgendaEntry: {
+            confidential?: boolean;
             /** @description For an instant meeting that is over, when people were in it. */
             date: components["schemas"]["Occurrence"];
             host: components["schemas"]["Named"];
@@ -3150,6 +3185,8 @@ export interface components {
             url: string;
         };
         Claim: {
+            /** @description From /rooms/invitee/verify, for someone who was invited by their address. */
+            emailProof?: string;
             /** @description The k of a join link. Its holder is not held up by others' wrong guesses. */
             linkKey?: string;
             /** @description In any grouping, a join link, a pasted invitation, or the name in a personal link. */
@@ -3580,6 +3617,8 @@ export interface components {
         GuestCodeForm: {
             captchaCode?: string;
             captchaKey?: string;
+            /** @description From /rooms/invitee/verify, for someone who was invited by their address. */
+            emailProof?: string;
             /** @description The k of a join link. Its holder is not held up by others' wrong guesses. */
             linkKey?: string;
             /** @description In any grouping, a join link, a pasted invitation, or the name in a personal link. */
@@ -3713,6 +3752,29 @@ export interface components {
         Invitation: {
             text: string;
         };
+        InviteeCodeForm: {
+            captchaCode?: string;
+            captchaKey?: string;
+            /** @description The reply does not say whether it is invited. */
+            email: string;
+            /** @description From /rooms/invitee/verify, for someone who was invited by their address. */
+            emailProof?: string;
+            /** @description The k of a join link. Its holder is not held up by others' wrong guesses. */
+            linkKey?: string;
+            /** @description In any grouping, a join link, a pasted invitation, or the name in a personal link. */
+            number: string;
+            /** @description From a webinar's personal link. It stands in for the passcode. */
+            pass?: string;
+            passcode?: string;
+        };
+        InviteeForm: {
+            code: string;
+            email: string;
+        };
+        InviteeProof: {
+            /** @description Good for 12 hours. */
+            emailProof: string;
+        };
         InviteesForm: {
             /** @description Whoever is in one, or beneath it, at the time. */
             departments?: number[];
@@ -3735,6 +3797,8 @@ export interface components {
             /** @description A random secret that a browser keeps. It tells guests apart, and finds the seat of a tab that was closed. */
             browser?: string;
             camera?: boolean;
+            /** @description From /rooms/invitee/verify, for someone who was invited by their address. */
+            emailProof?: string;
             /** @description Those that the client knows. With none it gets only the first release's messages. */
             features?: string[];
             /** @description From an earlier snapshot, to take that seat again. */
@@ -3943,6 +4007,8 @@ export interface components {
             at: string;
             /** @description Those that you may read. */
             boards: components["schemas"]["BoardView"][];
+            /** @description Offer no export. */
+            confidential?: boolean;
             hasBoard: boolean;
             hasChat: boolean;
             hasNotes: boolean;
@@ -4069,6 +4135,9 @@ export interface components {
             authenticatedOnly: boolean;
             /** @enum {string} */
             autoRecord: "none" | "local" | "cloud";
+            confidential?: boolean;
+            enterpriseOnly?: boolean;
+            inviteesOnly?: boolean;
             joinBeforeHost: boolean;
             keepChat: boolean;
             muteOnEntry: boolean;
@@ -4079,6 +4148,7 @@ export interface components {
         MeetingView: {
             agenda: string;
             alternativeHosts: components["schemas"]["Named"][];
+            confidential?: boolean;
             /** Format: int64 */
             durationMinutes: number;
             /**
@@ -4364,6 +4434,12 @@ export interface components {
             authenticatedOnly?: boolean;
             /** @enum {string} */
             autoRecord?: "none" | "local" | "cloud";
+            /** @description Invitees only, the watermark, and no recording, transcript, file or export, whatever the other options say. */
+            confidential?: boolean;
+            /** @description Likewise, but the host's enterprise gets in too. */
+            enterpriseOnly?: boolean;
+            /** @description Only hosts, panelists and invitees get in. Others who are in the room are removed. */
+            inviteesOnly?: boolean;
             joinBeforeHost?: boolean;
             /** @description Keep the public chat with the meeting's materials. */
             keepChat?: boolean;
@@ -4924,6 +5000,8 @@ export interface components {
                 [key: string]: string;
             };
             email: string;
+            /** @description From /rooms/invitee/verify, for someone who was invited by their address. */
+            emailProof?: string;
             /** @description The k of a join link. Its holder is not held up by others' wrong guesses. */
             linkKey?: string;
             name: string;
@@ -5052,6 +5130,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["Invitation"];
+            msg: string;
+        };
+        ReplyInviteeProof: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["InviteeProof"];
             msg: string;
         };
         ReplyIssuedPass: {
@@ -5480,6 +5564,8 @@ export interface components {
         };
         Room: {
             breakouts: components["schemas"]["Breakouts"];
+            /** @description Offer no file and no export. */
+            confidential?: boolean;
             controls: components["schemas"]["Controls"];
             /** @description Of whoever hosts now, or else of the meeting's owner. */
             hostName: string;
@@ -5714,6 +5800,8 @@ export interface components {
             mayRecord: boolean;
             microphone: boolean;
             name: string;
+            /** @description A user who is not in the enterprise of the meeting's owner. */
+            outsider?: boolean;
             /** @enum {string} */
             place: "lobby" | "waiting" | "inside";
             /**
@@ -6047,6 +6135,7 @@ export interface components {
             people: number;
             /** Format: date-time */
             startedAt: string;
+            /** @description That of a confidential meeting is replaced. */
             topic: string;
         };
         SyncForm: {
@@ -6865,7 +6954,7 @@ export interface operations {
         parameters: {
             query?: {
                 keywords?: string;
-                kind?: "signIn" | "change" | "export";
+                kind?: "signIn" | "change" | "export" | "meeting";
                 from?: string;
                 /** @description Not included. */
                 to?: string;
@@ -6905,7 +6994,7 @@ export interface operations {
                 pageNum?: number;
                 pageSize?: number;
                 keywords?: string;
-                kind?: "signIn" | "change" | "export";
+                kind?: "signIn" | "change" | "export" | "meeting";
                 from?: string;
                 /** @description Not included. */
                 to?: string;
@@ -10879,6 +10968,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-rooms-invitee-code": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InviteeCodeForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-rooms-invitee-verify": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InviteeForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyInviteeProof"];
                 };
             };
             /** @description Error */
