@@ -18,8 +18,10 @@ export function useSite(): Site {
   return useSuspenseQuery(siteQuery).data
 }
 
+type Feature = 'materials' | 'preparedPolls' | 'departments' | 'identities' | 'security' | 'teamPlanning'
+
 /** Whether the server is recent enough for a screen. The desktop app carries its own console, so it may not be. */
-export function serverHas(feature: 'materials' | 'preparedPolls' | 'departments' | 'identities' | 'security'): boolean {
+export function serverHas(feature: Feature): boolean {
   return queryClient.getQueryData(siteQuery.queryKey)?.features?.includes(feature) ?? false
 }
 
