@@ -2,7 +2,7 @@
 //
 // A [Table] holds records as JSON, and keeps their [Index] entries and search [Digest] up to date. A [Value] is a
 // single record. Every write goes through [DB.Update]. The package knows no record type of its own, and imports only
-// other base packages.
+// other base packages. A database may be sealed, which encrypts its secrets with a [Key]; see seal.go.
 package store
 
 import (
@@ -49,35 +49,49 @@ type Migration func(*Tx) error
 // DB is an open database.
 type DB struct {
 	bolt     *bbolt.DB
+	seal     *seal // nil unless the secrets are encrypted
 	diskFull atomic.Bool
 	deferred deferredUpdates
 }
 
 // Tx is a transaction. Records read through it are copies, and stay valid after it ends.
-type Tx struct{ bolt *bbolt.Tx }
+type Tx struct {
+	bolt *bbolt.Tx
+	seal *seal
+}
 
-var format = Value[int]{Name: "format"}
+const formatName = "format"
+
+var format = Value[int]{Name: formatName}
 
 // Open opens or creates the database in folder, and brings it to the current format. Formats are numbered from 1,
 // and migrations[i] upgrades format i+1 to i+2. All pending migrations run in one transaction.
 func Open(folder string, migrations []Migration) (*DB, error) {
-	db, err := open(folder, migrations)
+	return OpenWithKey(folder, migrations, nil)
+}
+
+// OpenWithKey is [Open] for a database that may be sealed. With a missing or wrong key, it writes nothing.
+func OpenWithKey(folder string, migrations []Migration, key *Key) (*DB, error) {
+	db, err := open(folder, migrations, key)
 	if err != nil {
 		return nil, fmt.Errorf("data folder %s: %w", folder, err)
 	}
 	return db, nil
 }
 
-func open(folder string, migrations []Migration) (_ *DB, err error) {
+func open(folder string, migrations []Migration, key *Key) (_ *DB, err error) {
 	defer recoverDamage(&err, debug.SetPanicOnFault(true))
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
 	}
-	db, err := openFile(folder, false)
+	db, err := openFile(filepath.Join(folder, FileName), false)
 	if err != nil {
 		return nil, err
 	}
-	if err := db.upgrade(migrations); err != nil {
+	if err = db.Unlock(key); err == nil {
+		err = db.upgrade(migrations)
+	}
+	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
@@ -93,25 +107,39 @@ func recoverDamage(err *error, faultsPanicked bool) {
 	}
 }
 
-func openFile(folder string, readOnly bool) (_ *DB, err error) {
+func openFile(path string, readOnly bool) (_ *DB, err error) {
 	defer recoverDamage(&err, debug.SetPanicOnFault(true))
 	options := &bbolt.Options{Timeout: lockTimeout, FreelistType: bbolt.FreelistMapType, ReadOnly: readOnly, PreLoadFreelist: true}
 	if runtime.GOOS != "windows" { // Windows would grow the file to the size of the map.
 		options.InitialMmapSize = mapSize
 	}
-	bolt, err := bbolt.Open(filepath.Join(folder, FileName), 0o600, options)
+	before, _ := os.Stat(path) // It is nil for a new database.
+	bolt, err := bbolt.Open(path, 0o600, options)
 	if errors.Is(err, bolterrors.ErrTimeout) {
 		return nil, ErrInUse
 	} else if err != nil {
 		return nil, err
+	}
+	if after, err := os.Stat(path); before != nil && err == nil && !os.SameFile(before, after) {
+		// [DB.Rekey] replaced the file during the wait for its lock, so this one may be the old one.
+		return nil, errors.Join(ErrInUse, bolt.Close())
 	}
 	bolt.AllocSize = growthStep
 	return &DB{bolt: bolt}, nil
 }
 
 // OpenReadOnly opens a database of any format without migrating it. It fails with [ErrInUse] if a server has it
-// open.
-func OpenReadOnly(folder string) (*DB, error) { return openFile(folder, true) }
+// open. A sealed database can be copied and verified as it is, and its records can be read after [DB.Unlock].
+func OpenReadOnly(folder string) (*DB, error) { return openFile(filepath.Join(folder, FileName), true) }
+
+// CheckFormat returns [ErrNewerFormat] if the migrations do not reach the database's format. It needs no key.
+func (db *DB) CheckFormat(migrations []Migration) error {
+	found, err := Read(db, format.Get)
+	if err == nil && found > len(migrations)+1 {
+		return ErrNewerFormat
+	}
+	return err
+}
 
 // upgrade runs the pending migrations. It first copies the file to meetclub.db.format-N, so that an administrator
 // can go back to the previous release.
@@ -187,7 +215,7 @@ func (db *DB) Close() error { return db.bolt.Close() }
 
 // View runs fn in a read-only transaction.
 func (db *DB) View(fn func(*Tx) error) error {
-	return db.bolt.View(func(tx *bbolt.Tx) error { return fn(&Tx{tx}) })
+	return db.bolt.View(func(tx *bbolt.Tx) error { return fn(&Tx{tx, db.seal}) })
 }
 
 // Update runs fn in a write transaction. When it returns nil, the changes are on disk. On a full disk it returns
@@ -195,7 +223,7 @@ func (db *DB) View(fn func(*Tx) error) error {
 func (db *DB) Update(fn func(*Tx) error) error {
 	var fnErr error
 	err := db.bolt.Update(func(tx *bbolt.Tx) error {
-		fnErr = fn(&Tx{tx})
+		fnErr = fn(&Tx{tx, db.seal})
 		return fnErr
 	})
 	if fnErr != nil {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
@@ -31,12 +30,13 @@ type Table[T any] struct {
 
 // Get reads one record.
 func (t *Table[T]) Get(tx *Tx, id ID) (*T, error) {
-	raw := tx.get(t.Name, id.key())
+	key := id.key()
+	raw := tx.get(t.Name, key)
 	if raw == nil {
 		return nil, t.ErrNotFound
 	}
 	record := new(T)
-	if err := json.Unmarshal(raw, record); err != nil {
+	if err := tx.decode(t.Name, key, raw, record); err != nil {
 		return nil, fmt.Errorf("decoding %s %d: %w", t.Name, id, err)
 	}
 	return record, nil
@@ -89,11 +89,12 @@ func (t *Table[T]) Put(tx *Tx, records ...*T) error {
 			return err
 		}
 		ids[i] = *id
-		raw, err := json.Marshal(record)
+		key := id.key()
+		raw, err := tx.encode(t.Name, key, record)
 		if err != nil {
 			return err
 		}
-		changes.puts = append(changes.puts, entry{bucket: t.Name, key: id.key(), value: raw})
+		changes.puts = append(changes.puts, entry{bucket: t.Name, key: key, value: raw})
 		changes.puts = append(changes.puts, t.derived(record)...)
 	}
 	return t.commit(tx, changes, ids, added)

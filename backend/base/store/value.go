@@ -1,13 +1,10 @@
 package store
 
-import (
-	"encoding/json"
-	"fmt"
-)
+import "fmt"
 
 const valuesBucket = "values"
 
-// Value is a single named record.
+// Value is a single named record. In a sealed database it is encrypted.
 type Value[T any] struct {
 	Name string
 	// Default, if set, supplies the value before the first Put. It also fills the fields that are missing from a
@@ -21,7 +18,7 @@ func (v Value[T]) Get(tx *Tx) (value T, err error) {
 		value = v.Default()
 	}
 	if raw := tx.get(valuesBucket, []byte(v.Name)); raw != nil {
-		if err := json.Unmarshal(raw, &value); err != nil {
+		if err := tx.decode(valuesBucket, []byte(v.Name), raw, &value); err != nil {
 			return value, fmt.Errorf("decoding %s: %w", v.Name, err)
 		}
 	}
@@ -30,7 +27,7 @@ func (v Value[T]) Get(tx *Tx) (value T, err error) {
 
 // Put replaces the value.
 func (v Value[T]) Put(tx *Tx, value T) error {
-	raw, err := json.Marshal(value)
+	raw, err := tx.encode(valuesBucket, []byte(v.Name), value)
 	if err != nil {
 		return err
 	}
