@@ -36,6 +36,7 @@ func TestServeNamesWhatIsWrong(t *testing.T) {
 		"missing.pem":         {"--https", "127.0.0.1:0", "--tls-cert", "missing.pem"},
 		"--livekit":           {"--livekit", "127.0.0.1:9"},
 		"--metrics":           {"--metrics", "127.0.0.1:99999"},
+		"--backup-folder":     {"--backup-folder", os.Getenv("MEETCLUB_DATA") + "/recordings/backups"},
 		"--log-level":         {"--log-level", "loud"},
 	} {
 		var stdout, stderr bytes.Buffer

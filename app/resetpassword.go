@@ -9,7 +9,7 @@ import (
 )
 
 func resetPasswordCommand() *cobra.Command {
-	var data *string
+	var data, secretKey *string
 	cmd := &cobra.Command{
 		Use:   "reset-password [EMAIL or PHONE]",
 		Short: "Give the owner, or another account, a temporary password",
@@ -17,13 +17,13 @@ func resetPasswordCommand() *cobra.Command {
 			"lifts its lock and its two-step verification. The server may be running.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			recovered, err := server.ResetPassword(*data, strings.Join(args, ""))
+			recovered, err := server.ResetPassword(*data, strings.Join(args, ""), server.WithSecretKey(*secretKey))
 			if err == nil {
 				cmd.Printf("账号 / account:              %s\n临时密码 / temporary password: %s\n", recovered.Address, recovered.Password)
 			}
 			return err
 		},
 	}
-	data = dataFlag(cmd)
+	data, secretKey = dataFlag(cmd), secretKeyFlag(cmd)
 	return cmd
 }

@@ -37,6 +37,8 @@ func newServeFlags(flags *pflag.FlagSet) *serveFlags {
 		OwnerPassword: os.Getenv("MEETCLUB_OWNER_PASSWORD"),
 	}}
 	flags.StringVar(&s.Data, "data", defaultData, "the folder that holds all data")
+	flags.StringVar(&s.SecretKey, "secret-key", "", "a file outside the data folder, with the key that encrypts the stored secrets; see secret-key")
+	flags.StringVar(&s.BackupFolder, "backup-folder", "", "where scheduled backups go, best on another disk; by default, backups in the data folder")
 	flags.StringVar(&s.HTTP, "http", "127.0.0.1:8080", "address for plain HTTP")
 	flags.StringVar(&s.HTTPS, "https", ":8443", `address for HTTPS, or "off"`)
 	s.engine.define(flags)
@@ -52,7 +54,7 @@ func newServeFlags(flags *pflag.FlagSet) *serveFlags {
 	flags.StringVar(&s.ACME.RootFile, "acme-root", "", "PEM root of a private authority's own HTTPS")
 	flags.StringVar(&s.FFmpeg, "ffmpeg", "ffmpeg", "the program that composes recordings")
 	flags.StringVar(&s.Font, "font", "", "a font file for names in recordings; without it a Chinese system font is looked for")
-	flags.Int64Var(&s.ReserveMB, "disk-reserve", defaultReserveMB, "megabytes of the disk that recording leaves free")
+	flags.Int64Var(&s.ReserveMB, "disk-reserve", defaultReserveMB, "megabytes of the disk that recording and scheduled backups leave free")
 	flags.UintVar(&s.MaxPeople, "max-people", 0, "the most people in all meetings together; by default, as many as the CPU can serve")
 	flags.StringVar(&s.logFormat, "log-format", "text", "text or json")
 	flags.StringVar(&s.logLevel, "log-level", "info", "debug, info, warn or error")

@@ -12,12 +12,14 @@ import (
 	"os"
 	"path/filepath"
 
+	"filippo.io/age"
+
 	"meetclub/backend/base/store"
 )
 
 // Errors from [Restore].
 var (
-	ErrDamaged  = errors.New("it is damaged, or no MeetClub backup")
+	ErrDamaged  = errors.New("it is damaged, cut short, or no MeetClub backup")
 	ErrNotEmpty = errors.New("it is not empty; restore into a new folder")
 )
 
@@ -25,8 +27,9 @@ var (
 const lostAndFound = "lost+found"
 
 // Restore unpacks a backup into the folder data, and then calls check. It validates the whole backup before it
-// writes anything. If unpacking or check fails, the folder is left as it was.
-func Restore(ctx context.Context, file, data string, check func() error) error {
+// writes anything. If unpacking or check fails, the folder is left as it was. An encrypted backup needs one of its
+// identities.
+func Restore(ctx context.Context, file, data string, identities []age.Identity, check func() error) error {
 	found, err := listFolder(data)
 	existed := !errors.Is(err, fs.ErrNotExist)
 	if len(found) > 0 {
@@ -40,12 +43,15 @@ func Restore(ctx context.Context, file, data string, check func() error) error {
 		return err
 	}
 	defer opened.Close()
-	source := contextFile{ctx, opened}
-	if err := walkArchive(source, func(string, io.Reader) error { return nil }); err != nil {
+	source := contextFile{ctx: ctx, file: opened}
+	err = walkArchive(source, identities, func(string, io.Reader) error { return nil })
+	if errors.Is(err, ErrIdentityNeeded) || errors.Is(err, ErrWrongIdentity) {
+		return fmt.Errorf("%s: %w", file, err)
+	} else if err != nil {
 		return cmp.Or(ctx.Err(), fmt.Errorf("%s: %w (%w)", file, ErrDamaged, err))
 	}
 
-	if err = unpack(source, data); err == nil {
+	if err = unpack(source, identities, data); err == nil {
 		err = check()
 	}
 	if err != nil {
@@ -72,12 +78,9 @@ func listFolder(folder string) (names []string, err error) {
 
 // unpack extracts the backup. The database gets its real name last, so that a server cannot mistake an interrupted
 // restore for a complete one.
-func unpack(source contextFile, data string) error {
+func unpack(source contextFile, identities []age.Identity, data string) error {
 	const unfinished = ".restoring"
-	if _, err := source.file.Seek(0, io.SeekStart); err != nil {
-		return err
-	}
-	err := walkArchive(source, func(name string, content io.Reader) error {
+	err := walkArchive(source, identities, func(name string, content io.Reader) error {
 		path := filepath.Join(data, name)
 		if name == store.FileName {
 			path += unfinished
@@ -107,9 +110,17 @@ func unzip(source io.Reader) (*gzip.Reader, error) {
 	return zipped, err
 }
 
-// walkArchive calls visit for each file, and then reads to the end of the stream so that gzip verifies its checksum.
-func walkArchive(source io.Reader, visit func(name string, content io.Reader) error) error {
-	zipped, err := unzip(source)
+// walkArchive calls visit for each file, from the start. It then reads to the end of the stream, so that gzip verifies
+// its checksum and age its last chunk.
+func walkArchive(source contextFile, identities []age.Identity, visit func(name string, content io.Reader) error) error {
+	if _, err := source.file.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	plain, err := decrypt(source, identities)
+	if err != nil {
+		return err
+	}
+	zipped, err := unzip(plain)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ func newTempFile(folder string) (d *tempFile, err error) {
 	removeAbandoned(folder)
 	d = &tempFile{path: filepath.Join(folder, tempPrefix+rand.Text())}
 	if d.File, err = createUnnamed(folder); err != nil {
-		if d.File, err = os.OpenFile(d.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
+		if d.File, err = os.OpenFile(d.path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
 			return nil, err
 		}
 		d.named = true

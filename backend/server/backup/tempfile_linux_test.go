@@ -19,11 +19,11 @@ func namesIn(t *testing.T, folder string) []string {
 
 func TestAnUnfinishedBackupHasNoFileThatAKillCouldLeave(t *testing.T) {
 	folder := t.TempDir()
-	require.NoError(t, Write(t.Context(), filepath.Join(folder, "backup"), t.TempDir(), nil, func(open func(int64) (io.Writer, error)) error {
+	require.NoError(t, Write(t.Context(), filepath.Join(folder, "backup"), Options{Snapshot: func(open func(int64) (io.Writer, error)) error {
 		_, err := open(0)
 		assert.Empty(t, namesIn(t, folder))
 		return err
-	}))
+	}}))
 	assert.Equal(t, []string{"backup"}, namesIn(t, folder))
 }
 
@@ -34,9 +34,9 @@ func TestABackupRemovesAbandonedTempFilesButNotOneThatIsBeingWritten(t *testing.
 	defer running.Close()
 	markInUse(running)
 
-	require.NoError(t, Write(t.Context(), filepath.Join(folder, "backup"), t.TempDir(), nil, func(open func(int64) (io.Writer, error)) error {
+	require.NoError(t, Write(t.Context(), filepath.Join(folder, "backup"), Options{Snapshot: func(open func(int64) (io.Writer, error)) error {
 		_, err := open(0)
 		return err
-	}))
+	}}))
 	assert.Equal(t, []string{tempPrefix + "running", "backup"}, namesIn(t, folder))
 }

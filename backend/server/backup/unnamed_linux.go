@@ -9,7 +9,7 @@ import (
 
 // createUnnamed fails on a file system without O_TMPFILE, such as NFS.
 func createUnnamed(folder string) (*os.File, error) {
-	return os.OpenFile(folder, os.O_WRONLY|unix.O_TMPFILE, 0o600)
+	return os.OpenFile(folder, os.O_RDWR|unix.O_TMPFILE, 0o600)
 }
 
 func linkUnnamed(file *os.File, path string) error {

@@ -11,6 +11,7 @@ import (
 	"meetclub/backend/connector/workplace"
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/webhook"
+	"meetclub/backend/workflow/backups"
 )
 
 const (
@@ -39,6 +40,7 @@ func (s *Service) Warnings(ctx context.Context, now time.Time) []fault.Text {
 	s.checkWebhooks(&w)
 	s.checkMail(&w, now)
 	s.checkSyncs(&w)
+	s.checkBackups(&w, now)
 	return w
 }
 
@@ -57,6 +59,12 @@ func (s *Service) checkSyncs(w *warnings) {
 			*w = append(*w, fault.NewText(name.Chinese+"的同步失败，详见系统设置。", "The sync of "+name.English+" has failed. The system settings say why."))
 		}
 	}
+}
+
+func (s *Service) checkBackups(w *warnings, now time.Time) {
+	// The backups screen reports a failed read.
+	status, _ := store.Read(s.DB, func(tx *store.Tx) (backups.Status, error) { return backups.ReadStatus(tx, now) })
+	*w = append(*w, status.Warnings(now)...)
 }
 
 func (s *Service) checkDisk(w *warnings) {
