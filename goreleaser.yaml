@@ -6,6 +6,10 @@ dist: build/dist
 snapshot:
   version_template: "{{ incpatch .Version }}-dev.{{ .ShortCommit }}"
 
+before:
+  hooks:
+    - build/scripts/notices {{ .Version }}
+
 builds:
   - id: server
     env: [CGO_ENABLED=0]
@@ -39,7 +43,7 @@ builds:
 
 archives:
   - ids: [server]
-    files: [README.md, docs]
+    files: [README.md, docs, { src: build/notices/*, dst: third-party, strip_parent: true }]
     format_overrides:
       - { goos: windows, formats: [zip] }
 
@@ -59,6 +63,7 @@ nfpms:
       - { src: build/linux/meetclub.service, dst: /usr/lib/systemd/system/meetclub.service }
       - { src: build/linux/meetclub.env, dst: /etc/meetclub/meetclub.env, type: config|noreplace, file_info: { mode: 0600 } }
       - { src: docs, dst: /usr/share/doc/meetclub, type: tree }
+      - { src: build/notices, dst: /usr/share/meetclub/third-party, type: tree }
 
   - id: desktop
     package_name: meetclub-desktop
@@ -73,6 +78,7 @@ nfpms:
     contents:
       - { src: build/linux/meetclub-desktop.desktop, dst: /usr/share/applications/meetclub-desktop.desktop }
       - { src: frontend/public/logo.svg, dst: /usr/share/icons/hicolor/scalable/apps/meetclub.svg }
+      - { src: build/notices, dst: /usr/share/meetclub-desktop/third-party, type: tree }
 
 checksum:
   name_template: checksums.txt
