@@ -86,6 +86,8 @@ export default defineConfig({
     chunkSizeWarningLimit: 700,
     // The content security policy runs no script from a data: URL.
     assetsInlineLimit: 0,
+    // The licences of the bundled packages, which build/scripts/notices puts into a release.
+    license: { fileName: 'third-party-licenses.md' },
   },
   resolve: {
     alias: { '@/': source(''), '@excalidraw/mermaid-to-excalidraw': source('components/documents/noMermaid.ts') },

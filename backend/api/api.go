@@ -27,6 +27,7 @@ import (
 	"meetclub/backend/media"
 	"meetclub/backend/model/presence"
 	"meetclub/backend/workflow/auth"
+	"meetclub/backend/workflow/backups"
 	"meetclub/backend/workflow/contacts"
 	"meetclub/backend/workflow/documents"
 	"meetclub/backend/workflow/joining"
@@ -46,6 +47,7 @@ import (
 type Config struct {
 	DB           *store.DB // for reading only: every change goes through a workflow
 	Auth         *auth.Service
+	Backups      *backups.Service
 	Contacts     *contacts.Service
 	Documents    *documents.Service
 	Joining      *joining.Service
@@ -78,7 +80,7 @@ func New(c Config) *rest.Router {
 		},
 		&adminapi.Handlers{
 			Router: router, DB: c.DB, Auth: c.Auth, People: c.People, Policy: c.Policy, Rooms: c.Rooms, Spreadsheets: c.Spreadsheets,
-			StaffSync: c.StaffSync, System: c.System,
+			StaffSync: c.StaffSync, System: c.System, Backups: c.Backups,
 		},
 		&meetingapi.Handlers{
 			Router: router, DB: c.DB, Engine: c.Engine, Joining: c.Joining, People: c.People, Rooms: c.Rooms, Schedule: c.Schedule, Spreadsheets: c.Spreadsheets,

@@ -240,6 +240,11 @@ var routeTable = map[string]struct {
 	"PUT /settings/feishu":                   {admin, noData},
 	"POST /settings/feishu/test":             {admin, noData},
 
+	"GET /backups":            {admin, noData},
+	"POST /backups":           {admin, noData},
+	"PATCH /backups/schedule": {admin, noData},
+	"PUT /backups/recipient":  {owner, noData},
+
 	"POST /users/{id}/makeOwner": {owner, noData},
 }
 

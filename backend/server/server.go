@@ -21,7 +21,6 @@ import (
 
 	"meetclub/backend/api"
 	"meetclub/backend/base/normalize"
-	"meetclub/backend/base/store"
 	"meetclub/backend/connector/workplace"
 	"meetclub/backend/media"
 	"meetclub/backend/model/recording"
@@ -42,6 +41,8 @@ const Off = "off"
 // Config is everything that a server is started with.
 type Config struct {
 	Data              string // the one folder that holds all state
+	SecretKey         string // the file of the key that encrypts the stored secrets; "" leaves them unencrypted
+	BackupFolder      string // where scheduled backups go; "" is a folder inside Data
 	HTTP, HTTPS       string // addresses to listen on
 	Domain            string // the public address, if there is one
 	TURN              string // a separate address for TURN; "" shares the HTTPS port
@@ -92,7 +93,7 @@ func (s *Server) assemble(config Config) (err error) {
 	if config.Data, err = filepath.Abs(config.Data); err != nil {
 		return fmt.Errorf("--data: %w", err)
 	}
-	db, err := store.Open(config.Data, Migrations)
+	db, err := openForServing(config)
 	if err != nil {
 		return err
 	}
@@ -191,6 +192,9 @@ func (s *Server) assemble(config Config) (err error) {
 		Engine: engine, Log: config.Log, Reach: reach, Console: Console(config.Console), Answered: metrics.observeRequest,
 	}, mailQueued)
 	s.startJob(config.Log, "reminders", jobInterval, workflows.Schedule.Remind)
+	if workflows.Backups, err = s.startBackups(config, db); err != nil {
+		return err
+	}
 	s.http.serve(api.New(workflows))
 	if config.ACME.On && s.http.certs != nil {
 		s.startJob(config.Log, "ACME", acmeInterval, fetchCertificate(s.http.certs))

@@ -29,6 +29,8 @@ InstallDir "$LOCALAPPDATA\Programs\MeetClub"
 InstallDirRegKey HKCU "${UNINSTALL}" InstallLocation
 
 Section
+  SetOutPath "$INSTDIR\third-party"
+  File "..\notices\*"
   SetOutPath "$INSTDIR"
   File /oname=meetclub-desktop.exe "${PROGRAM}"
   WriteUninstaller "$INSTDIR\uninstall.exe"
@@ -49,6 +51,8 @@ SectionEnd
 Section Uninstall
   Delete "${EXE}"
   Delete "$INSTDIR\uninstall.exe"
+  Delete "$INSTDIR\third-party\*"
+  RMDir "$INSTDIR\third-party"
   RMDir "$INSTDIR"
   Delete "$SMPROGRAMS\$(Product).lnk"
   DeleteRegKey HKCU "${LINKS}"

@@ -6,6 +6,7 @@ import (
 	"meetclub/backend/api/rest"
 	"meetclub/backend/base/store"
 	"meetclub/backend/workflow/auth"
+	"meetclub/backend/workflow/backups"
 	"meetclub/backend/workflow/live"
 	"meetclub/backend/workflow/people"
 	"meetclub/backend/workflow/policy"
@@ -19,6 +20,7 @@ type Handlers struct {
 	Router       *rest.Router
 	DB           *store.DB
 	Auth         *auth.Service
+	Backups      *backups.Service
 	People       *people.Service
 	Policy       *policy.Service
 	Rooms        *live.Rooms
@@ -38,6 +40,7 @@ func (h *Handlers) Register() {
 	h.settingsRoutes()
 	h.sourceRoutes()
 	h.webhookRoutes()
+	h.backupRoutes()
 	h.dashboardRoutes()
 	h.auditRoutes()
 }

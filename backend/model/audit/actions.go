@@ -61,6 +61,7 @@ var (
 	ChangedSettings = define("change.settings", "修改系统设置", "Changed settings")
 	SavedWebhook    = define("change.webhookSaved", "保存 Webhook", "Saved a webhook")
 	DeletedWebhook  = define("change.webhookDeleted", "删除 Webhook", "Deleted a webhook")
+	StartedBackup   = define("change.backupStarted", "手动备份", "Started a backup")
 	MadeToken       = define("change.tokenMade", "创建 API 令牌", "Made an API token")
 	RevokedToken    = define("change.tokenRevoked", "撤销 API 令牌", "Revoked an API token")
 	EndedMeeting    = define("change.meetingEnded", "结束会议", "Ended a meeting")

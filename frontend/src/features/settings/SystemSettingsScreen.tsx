@@ -10,6 +10,7 @@ import { usePhoneLayout } from '@/ui/appearance/device'
 import { ImagePicker } from '@/ui/forms/ImagePicker'
 import { Loaded } from '@/ui/layout/Loaded'
 import { Page, Row } from '@/ui/layout/Page'
+import { Backups } from './backups/Backups'
 import { fields } from './fields'
 import { Outbox } from './Outbox'
 import { SectionForm, type SectionName, type System, type Test } from './SectionForm'
@@ -48,6 +49,8 @@ export default function SystemSettingsScreen(): ReactNode {
           <Box flex={1} miw={0} maw={820}>
             {section === 'webhooks' ? (
               <Webhooks />
+            ) : section === 'backups' ? (
+              <Backups />
             ) : section === 'scim' ? (
               <Scim />
             ) : (

@@ -5,6 +5,7 @@ import {
   IconBrandDingtalk,
   IconBrandWechat,
   IconCertificate,
+  IconDatabaseExport,
   IconFeather,
   IconKey,
   IconLogin2,
@@ -20,14 +21,20 @@ import { fields } from './fields'
 import type { Field, SectionName } from './SectionForm'
 import { text } from './text'
 
-export type Section = SectionName | 'webhooks' | 'scim'
+export type Section = SectionName | 'webhooks' | 'scim' | 'backups'
 
 /** The sections of the system settings, in their groups. The menu and both searches are made from this. */
 export const groups: {
   name: 'basics' | 'access' | 'platforms' | 'messages' | 'models' | 'integrations'
   sections: [Section, Icon][]
 }[] = [
-  { name: 'basics', sections: [['general', IconAdjustments]] },
+  {
+    name: 'basics',
+    sections: [
+      ['general', IconAdjustments],
+      ['backups', IconDatabaseExport],
+    ],
+  },
   {
     name: 'access',
     sections: [
@@ -71,7 +78,7 @@ export const pathOf = (section: Section): string => `/systemSettings?tab=${secti
 export function systemSettings(): Destination[] {
   const all = sections.flatMap((section) => {
     const [to, title] = [pathOf(section), text(`tab_${section}`)]
-    const own: Field[] = section === 'webhooks' || section === 'scim' ? [] : fields[section]
+    const own: Field[] = section === 'webhooks' || section === 'scim' || section === 'backups' ? [] : fields[section]
     return [
       { to, title, detail: text('systemSettings'), keywords: `${section} ${text(`about_${section}`)}` },
       ...own.map(({ name, label, about }) => ({

@@ -37,6 +37,11 @@ export const { useText, text } = defineText('settings', {
     'In PEM, if the server’s certificate is from your own CA',
   ],
 
+  tab_backups: ['备份', 'Backups'],
+  about_backups: [
+    '定时备份数据库和证书，并检查能否恢复。',
+    'Back up the database and certificates, and check that they restore.',
+  ],
   tab_webhooks: ['事件推送', 'Webhooks'],
   about_webhooks: [
     '会议开始、结束或录制生成时，通过 Webhook 通知贵司的系统。失败后自动重试，最长三天。',
