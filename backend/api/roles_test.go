@@ -251,6 +251,10 @@ var routeTable = map[string]struct {
 	"DELETE /profile/passkeys/{id}": {member, noData},
 	"POST /auth/passkey/begin":      {anyone, noData},
 	"POST /auth/passkey/finish":     {anyone, noData},
+	"GET /backups":                  {admin, noData},
+	"POST /backups":                 {admin, noData},
+	"PATCH /backups/schedule":       {admin, noData},
+	"PUT /backups/recipient":        {owner, noData},
 
 	"POST /users/{id}/makeOwner": {owner, noData},
 }

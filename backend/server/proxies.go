@@ -2,11 +2,12 @@ package server
 
 import (
 	"fmt"
-	"meetclub/backend/base/normalize"
 	"net/http"
 	"net/netip"
 	"slices"
 	"strings"
+
+	"meetclub/backend/base/normalize"
 )
 
 // trustedProxies are the reverse proxies whose X-Forwarded-For header is believed.

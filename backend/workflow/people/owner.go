@@ -2,6 +2,7 @@ package people
 
 import (
 	"errors"
+
 	"meetclub/backend/base/fault"
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"

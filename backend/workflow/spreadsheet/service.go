@@ -6,7 +6,6 @@ package spreadsheet
 import (
 	"cmp"
 	"errors"
-	"meetclub/backend/workflow/auth"
 	"sync"
 	"time"
 
@@ -18,6 +17,7 @@ import (
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/model/poll"
 	"meetclub/backend/workflow"
+	"meetclub/backend/workflow/auth"
 	"meetclub/backend/workflow/live"
 	"meetclub/backend/workflow/people"
 	"meetclub/backend/workflow/schedule"

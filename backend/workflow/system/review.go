@@ -9,6 +9,7 @@ import (
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/settings"
+	"meetclub/backend/workflow/backups"
 )
 
 // A Safeguard is one control of a security review. The console has its title and advice.
@@ -23,6 +24,7 @@ func (s *Service) Review(origin string, now time.Time) ([]Safeguard, error) {
 	return store.Read(s.DB, func(tx *store.Tx) ([]Safeguard, error) {
 		system, systemErr := settings.Stored.Get(tx)
 		state, stateErr := settings.StoredSecurityState.Get(tx)
+		backup, backupErr := backups.ReadStatus(tx, now)
 		preset := system
 		preset.TightenToLevel3()
 		is, want := system.Security, preset.Security
@@ -42,6 +44,9 @@ func (s *Service) Review(origin string, now time.Time) ([]Safeguard, error) {
 			{"auditor", len(auditors) > 0},
 			{"auditRetention", state.OwnersAuditDays >= settings.Level3AuditDays},
 			{"https", strings.HasPrefix(origin, "https://")},
-		}, errors.Join(systemErr, stateErr)
+			{"backups", backup.Scheduled && !backup.Overdue && !backup.LastGood.IsZero() && backup.LastFailure.IsZero()},
+			{"encryptedBackups", backup.Encrypted},
+			{"secretKey", s.DB.Sealed()},
+		}, errors.Join(systemErr, stateErr, backupErr)
 	})
 }

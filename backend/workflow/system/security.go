@@ -2,11 +2,11 @@ package system
 
 import (
 	"errors"
-	"meetclub/backend/model/audit"
 
 	"meetclub/backend/base/fault"
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"
+	"meetclub/backend/model/audit"
 	"meetclub/backend/model/settings"
 	"meetclub/backend/workflow"
 )

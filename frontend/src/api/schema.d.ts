@@ -312,6 +312,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/backups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the schedule of backups, and list the last ones */
+        get: operations["get-backups"];
+        put?: never;
+        /** Start a backup, unless one is being made */
+        post: operations["post-backups"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/backups/recipient": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Set or remove the public key that backups are encrypted to */
+        put: operations["put-backups-recipient"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/backups/schedule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change the schedule of backups */
+        patch: operations["patch-backups-schedule"];
+        trace?: never;
+    };
     "/rest/v1/calendar.ics": {
         parameters: {
             query?: never;
@@ -3016,6 +3068,69 @@ export interface components {
             id: number;
             target: string;
         };
+        BackupRecipient: {
+            /** @description An age public key, or empty for backups that are not encrypted. */
+            recipient: string;
+        };
+        BackupRun: {
+            /** Format: date-time */
+            at: string;
+            encrypted: boolean;
+            /** @description Its name in the folder, or empty if it failed. */
+            file: string;
+            manual: boolean;
+            /** @description The file is no longer in the folder. */
+            missing: boolean;
+            /** @description Why it failed. If this is empty, it was restored on trial. */
+            problem: string;
+            recordings: boolean;
+            /**
+             * Format: int64
+             * @description In bytes.
+             */
+            size: number;
+        };
+        BackupSchedule: {
+            enabled: boolean;
+            /** @enum {string} */
+            frequency: "sixHours" | "twelveHours" | "daily" | "weekly";
+            /** Format: int64 */
+            keep: number;
+            recordings: boolean;
+            /** @description As 03:00. More frequent backups are counted from it. */
+            time: string;
+            timezone: string;
+            /**
+             * Format: int64
+             * @description For weekly backups. 0 is Sunday.
+             */
+            weekday: number;
+        };
+        BackupScheduleChange: {
+            enabled?: boolean;
+            /** @enum {string} */
+            frequency?: "sixHours" | "twelveHours" | "daily" | "weekly";
+            /** Format: int64 */
+            keep?: number;
+            recordings?: boolean;
+            time?: string;
+            timezone?: string;
+            /** Format: int64 */
+            weekday?: number;
+        };
+        BackupsView: {
+            /** @description Set by --backup-folder. */
+            folder: string;
+            /** Format: date-time */
+            next?: string;
+            recipient: string;
+            running: boolean;
+            /** @description Newest first. */
+            runs: components["schemas"]["BackupRun"][];
+            /** @description The folder is on the file system of the data folder. */
+            sameDisk: boolean;
+            schedule: components["schemas"]["BackupSchedule"];
+        };
         Ballot: {
             /** @description Places among the options, from 0. */
             choices: number[];
@@ -5064,6 +5179,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["ApiToken"];
+            msg: string;
+        };
+        ReplyBackupsView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["BackupsView"];
             msg: string;
         };
         ReplyCaptcha: {
@@ -7396,6 +7517,130 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplySignedInAs"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-backups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyBackupsView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-backups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-backups-recipient": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BackupRecipient"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "patch-backups-schedule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BackupScheduleChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
                 };
             };
             /** @description Error */
