@@ -13,6 +13,7 @@ import (
 func (h *Handlers) auditRoutes() {
 	rest.Handle(h.Router, "GET /audit/page", rest.Admins, "Search the audit log", h.listAudit)
 	rest.Download(h.Router, "GET /audit/_export", rest.Admins, "Download the audit log as a workbook", spreadsheet.ContentType, h.exportAudit)
+	rest.Handle(h.Router, "GET /audit/verify", rest.Admins, "Verify the audit log's hash chain", h.verifyAudit)
 }
 
 // AuditFilter holds the query parameters that the audit log's list and its export share.
@@ -35,6 +36,7 @@ type auditEntry struct {
 	ActionName string       `json:"actionName"`
 	Target     string       `json:"target"`
 	Detail     string       `json:"detail"`
+	Hash       string       `json:"hash" required:"false" doc:"It covers this entry and all before it."`
 }
 
 type auditQuery struct {
@@ -49,7 +51,7 @@ func (h *Handlers) listAudit(c *rest.Call, in *auditQuery) (rest.Page[auditEntry
 			return rest.Page[auditEntry]{}, err
 		}
 		return rest.PageOf(tx, &audit.Entries, filter, in.Paging, func(e *audit.Entry) (auditEntry, error) {
-			return auditEntry{e.ID, e.At, e.Name, e.Address, e.Action, e.Action.Name().In(c.Language), e.Target, e.Detail.In(c.Language)}, nil
+			return auditEntry{e.ID, e.At, e.Name, e.Address, e.Action, e.Action.Name().In(c.Language), e.Target, e.Detail.In(c.Language), e.Hash}, nil
 		})
 	})
 }
@@ -67,4 +69,32 @@ func (h *Handlers) exportAudit(c *rest.Call, in *auditExport) (string, []byte, e
 	}
 	content, err := h.Spreadsheets.ExportAudit(c.Caller(), in.search(in.Keywords), zone)
 	return c.WorkbookName(fault.NewText("审计日志", "audit-log")), content, err
+}
+
+type auditCheck struct {
+	Checkpoint string `query:"checkpoint" maxLength:"100" doc:"One from an earlier verification, which the log must still match."`
+}
+
+type auditVerdict struct {
+	Intact          bool      `json:"intact"`
+	Entries         int       `json:"entries" doc:"How many were found to be in order."`
+	Oldest          store.ID  `json:"oldest" doc:"The entry with which the chain starts, or 0."`
+	Since           time.Time `json:"since,omitzero" required:"false" doc:"The time of that entry."`
+	Checkpoint      string    `json:"checkpoint" doc:"The newest entry's ID and hash, to be noted elsewhere. Empty if the log is broken."`
+	CheckpointFound bool      `json:"checkpointFound" doc:"The given checkpoint matches. False with an intact log means that retention has deleted its entry."`
+	BadEntry        store.ID  `json:"badEntry" doc:"The first entry with a flaw, or 0."`
+	Problem         string    `json:"problem"`
+}
+
+func (h *Handlers) verifyAudit(c *rest.Call, in *auditCheck) (auditVerdict, error) {
+	checkpoint, err := audit.ParseCheckpoint(in.Checkpoint)
+	if err != nil {
+		return auditVerdict{}, fault.InField("checkpoint", err)
+	}
+	r, err := audit.Verify(c, h.DB, checkpoint)
+	verdict := auditVerdict{r.Flaw == "", r.Entries, r.Oldest, r.Since, "", r.CheckpointFound, r.Bad, r.Problem().In(c.Language)}
+	if verdict.Intact {
+		verdict.Checkpoint = r.Newest.String()
+	}
+	return verdict, err
 }

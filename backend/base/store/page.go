@@ -150,17 +150,36 @@ func (t *Table[T]) TimeRange(tx *Tx, at func(*T) time.Time, from, before time.Ti
 	return filter, err
 }
 
-// Prune deletes up to limit of the oldest records from before the given time, and returns how many it deleted. As
-// with [Table.TimeRange], the records must have been added in time order.
-func (t *Table[T]) Prune(tx *Tx, at func(*T) time.Time, before time.Time, limit int) (int, error) {
+// A Sweep is the progress of retention through a table. It remembers where it got to, so that records which must be
+// kept are looked at once, and do not stand in the way of the newer ones.
+type Sweep struct {
+	After ID  // the last record that has been looked at
+	Limit int // how many records one step looks at
+}
+
+// Due reads the next records of a sweep that are from before the given time, and moves the sweep past them. As with
+// [Table.TimeRange], the records must have been added in time order.
+func (t *Table[T]) Due(tx *Tx, at func(*T) time.Time, before time.Time, sweep *Sweep) ([]*T, error) {
 	filter, err := t.TimeRange(tx, at, time.Time{}, before)
-	if err != nil {
-		return 0, err
+	ids := slices.DeleteFunc(t.After(tx, sweep.After, sweep.Limit), func(id ID) bool { return id >= filter.Before })
+	if err != nil || len(ids) == 0 {
+		return nil, err
 	}
-	oldest, _ := t.idRange(tx)
-	filter.Before = min(filter.Before, oldest+ID(limit))
-	ids := slices.Collect(t.Select(tx, filter))
-	return len(ids), t.Delete(tx, ids...)
+	sweep.After = ids[len(ids)-1]
+	return t.GetAll(tx, ids)
+}
+
+// Prune deletes the records that are [Table.Due], except those for which keep is true.
+func (t *Table[T]) Prune(tx *Tx, at func(*T) time.Time, before time.Time, sweep *Sweep, keep func(*T) bool) error {
+	due, err := t.Due(tx, at, before, sweep)
+	if err != nil {
+		return err
+	}
+	var ids []ID
+	for _, record := range slices.DeleteFunc(due, keep) {
+		ids = append(ids, *t.ID(record))
+	}
+	return t.Delete(tx, ids...)
 }
 
 // firstID finds by binary search the lowest ID from which reached is true of every record.

@@ -1,9 +1,10 @@
 // Package audit owns the log of sign-ins, administrative changes and exports, and writes nothing else. An entry is stored
-// in the same transaction as the change that it reports.
+// in the same transaction as the change that it reports, and is linked to the one before it by a hash.
 package audit
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,9 +27,12 @@ type Entry struct {
 	Action Action     `json:"action"`
 	Target string     `json:"target,omitempty"`
 	Detail fault.Text `json:"detail,omitzero"`
+
+	Hash string `json:"hash,omitempty"` // See [Entry.sum].
+	Prev string `json:"prev,omitempty"` // This is the hash before it. It is stored only when a hold keeps the entry past retention.
 }
 
-// Entries is the log, oldest first.
+// Entries is the log, oldest first. Add to it only through [Actor.Log] and [Batch], which keep the chain.
 var Entries = store.Table[Entry]{
 	Name:          "audit",
 	ID:            func(e *Entry) *store.ID { return &e.ID },
@@ -52,7 +56,7 @@ func nameIn(label string) string {
 
 // Log stores an entry that says that the actor did something to a target. The details are joined with semicolons.
 func (a Actor) Log(tx *store.Tx, action Action, target string, details ...fault.Text) error {
-	return Entries.Put(tx, a.entry(action, target, details))
+	return appendEntries(tx, a.entry(action, target, details))
 }
 
 func (a Actor) entry(action Action, target string, details []fault.Text) *Entry {
@@ -83,7 +87,9 @@ func (s Search) Filter(tx *store.Tx) (store.Filter, error) {
 	return filter, err
 }
 
-// Prune deletes up to limit entries that are older than before, and returns how many it deleted.
-func Prune(tx *store.Tx, before time.Time, limit int) (int, error) {
-	return Entries.Prune(tx, func(e *Entry) time.Time { return e.At }, before, limit)
+// Names reports whether a label in the log, such as an entry's actor or target, stands for one of the addresses.
+func Names(label string, addresses []string) bool {
+	return slices.ContainsFunc(addresses, func(address string) bool {
+		return label == address || strings.HasSuffix(label, " ("+address+")")
+	})
 }

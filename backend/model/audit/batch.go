@@ -26,7 +26,7 @@ func (b *Batch) Add(action Action, target string, details ...fault.Text) {
 func (b *Batch) Len() int { return len(b.entries) }
 
 // Store stores the entries.
-func (b *Batch) Store(tx *store.Tx) error { return Entries.Put(tx, b.entries...) }
+func (b *Batch) Store(tx *store.Tx) error { return appendEntries(tx, b.entries...) }
 
 // Finish stores the entries, followed by a summary entry that names the first few targets.
 func (b *Batch) Finish(tx *store.Tx, action Action, target string, details ...fault.Text) error {
