@@ -175,9 +175,9 @@ func Save(tx *store.Tx, r Record) error {
 	return errors.Join(Records.Put(tx, &r), addUsage(tx, r.JoinedAt, added))
 }
 
-// Prune deletes up to limit records from before a time, and says how many. The charts keep their sums.
-func Prune(tx *store.Tx, before time.Time, limit int) (int, error) {
-	return Records.Prune(tx, func(r *Record) time.Time { return r.JoinedAt }, before, limit)
+// Prune takes one step of a sweep through the records from before a time. The charts keep their sums.
+func Prune(tx *store.Tx, before time.Time, sweep *store.Sweep, keep func(*Record) bool) error {
+	return Records.Prune(tx, func(r *Record) time.Time { return r.JoinedAt }, before, sweep, keep)
 }
 
 // Summary sums up one record, or all of one person's records in one run.

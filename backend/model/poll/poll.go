@@ -157,7 +157,7 @@ func DeleteResultsOf(tx *store.Tx, meeting store.ID) error {
 	return Results.Delete(tx, slices.Collect(byMeeting.IDs(tx, meeting.String()))...)
 }
 
-// Prune deletes up to limit results from before a time, and says how many.
-func Prune(tx *store.Tx, before time.Time, limit int) (int, error) {
-	return Results.Prune(tx, func(r *Result) time.Time { return r.At }, before, limit)
+// Prune takes one step of a sweep through the results from before a time.
+func Prune(tx *store.Tx, before time.Time, sweep *store.Sweep, keep func(*Result) bool) error {
+	return Results.Prune(tx, func(r *Result) time.Time { return r.At }, before, sweep, keep)
 }

@@ -25,6 +25,7 @@ type Line struct {
 	At         time.Time     `json:"at"`
 	Length     time.Duration `json:"length"`
 	Name       string        `json:"name,omitempty"`
+	Seat       string        `json:"seat,omitempty"` // This is the speaker's seat in the attendance records, if it is known.
 	Text       string        `json:"text,omitempty"`
 	Gap        bool          `json:"gap,omitempty"` // Somebody spoke, and it was not transcribed. A gap has no name or text.
 }

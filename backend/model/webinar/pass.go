@@ -128,3 +128,11 @@ func Select(tx *store.Tx, meeting store.ID, panelists bool, status Status) []sto
 func All(tx *store.Tx, meeting store.ID, status Status) []store.ID {
 	return append(Select(tx, meeting, true, status), Select(tx, meeting, false, status)...)
 }
+
+// PassesOf lists the passes that were issued to an e-mail address, in every webinar.
+func PassesOf(tx *store.Tx, email string) ([]*Pass, error) {
+	if email == "" {
+		return nil, nil
+	}
+	return Passes.GetAll(tx, byEmail.EndingWith(tx, " "+email))
+}

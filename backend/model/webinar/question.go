@@ -72,7 +72,7 @@ func DeleteAllOf(tx *store.Tx, meeting store.ID) error {
 	return errors.Join(Passes.Delete(tx, All(tx, meeting, "")...), Questions.Delete(tx, slices.Collect(byMeeting.IDs(tx, meeting.String()))...))
 }
 
-// Prune deletes up to limit questions from before a time, and says how many.
-func Prune(tx *store.Tx, before time.Time, limit int) (int, error) {
-	return Questions.Prune(tx, func(q *QuestionRecord) time.Time { return q.At }, before, limit)
+// Prune takes one step of a sweep through the questions from before a time.
+func Prune(tx *store.Tx, before time.Time, sweep *store.Sweep, keep func(*QuestionRecord) bool) error {
+	return Questions.Prune(tx, func(q *QuestionRecord) time.Time { return q.At }, before, sweep, keep)
 }

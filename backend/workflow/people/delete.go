@@ -1,6 +1,7 @@
 package people
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -13,14 +14,43 @@ import (
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/settings"
 	"meetclub/backend/workflow"
+	"meetclub/backend/workflow/holds"
+	"meetclub/backend/workflow/privacy"
 )
 
 // ErrSuccessor refuses to give a deleted user's meetings to someone who could not host them.
 var ErrSuccessor = fault.Define(fault.Invalid, "bad_successor", "请选择一位不会被删除且已启用的同事", "Choose an enabled colleague who is not being deleted")
 
+// maxErased is how many users' data one call erases. It is done in one transaction, for which other writes wait.
+const maxErased = 20
+
+var (
+	errEraseTooMany = fault.Define(fault.Invalid, "erase_too_many", "一次最多清除 20 位用户的个人数据", "Erase the data of at most 20 users at a time")
+	errUserHeld     = fault.Define(fault.Invalid, "legal_hold", "{name} 处于法律保全中，解除前不能删除，可以先停用", "{name} is under a legal hold, and cannot be deleted until it is lifted; you can disable them instead")
+)
+
 // DeleteUsers deletes all of the users, or none of them if one is refused. Their meetings and recordings go to
 // the successor. If that is 0, the meetings are cancelled, their rooms are ended, and the recordings go into the bin.
 func (s *Service) DeleteUsers(by workflow.Caller, ids []store.ID, successor store.ID) error {
+	return s.deleteUsers(by, ids, successor, func(*store.Tx, *account.User) error { return nil })
+}
+
+// EraseUsers is [Service.DeleteUsers], and also erases the users' data; see [privacy.Erase]. It returns how many records
+// a legal hold has kept as they were.
+func (s *Service) EraseUsers(by workflow.Caller, ids []store.ID, successor store.ID) (held int, err error) {
+	if len(ids) > maxErased {
+		return 0, fault.InField("ids", errEraseTooMany)
+	}
+	err = s.deleteUsers(by, ids, successor, func(tx *store.Tx, user *account.User) error {
+		kept, err := privacy.Erase(tx, by, user)
+		held += kept
+		return err
+	})
+	return held, err
+}
+
+// deleteUsers calls also for each user whom it has deleted, in the same transaction.
+func (s *Service) deleteUsers(by workflow.Caller, ids []store.ID, successor store.ID, also func(*store.Tx, *account.User) error) error {
 	defer s.MailQueued()
 	var deletedMeetings []store.ID
 	err := s.asAdmin(by, account.GroupAdmin, func(a *adminTx) error {
@@ -28,14 +58,18 @@ func (s *Service) DeleteUsers(by workflow.Caller, ids []store.ID, successor stor
 		if err != nil {
 			return err
 		}
+		held := holds.Load(a.tx)
 		for _, id := range ids {
 			user, err := a.deletable(id)
 			if err != nil {
 				return err
 			}
+			if held.User(id) {
+				return cmp.Or[error](held.Err(), errUserHeld.With("name", user.DisplayName))
+			}
 			deleted, err := s.Schedule.Reassign(a.tx, by, id, successor)
 			deletedMeetings = append(deletedMeetings, deleted...)
-			if err := errors.Join(err, recording.Reassign(a.tx, id, successor, by.Now), a.delete(user, details)); err != nil {
+			if err := errors.Join(err, recording.Reassign(a.tx, id, successor, by.Now), a.delete(user, details), also(a.tx, user)); err != nil {
 				return err
 			}
 		}

@@ -14,6 +14,7 @@ import (
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/transcript"
 	"meetclub/backend/workflow"
+	"meetclub/backend/workflow/holds"
 )
 
 // ErrNotInBin refuses to purge a recording that was never deleted, or has been restored meanwhile.
@@ -75,7 +76,7 @@ func (s *Service) moveToBin(id store.ID, now time.Time, logChange func(*store.Tx
 }
 
 // purge permanently deletes a recording that is in the bin, and calls logChange in the same transaction. It does nothing
-// if the recording does not exist.
+// if the recording does not exist, and refuses one that is under a legal hold.
 func (s *Service) purge(id store.ID, logChange func(*store.Tx) error) error {
 	err := s.DB.Update(func(tx *store.Tx) error {
 		r, err := recording.Recordings.Get(tx, id)
@@ -84,6 +85,9 @@ func (s *Service) purge(id store.ID, logChange func(*store.Tx) error) error {
 			return err
 		case !r.InBin():
 			return ErrNotInBin
+		}
+		if err := holds.Check(tx, (*holds.Scope).Recording, r); err != nil {
+			return err
 		}
 		keys, err := purgedKeys.Get(tx)
 		return errors.Join(err, logChange(tx), recording.Recordings.Delete(tx, id), transcript.Delete(tx, id), purgedKeys.Put(tx, append(keys, r.Key)))

@@ -10,11 +10,19 @@ import (
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/settings"
+	"meetclub/backend/workflow/holds"
 )
 
 // KeptUntil returns when a recording moves into the bin under its owner's policy or, if it is in the bin, when it is
-// purged. The zero time means never.
+// purged. The zero time means never, or not while a legal hold lasts.
 func KeptUntil(tx *store.Tx, r *recording.Recording) (time.Time, error) {
+	if held := holds.Load(tx); held.Recording(r) {
+		return time.Time{}, held.Err()
+	}
+	return retentionEnd(tx, r)
+}
+
+func retentionEnd(tx *store.Tx, r *recording.Recording) (time.Time, error) {
 	if r.InBin() {
 		return r.DeletedAt.Add(recording.BinRetention), nil
 	}
@@ -37,9 +45,11 @@ func KeptUntil(tx *store.Tx, r *recording.Recording) (time.Time, error) {
 func noAudit(*store.Tx) error { return nil }
 
 // Expire moves recordings into the bin when their retention ends, and purges those that have been in the bin long enough.
+// It leaves alone what is under a legal hold.
 func (s *Service) Expire(_ context.Context, now time.Time) error {
 	var due []*recording.Recording
 	err := s.DB.View(func(tx *store.Tx) error {
+		held := holds.Load(tx)
 		for id := range recording.Recordings.Select(tx, store.Filter{}) {
 			r, err := recording.Recordings.Get(tx, id)
 			if err != nil {
@@ -48,15 +58,15 @@ func (s *Service) Expire(_ context.Context, now time.Time) error {
 			if r.Status == recording.Ready {
 				_ = os.RemoveAll(s.Disk.CaptureFolder(r.Key)) // A crash just after composing can leave the capture behind.
 			}
-			until, err := KeptUntil(tx, r)
+			until, err := retentionEnd(tx, r)
 			if err != nil {
 				return err
 			}
-			if !until.IsZero() && now.After(until) && r.Status != recording.Running {
+			if !until.IsZero() && now.After(until) && r.Status != recording.Running && !held.Recording(r) {
 				due = append(due, r)
 			}
 		}
-		return nil
+		return held.Err()
 	})
 	for _, r := range due {
 		if r.InBin() {
