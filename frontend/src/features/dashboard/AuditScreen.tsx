@@ -2,13 +2,15 @@ import { Group, Select } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
 import { api, asFile, callApi, download, handledInline } from '@/api/client'
 import { useLanguage } from '@/i18n/language'
+import { serverHas } from '@/session/site'
 import { dayRangeBounds, useFormat, useZone, wallClockIn } from '@/session/time'
 import { type DayRange, DayRangeInput } from '@/ui/forms/DateInputs'
 import { Page } from '@/ui/layout/Page'
 import { ExportButton } from '@/ui/lists/ExportButton'
 import { filterWidth } from '@/ui/lists/filterWidth'
 import { PagedTable, SearchBox, useList } from '@/ui/lists/PagedList'
-import { PersonLabel } from '@/ui/UserAvatar'
+import { VerifyButton } from './evidence/VerifyButton'
+import { LoggedPerson } from './LoggedPerson'
 import { useText } from './text'
 
 const kinds = ['signIn', 'change', 'export'] as const
@@ -26,7 +28,15 @@ export default function AuditScreen(): ReactNode {
   const query = { ...filter, timezone, keywords: list.paging.keywords }
   const save = () => download(api.GET('/audit/_export', { ...asFile, params: { query } }))
   return (
-    <Page title={t('audit')} actions={<ExportButton save={save} />}>
+    <Page
+      title={t('audit')}
+      actions={
+        <>
+          {serverHas('security') && <VerifyButton />}
+          <ExportButton save={save} />
+        </>
+      }
+    >
       <Group gap="xs">
         <SearchBox list={list} label={t('searchAudit')} />
         <Select
@@ -46,7 +56,7 @@ export default function AuditScreen(): ReactNode {
         keyOf={({ id }) => id}
         columns={[
           { title: t('time'), width: 215, cell: ({ at }) => format(at, 'precise') },
-          { title: t('who'), cell: ({ actor }) => (actor ? <Actor text={actor} /> : t('server')) },
+          { title: t('who'), cell: ({ actor }) => (actor ? <LoggedPerson text={actor} /> : t('server')) },
           { title: t('action'), cell: ({ actionName }) => actionName },
           { title: t('target'), cell: ({ target }) => target },
           { title: t('detail'), cell: ({ detail }) => detail },
@@ -55,10 +65,4 @@ export default function AuditScreen(): ReactNode {
       />
     </Page>
   )
-}
-
-/** The log names a user as "name (e-mail or phone)". */
-function Actor({ text }: { text: string }): ReactNode {
-  const [, name = text, account] = /^(.+) \(([^()]+)\)$/.exec(text) ?? []
-  return <PersonLabel name={name} detail={account} />
 }

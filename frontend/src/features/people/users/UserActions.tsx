@@ -9,6 +9,7 @@ import { serverHas, useSite } from '@/session/site'
 import { useSave } from '@/session/useSave'
 import { confirmDialog, openDialog } from '@/ui/dialogs/dialogs'
 import { RowMenu } from '@/ui/lists/RowMenu'
+import { ExportDataItem } from '../privacy/ExportDataItem'
 import { mayLift, rolesBelow, type User } from '../roles'
 import { useText } from '../text'
 import { TransferMeetingsItem } from '../transfer/TransferMeetingsItem'
@@ -77,6 +78,7 @@ export function UserActions({ user, onDeleted }: { user: User; onDeleted(): void
             <Menu.Item onClick={confirmed('disable', { disabled: true })}>{t('disable')}</Menu.Item>
           )}
           {user.disabled && <TransferMeetingsItem user={user} />}
+          {serverHas('security') && <ExportDataItem id={userId} />}
           {isOwner && (
             <Menu.Item onClick={() => openDialog(t('handOver'), (done) => <HandOverForm user={user} done={done} />)}>
               {t('handOver')}

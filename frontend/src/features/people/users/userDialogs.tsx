@@ -1,4 +1,4 @@
-import { Checkbox, Text } from '@mantine/core'
+import { Alert, Checkbox, Text } from '@mantine/core'
 import { useForm } from '@mantine/form'
 import { type ReactNode, useState } from 'react'
 import { api, asMultipart, callApi } from '@/api/client'
@@ -6,11 +6,14 @@ import { GroupSelect, type Option, SearchSelect } from '@/components/people/Sear
 import { useText as usePeopleText } from '@/components/people/text'
 import { useCommon } from '@/i18n/common'
 import { formatList } from '@/i18n/language'
+import { serverHas } from '@/session/site'
 import { useSave } from '@/session/useSave'
 import { DialogButtons } from '@/ui/dialogs/DialogButtons'
+import { alertDialog } from '@/ui/dialogs/dialogs'
 import { Form } from '@/ui/forms/Form'
 import { PasswordField } from '@/ui/forms/PasswordField'
 import { showFieldError } from '@/ui/forms/showFieldError'
+import { useText as usePrivacyText } from '../privacy/text'
 import type { User } from '../roles'
 import { searchActiveUsers } from '../searchUsers'
 import { text, useText } from '../text'
@@ -137,14 +140,25 @@ export function MoveForm({ users, done }: UsersProps): ReactNode {
 export function DeleteForm({ users, done }: UsersProps): ReactNode {
   const t = useText()
   const c = useCommon()
+  const p = usePrivacyText()
+  const [erase, setErase] = useState(false)
   const [newHost, setNewHost] = useState<Option | null>(null)
   const colleagues = async (keywords: string) =>
     (await searchActiveUsers(keywords)).filter(({ id }) => !users.some(({ userId }) => userId === id))
   const remove = useSave(
-    () => callApi(api.POST('/users/delete', { ...asMultipart, body: { ids: ids(users), transferTo: newHost?.id } })),
+    () =>
+      callApi(
+        api.POST('/users/delete', {
+          ...asMultipart,
+          body: { ids: ids(users), transferTo: newHost?.id, erase: erase || undefined },
+        }),
+      ),
     {
       successMessage: c('deleted'),
-      after: () => done(true),
+      after: ({ held }) => {
+        done(true)
+        if (held) void alertDialog(p('heldTitle'), p('held', { count: held }))
+      },
     },
   )
   return (
@@ -158,7 +172,11 @@ export function DeleteForm({ users, done }: UsersProps): ReactNode {
         value={newHost}
         onChange={setNewHost}
       />
-      <DialogButtons action={c('delete')} danger busy={remove.isPending} onCancel={done} />
+      {serverHas('security') && (
+        <Checkbox label={p('erase')} description={p('eraseAbout')} checked={erase} onChange={() => setErase(!erase)} />
+      )}
+      {erase && <Alert color="orange">{p('eraseKeeps')}</Alert>}
+      <DialogButtons action={erase ? p('eraseAction') : c('delete')} danger busy={remove.isPending} onCancel={done} />
     </Form>
   )
 }
