@@ -32,7 +32,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return flagsFromEnvironment(cmd.Flags()) },
 	}
-	root.AddCommand(serveCommand(), doctorCommand(), backupCommand(), restoreCommand(), loadTestCommand(), resetPasswordCommand(), openAPICommand(), versionCommand())
+	root.AddCommand(serveCommand(), doctorCommand(), backupCommand(), restoreCommand(), loadTestCommand(), resetPasswordCommand(), verifyAuditCommand(), openAPICommand(), versionCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -29,10 +29,12 @@ import (
 	"meetclub/backend/workflow/auth"
 	"meetclub/backend/workflow/contacts"
 	"meetclub/backend/workflow/documents"
+	"meetclub/backend/workflow/holds"
 	"meetclub/backend/workflow/joining"
 	"meetclub/backend/workflow/live"
 	"meetclub/backend/workflow/people"
 	"meetclub/backend/workflow/policy"
+	"meetclub/backend/workflow/privacy"
 	"meetclub/backend/workflow/recordings"
 	"meetclub/backend/workflow/schedule"
 	"meetclub/backend/workflow/scim"
@@ -51,6 +53,8 @@ type Config struct {
 	Joining      *joining.Service
 	People       *people.Service
 	Policy       *policy.Service
+	Holds        *holds.Service
+	Privacy      *privacy.Service
 	Recordings   *recordings.Service
 	Rooms        *live.Rooms
 	Schedule     *schedule.Service
@@ -74,11 +78,11 @@ func New(c Config) *rest.Router {
 	for _, handlers := range []interface{ Register() }{
 		&siteapi.Handlers{Router: router, DB: c.DB, Auth: c.Auth},
 		&accountapi.Handlers{
-			Router: router, DB: c.DB, Auth: c.Auth, Contacts: c.Contacts, People: c.People, Presence: c.Presence, Schedule: c.Schedule,
+			Router: router, DB: c.DB, Auth: c.Auth, Contacts: c.Contacts, People: c.People, Presence: c.Presence, Privacy: c.Privacy, Schedule: c.Schedule,
 		},
 		&adminapi.Handlers{
 			Router: router, DB: c.DB, Auth: c.Auth, People: c.People, Policy: c.Policy, Rooms: c.Rooms, Spreadsheets: c.Spreadsheets,
-			StaffSync: c.StaffSync, System: c.System,
+			StaffSync: c.StaffSync, System: c.System, Holds: c.Holds, Privacy: c.Privacy,
 		},
 		&meetingapi.Handlers{
 			Router: router, DB: c.DB, Engine: c.Engine, Joining: c.Joining, People: c.People, Rooms: c.Rooms, Schedule: c.Schedule, Spreadsheets: c.Spreadsheets,

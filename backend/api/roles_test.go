@@ -240,6 +240,15 @@ var routeTable = map[string]struct {
 	"PUT /settings/feishu":                   {admin, noData},
 	"POST /settings/feishu/test":             {admin, noData},
 
+	"GET /audit/verify":          {admin, noData},
+	"PUT /settings/syslog":       {admin, noData},
+	"POST /settings/syslog/test": {admin, noData},
+	"GET /profile/data":          {member, noData},
+	"GET /users/{id}/data":       {lead, byPath},
+	"GET /holds/page":            {admin, noData},
+	"POST /holds":                {admin, noData},
+	"DELETE /holds/{id}":         {owner, noData},
+
 	"POST /users/{id}/makeOwner": {owner, noData},
 }
 

@@ -52,6 +52,7 @@ func serveControl(data string, db *store.DB) (stop func() error, err error) {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 		}
 	})
+	routes.HandleFunc("GET /audit", serveVerification(db))
 	return servePrivate(listener, routes), nil
 }
 

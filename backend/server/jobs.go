@@ -3,20 +3,15 @@ package server
 import (
 	"context"
 	"crypto/tls"
-	"errors"
 	"log/slog"
 	"sync"
 	"time"
 
 	"meetclub/backend/base/store"
-	"meetclub/backend/model/attendance"
-	"meetclub/backend/model/audit"
-	"meetclub/backend/model/document"
 	"meetclub/backend/model/outbox"
-	"meetclub/backend/model/poll"
 	"meetclub/backend/model/settings"
-	"meetclub/backend/model/webinar"
 	"meetclub/backend/server/certs"
+	"meetclub/backend/workflow/holds"
 )
 
 // jobInterval is how often most maintenance jobs run.
@@ -72,26 +67,8 @@ func sendMail(db *store.DB) job {
 	}
 }
 
-// prune deletes the attendance records, polls, questions, meeting materials and audit entries that are past their
-// retention period. It works in small transactions, so that other writes never wait long.
-func prune(db *store.DB) job {
-	const batch = 2000
-	return func(ctx context.Context, now time.Time) error {
-		system, err := store.Read(db, settings.Stored.Get)
-		for deleted := 1; deleted > 0 && err == nil && ctx.Err() == nil; {
-			deleted, err = store.Write(db, func(tx *store.Tx) (int, error) {
-				entries, auditErr := audit.Prune(tx, now.AddDate(0, 0, -system.General.AuditDays), batch)
-				before := now.AddDate(0, 0, -system.General.RecordDays)
-				records, recordsErr := attendance.Prune(tx, before, batch)
-				polls, pollsErr := poll.Prune(tx, before, batch)
-				questions, questionsErr := webinar.Prune(tx, before, batch)
-				folders, foldersErr := document.Prune(tx, before)
-				return entries + records + polls + questions + folders, errors.Join(auditErr, recordsErr, pollsErr, questionsErr, foldersErr)
-			})
-		}
-		return err
-	}
-}
+// prune deletes the records that are past their retention period; see [holds.Retention].
+func prune(db *store.DB) job { return (&holds.Retention{DB: db}).Prune }
 
 // fetchCertificate requests the ACME certificate in advance, so that the first visitor does not wait for it, and a
 // failure appears in the log.

@@ -45,5 +45,5 @@ func toFormat4(tx *store.Tx) error {
 	)
 }
 
-// toFormat5 changes no record. It keeps a release that would ignore the security settings from opening the folder.
-func toFormat5(*store.Tx) error { return nil }
+// toFormat5 chains the audit log. It also keeps a release that would ignore the security settings from opening the folder.
+func toFormat5(tx *store.Tx) error { return audit.Chain(tx) }

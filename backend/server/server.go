@@ -27,6 +27,7 @@ import (
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/webhook"
 	"meetclub/backend/server/certs"
+	"meetclub/backend/workflow/auditlog"
 	"meetclub/backend/workflow/auth"
 	"meetclub/backend/workflow/documents"
 	"meetclub/backend/workflow/live"
@@ -117,6 +118,7 @@ func (s *Server) assemble(config Config) (err error) {
 	}
 	s.startJob(config.Log, "sign-in", jobInterval, signIn.Maintain)
 	s.startJob(config.Log, "retention of records", jobInterval, prune(db))
+	s.startJob(config.Log, "syslog", webhookInterval, (&auditlog.Forwarder{DB: db}).Forward)
 	dispatcher := &webhook.Dispatcher{DB: db, Failed: func(err error) { config.Log.Warn("a webhook failed", "error", err) }}
 	s.onClose(func() error {
 		dispatcher.Wait()

@@ -4,9 +4,11 @@ import (
 	"meetclub/backend/api"
 	"meetclub/backend/model/presence"
 	"meetclub/backend/workflow/contacts"
+	"meetclub/backend/workflow/holds"
 	"meetclub/backend/workflow/joining"
 	"meetclub/backend/workflow/people"
 	"meetclub/backend/workflow/policy"
+	"meetclub/backend/workflow/privacy"
 	"meetclub/backend/workflow/schedule"
 	"meetclub/backend/workflow/scim"
 	"meetclub/backend/workflow/spreadsheet"
@@ -24,6 +26,7 @@ func withWorkflows(c api.Config, mailQueued func()) api.Config {
 	c.Schedule = schedule.New(schedule.Config{DB: c.DB, Rooms: c.Rooms, Joining: c.Joining, DomainFlag: domain, MailQueued: mailQueued})
 	c.People = &people.Service{DB: c.DB, Auth: c.Auth, Rooms: c.Rooms, Schedule: c.Schedule, MailQueued: mailQueued}
 	c.Policy = &policy.Service{DB: c.DB}
+	c.Holds, c.Privacy = &holds.Service{DB: c.DB}, privacy.New(c.DB)
 	c.SCIM = &scim.Service{DB: c.DB}
 	c.Spreadsheets = &spreadsheet.Service{DB: c.DB, Rooms: c.Rooms}
 	c.System = &system.Service{

@@ -9,6 +9,7 @@ import (
 	"meetclub/backend/workflow/auth"
 	"meetclub/backend/workflow/contacts"
 	"meetclub/backend/workflow/people"
+	"meetclub/backend/workflow/privacy"
 	"meetclub/backend/workflow/schedule"
 )
 
@@ -20,6 +21,7 @@ type Handlers struct {
 	Contacts *contacts.Service
 	People   *people.Service
 	Presence *presence.Hub
+	Privacy  *privacy.Service
 	Schedule *schedule.Service
 }
 
@@ -32,6 +34,7 @@ func (h *Handlers) Register() {
 	h.profileRoutes()
 	h.securityRoutes()
 	h.tokenRoutes()
+	h.dataRoutes()
 	h.contactRoutes()
 	h.presenceRoutes()
 }

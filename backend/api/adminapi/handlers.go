@@ -6,9 +6,11 @@ import (
 	"meetclub/backend/api/rest"
 	"meetclub/backend/base/store"
 	"meetclub/backend/workflow/auth"
+	"meetclub/backend/workflow/holds"
 	"meetclub/backend/workflow/live"
 	"meetclub/backend/workflow/people"
 	"meetclub/backend/workflow/policy"
+	"meetclub/backend/workflow/privacy"
 	"meetclub/backend/workflow/spreadsheet"
 	"meetclub/backend/workflow/staffsync"
 	"meetclub/backend/workflow/system"
@@ -21,6 +23,8 @@ type Handlers struct {
 	Auth         *auth.Service
 	People       *people.Service
 	Policy       *policy.Service
+	Holds        *holds.Service
+	Privacy      *privacy.Service
 	Rooms        *live.Rooms
 	Spreadsheets *spreadsheet.Service
 	StaffSync    *staffsync.Service
@@ -40,4 +44,5 @@ func (h *Handlers) Register() {
 	h.webhookRoutes()
 	h.dashboardRoutes()
 	h.auditRoutes()
+	h.privacyRoutes()
 }

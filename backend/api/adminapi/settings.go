@@ -6,6 +6,7 @@ import (
 	"meetclub/backend/connector/openai"
 	"meetclub/backend/connector/saml"
 	"meetclub/backend/connector/sms"
+	"meetclub/backend/connector/syslog"
 	"meetclub/backend/connector/workplace"
 	"meetclub/backend/model/images"
 	"meetclub/backend/model/outbox"
@@ -32,6 +33,7 @@ func (h *Handlers) settingsRoutes() {
 	}
 	sectionRoutes[openai.SpeechServer](h, system.Speech)
 	sectionRoutes[openai.ChatServer](h, system.LanguageModel)
+	sectionRoutes[syslog.LogReceiver](h, system.Syslog)
 }
 
 type systemView struct {

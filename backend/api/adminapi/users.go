@@ -191,10 +191,19 @@ func (h *Handlers) moveUsers(c *rest.Call, in *rest.Body[userMove]) (moveResult,
 type userRemoval struct {
 	Selection
 	TransferTo store.ID `json:"transferTo,omitempty" doc:"Who gets their meetings and recordings. Without it they are cancelled and deleted."`
+	Erase      bool     `json:"erase,omitempty" doc:"Also erases their personal data, except the audit log and what is under a legal hold. For up to 20 users."`
 }
 
-func (h *Handlers) deleteUsers(c *rest.Call, in *rest.Body[userRemoval]) (rest.None, error) {
-	return rest.None{}, h.People.DeleteUsers(c.Caller(), in.Body.ids(), in.Body.TransferTo)
+type removalResult struct {
+	Held int `json:"held,omitempty" doc:"How many records were not erased, because of a legal hold."`
+}
+
+func (h *Handlers) deleteUsers(c *rest.Call, in *rest.Body[userRemoval]) (removalResult, error) {
+	if in.Body.Erase {
+		held, err := h.People.EraseUsers(c.Caller(), in.Body.ids(), in.Body.TransferTo)
+		return removalResult{held}, err
+	}
+	return removalResult{}, h.People.DeleteUsers(c.Caller(), in.Body.ids(), in.Body.TransferTo)
 }
 
 type passwordReset struct {

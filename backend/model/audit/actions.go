@@ -78,6 +78,11 @@ var (
 
 	DeletedMaterials = define("change.materialsDeleted", "删除会议资料", "Deleted a meeting’s materials")
 
+	ErasedPerson   = define("change.personErased", "清除个人数据", "Erased a person’s data")
+	PlacedHold     = define("change.holdPlaced", "设置法律保全", "Placed a legal hold")
+	LiftedHold     = define("change.holdLifted", "解除法律保全", "Lifted a legal hold")
+	ExportedPerson = define("export.person", "导出个人数据", "Exported a person’s data")
+
 	ViewedTranscript     = define("export.transcriptViewed", "查看转写", "Read a transcript")
 	DownloadedTranscript = define("export.transcript", "导出转写", "Exported a transcript")
 	SearchedTranscripts  = define("export.transcriptsSearched", "搜索转写", "Searched transcripts")

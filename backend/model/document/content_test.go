@@ -121,11 +121,9 @@ func TestMergedNotesReplaceTheirUpdatesOnDiskToo(t *testing.T) {
 		require.NoError(t, AddImage(tx, Image{Document: d.ID, FileID: "f"}))
 		require.NoError(t, Close(tx, folder.About, held.Add(time.Hour), nil, []KeptLine{{Text: "bye"}}))
 
-		for before, want := range [...]int{0, 1, 0} {
-			deleted, err := Prune(tx, held.Add(time.Duration(before)*2*time.Hour))
-			require.NoError(t, err)
-			assert.Equal(t, want, deleted)
-		}
+		assert.Empty(t, Expired(tx, held))
+		assert.Equal(t, []store.ID{folder.ID}, Expired(tx, held.Add(2*time.Hour)))
+		require.NoError(t, DeleteFolder(tx, folder.ID))
 		for _, count := range []func(*store.Tx) (int, error){Folders.Count, documents.Count, parts.Count, images.Count, chats.Count} {
 			left, err := count(tx)
 			require.NoError(t, err)

@@ -122,16 +122,3 @@ func DeletePrepared(tx *store.Tx, meeting store.ID) error {
 	}
 	return err
 }
-
-// Prune deletes the oldest folder if it is from before a time, and says how many it deleted. One folder can be large
-// enough for a transaction of its own.
-func Prune(tx *store.Tx, before time.Time) (int, error) {
-	var oldest store.ID
-	for oldest = range foldersByAge.Between(tx, "", timeKey(before)) {
-		break
-	}
-	if oldest == 0 {
-		return 0, nil
-	}
-	return 1, DeleteFolder(tx, oldest)
-}

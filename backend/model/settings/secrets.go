@@ -19,7 +19,7 @@ type Section interface {
 
 // Sections lists the parts of the settings.
 func (s *System) Sections() []Section {
-	return []Section{&s.General, &s.SignIn, &s.Mail, &s.SMS, &s.LDAP, &s.OIDC, &s.SAML, &s.WeCom, &s.DingTalk, &s.Feishu, &s.Speech, &s.LanguageModel}
+	return []Section{&s.General, &s.SignIn, &s.Mail, &s.SMS, &s.LDAP, &s.OIDC, &s.SAML, &s.WeCom, &s.DingTalk, &s.Feishu, &s.Speech, &s.LanguageModel, &s.Syslog}
 }
 
 // Masked returns a copy of the settings in which every secret is replaced by [Mask].

@@ -13,6 +13,7 @@ import (
 	"meetclub/backend/connector/openai"
 	"meetclub/backend/connector/saml"
 	"meetclub/backend/connector/sms"
+	"meetclub/backend/connector/syslog"
 	"meetclub/backend/connector/workplace"
 )
 
@@ -31,6 +32,7 @@ type System struct {
 	Feishu        workplace.PlatformApp `json:"feishu" required:"false"`
 	Speech        openai.SpeechServer   `json:"speech"`
 	LanguageModel openai.ChatServer     `json:"languageModel"`
+	Syslog        syslog.LogReceiver    `json:"syslog" required:"false"`
 	Logo          string                `json:"logo" doc:"A path, or empty."`
 }
 
@@ -41,6 +43,7 @@ var Stored = store.Value[System]{Name: "settings", Default: func() System {
 		WeCom: app, DingTalk: app, Feishu: app,
 		General:       General{Watermark: true, AuditDays: 190, RecordDays: 365},
 		Mail:          mail.MailServer{Port: 587, Security: "starttls"},
+		Syslog:        syslog.LogReceiver{Port: 6514},
 		SMS:           sms.SMSGateway{Vendor: "gateway"},
 		LanguageModel: openai.ChatServer{PartLength: 6000, MaxTokens: 2000},
 		LDAP: LDAP{

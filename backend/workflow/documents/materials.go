@@ -13,6 +13,7 @@ import (
 	"meetclub/backend/model/document"
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/workflow"
+	"meetclub/backend/workflow/holds"
 )
 
 // recheckInterval is how long someone outside a room can keep a document open after they have lost access to it.
@@ -94,7 +95,7 @@ func (s *Service) Delete(by workflow.Caller, id store.ID) error {
 		case a.running:
 			return errRunning
 		default:
-			return errors.Join(document.DeleteFolder(tx, id), by.Actor().Log(tx, audit.DeletedMaterials, f.Topic))
+			return errors.Join(holds.Check(tx, (*holds.Scope).Folder, f), document.DeleteFolder(tx, id), by.Actor().Log(tx, audit.DeletedMaterials, f.Topic))
 		}
 	})
 }

@@ -15,6 +15,7 @@ import (
 	"meetclub/backend/model/poll"
 	"meetclub/backend/model/settings"
 	"meetclub/backend/model/webinar"
+	"meetclub/backend/workflow/holds"
 )
 
 const defaultMinutes = 60
@@ -138,6 +139,7 @@ func (p *planner) cancel(m *meeting.Meeting) error {
 // were held are kept, because they are listed without it.
 func (p *planner) deleteRecords(id store.ID) error {
 	return errors.Join(
+		holds.CheckMeeting(p.Tx, id), // Its refusal rolls the transaction back.
 		meeting.Meetings.Delete(p.Tx, id), webinar.DeleteAllOf(p.Tx, id), poll.DeleteResultsOf(p.Tx, id), poll.Prepare(p.Tx, id, nil), document.DeletePrepared(p.Tx, id),
 	)
 }

@@ -60,6 +60,7 @@ var settingNames = map[string]fault.Text{
 
 	"apiKey": fault.NewText("API 密钥", "API key"), "model": fault.NewText("模型", "Model"), "language": fault.NewText("语言", "Language"),
 	"vocabulary": fault.NewText("热词", "Vocabulary"), "partLength": fault.NewText("每次发送的字数", "Characters in one request"),
+	"receiver": fault.NewText("日志服务器", "Receiver"), "clientCertificate": fault.NewText("客户端证书", "Client certificate"), "clientKey": fault.NewText("客户端私钥", "Client key"),
 	"maxTokens": fault.NewText("回答的最大 token 数", "Tokens in one answer"),
 }
 
@@ -78,7 +79,7 @@ func settingsChanges(before, after settings.System) (changes audit.Changes) {
 			case value.Kind() == reflect.Bool:
 				changes.Bool(name, old.Bool(), value.Bool())
 			// An SMS gateway's key is often typed straight into its request body, and a certificate is too long to read.
-			case secrets[key] != nil, key == "body", key == "rootCertificate", key == "metadata":
+			case secrets[key] != nil, key == "body", key == "rootCertificate", key == "clientCertificate", key == "metadata":
 				changes.Secret(name, old.String(), value.String())
 			case key == "url", key == "tokenUrl", key == "issuer", key == "metadataUrl":
 				logAddress(&changes, name, old.String(), value.String(), section == settings.Section(&after.SMS))

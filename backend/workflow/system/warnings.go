@@ -39,6 +39,7 @@ func (s *Service) Warnings(ctx context.Context, now time.Time) []fault.Text {
 	s.checkWebhooks(&w)
 	s.checkMail(&w, now)
 	s.checkSyncs(&w)
+	s.checkSyslog(&w, now)
 	return w
 }
 

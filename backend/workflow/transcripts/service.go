@@ -15,6 +15,7 @@ import (
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/transcript"
 	"meetclub/backend/workflow"
+	"meetclub/backend/workflow/holds"
 	"meetclub/backend/workflow/recordings"
 )
 
@@ -98,6 +99,6 @@ func (s *Service) editLine(by workflow.Caller, id store.ID, what fault.Text, cha
 			return transcript.ErrNoLine.WithCause(err)
 		}
 		where := fault.Untranslated(transcript.Clock(line.At.Sub(record.StartedAt)))
-		return errors.Join(change(tx, line), recordings.Audit(tx, by.Actor(), audit.CorrectedTranscript, record, what, where))
+		return errors.Join(holds.Check(tx, (*holds.Scope).Recording, record), change(tx, line), recordings.Audit(tx, by.Actor(), audit.CorrectedTranscript, record, what, where))
 	})
 }

@@ -3,6 +3,7 @@ import {
   IconAddressBook,
   IconBuilding,
   IconCalendar,
+  IconGavel,
   IconHistory,
   IconHome,
   IconId,
@@ -77,6 +78,7 @@ export const screens: Screen[] = [
   { path: '/accountSetting', label: 'accountSetting', icon: IconShieldLock, roles: admins, area: 'admin', load: () => import('@/features/settings/AccountSettingScreen') },
   { path: '/joinedUsers', label: 'records', icon: IconId, roles: admins, area: 'admin', load: () => import('@/features/dashboard/AttendanceScreen') },
   { path: '/audit', label: 'audit', icon: IconHistory, roles: admins, area: 'admin', load: () => import('@/features/dashboard/AuditScreen') },
+  { path: '/holds', label: 'holds', icon: IconGavel, roles: admins, when: () => serverHas('security'), area: 'admin', load: () => import('@/features/dashboard/evidence/HoldsScreen') },
   { path: '/systemSettings', label: 'systemSettings', icon: IconServerCog, roles: admins, area: 'admin', load: () => import('@/features/settings/SystemSettingsScreen') },
 ]
 

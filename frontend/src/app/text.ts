@@ -17,6 +17,7 @@ export const { useText, text } = defineText('app', {
   groupSetting: ['企业设置', 'Enterprise settings'],
   accountSetting: ['账户设置', 'Account settings'],
   records: ['实名记录', 'Real-name records'],
+  holds: ['法律保全', 'Legal holds'],
   audit: ['审计日志', 'Audit log'],
   systemSettings: ['系统设置', 'System settings'],
   register: ['注册', 'Register'],

@@ -19,7 +19,7 @@ func recordingOf(run attendance.Run) *recording.Recording {
 // save writes one line before anyone sees it, so a kill loses only the speech that has no text yet. Viewers are
 // anonymous in a transcript, as they are in a recording's chat.
 func (l *listener) save(c room.Caption, length time.Duration) {
-	line := transcript.Line{At: c.At, Length: length, Name: c.Name, Text: c.Text, Gap: c.Gap}
+	line := transcript.Line{At: c.At, Length: length, Name: c.Name, Seat: string(c.Seat), Text: c.Text, Gap: c.Gap}
 	if c.Alias != 0 {
 		line.Name = fmt.Sprint("#", c.Alias)
 	}

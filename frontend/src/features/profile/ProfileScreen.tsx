@@ -4,6 +4,7 @@ import { api, callApi, handledInline } from '@/api/client'
 import { Loaded } from '@/ui/layout/Loaded'
 import { Page } from '@/ui/layout/Page'
 import { BasicInfo } from './BasicInfo'
+import { OwnData } from './data/OwnData'
 import { PersonalRoom } from './PersonalRoom'
 import { Region } from './Region'
 import { Security, SignedInDevices } from './Security'
@@ -24,6 +25,7 @@ export default function ProfileScreen(): ReactNode {
             <Security profile={profile} />
             <SignedInDevices />
             <Tokens hasPassword={profile.hasPassword} />
+            <OwnData />
           </>
         )}
       </Loaded>

@@ -27,6 +27,7 @@ export type SectionName =
   | 'feishu'
   | 'speech'
   | 'languageModel'
+  | 'syslog'
 type Key = Parameters<typeof text>[0]
 type Values = Record<string, string | number | boolean>
 

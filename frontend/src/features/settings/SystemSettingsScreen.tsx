@@ -118,6 +118,7 @@ function OneSection<Section extends SectionName>({ section, system }: { section:
     wecom: {},
     dingtalk: {},
     feishu: {},
+    syslog: {},
     speech: { answer: 'speechAnswer' },
     languageModel: { answer: 'modelAnswer' },
   }

@@ -153,6 +153,13 @@ export const fields: { [Section in SectionName]: Field<keyof Required<System>[Se
     { name: 'vocabulary', label: 'vocabulary', about: 'vocabularyAbout', as: 'lines' },
     root,
   ],
+  syslog: [
+    { name: 'receiver', label: 'receiver', about: 'emptyIsOff', example: 'logs.example.com' },
+    { name: 'port', label: 'port' },
+    root,
+    { name: 'clientCertificate', label: 'clientCertificate', about: 'clientCertificateAbout', as: 'lines' },
+    { name: 'clientKey', label: 'clientKey', as: 'lines' },
+  ],
   languageModel: [
     { name: 'url', label: 'modelUrl', about: 'emptyIsOff', example: 'http://127.0.0.1:11434/v1', wide: true },
     { name: 'model', label: 'model' },

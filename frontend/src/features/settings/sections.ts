@@ -8,6 +8,7 @@ import {
   IconFeather,
   IconKey,
   IconLogin2,
+  IconLogs,
   IconMail,
   IconMessage,
   IconMicrophone,
@@ -60,7 +61,13 @@ export const groups: {
       ['languageModel', IconSparkles],
     ],
   },
-  { name: 'integrations', sections: [['webhooks', IconWebhook]] },
+  {
+    name: 'integrations',
+    sections: [
+      ['webhooks', IconWebhook],
+      ['syslog', IconLogs],
+    ],
+  },
 ]
 
 export const sections: Section[] = groups.flatMap((group) => group.sections.map(([name]) => name))

@@ -294,6 +294,18 @@ export const { useText, text } = defineText('settings', {
     'The connection works. We said “This is a test of the meeting captions”, and it heard “{{answer}}”',
   ],
 
+  tab_syslog: ['日志外发', 'Syslog'],
+  about_syslog: [
+    '通过 TLS 将审计日志发往 Syslog 服务器。服务器不可用期间的日志会在恢复后补发。',
+    'Sends the audit log to a log server over TLS. Entries wait while it is down, and follow when it is back.',
+  ],
+  receiver: ['日志服务器', 'Receiver'],
+  clientCertificate: ['客户端证书（选填）', 'Client certificate (optional)'],
+  clientCertificateAbout: [
+    '日志服务器要求双向认证时填写，PEM 格式。',
+    'In PEM format, for a receiver that authenticates its senders.',
+  ],
+  clientKey: ['客户端私钥（选填）', 'Client key (optional)'],
   tab_languageModel: ['语言模型', 'Language model'],
   about_languageModel: [
     '用于翻译字幕和起草会议纪要。可连接任何兼容 OpenAI 对话接口的服务，如 Ollama、llama.cpp 或 vLLM。',
