@@ -255,6 +255,14 @@ var routeTable = map[string]struct {
 	"POST /backups":                 {admin, noData},
 	"PATCH /backups/schedule":       {admin, noData},
 	"PUT /backups/recipient":        {owner, noData},
+	"GET /audit/verify":             {admin, noData},
+	"PUT /settings/syslog":          {admin, noData},
+	"POST /settings/syslog/test":    {admin, noData},
+	"GET /profile/data":             {member, noData},
+	"GET /users/{id}/data":          {lead, byPath},
+	"GET /holds/page":               {admin, noData},
+	"POST /holds":                   {admin, noData},
+	"DELETE /holds/{id}":            {owner, noData},
 
 	"POST /users/{id}/makeOwner": {owner, noData},
 }
@@ -262,6 +270,7 @@ var routeTable = map[string]struct {
 // An auditor may call these, and whatever a member may.
 var auditorRoutes = []string{
 	"GET /audit/page", "GET /audit/_export", "GET /joinedUsers/page", "GET /joinedUsers/_export", "GET /joinedUsers/departments", "GET /security",
+	"GET /audit/verify", "GET /holds/page",
 }
 
 func TestTheTableHasEveryRoute(t *testing.T) {

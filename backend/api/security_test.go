@@ -185,7 +185,7 @@ func TestThePresetOnlyTightensAndItsPreviewIsTrue(t *testing.T) {
 			unmet = append(unmet, control.Name)
 		}
 	}
-	assert.ElementsMatch(t, []string{"twoStepMembers", "adminNetworks", "auditor", "https", "backups", "encryptedBackups", "secretKey"}, unmet)
+	assert.ElementsMatch(t, []string{"twoStepMembers", "adminNetworks", "auditor", "syslog", "https", "backups", "encryptedBackups", "secretKey"}, unmet)
 
 	enrolAuthenticator(t, s.Owner)
 	rules := section(s, "security")

@@ -7,9 +7,11 @@ import (
 	"meetclub/backend/base/store"
 	"meetclub/backend/workflow/auth"
 	"meetclub/backend/workflow/backups"
+	"meetclub/backend/workflow/holds"
 	"meetclub/backend/workflow/live"
 	"meetclub/backend/workflow/people"
 	"meetclub/backend/workflow/policy"
+	"meetclub/backend/workflow/privacy"
 	"meetclub/backend/workflow/spreadsheet"
 	"meetclub/backend/workflow/staffsync"
 	"meetclub/backend/workflow/system"
@@ -23,6 +25,8 @@ type Handlers struct {
 	Backups      *backups.Service
 	People       *people.Service
 	Policy       *policy.Service
+	Holds        *holds.Service
+	Privacy      *privacy.Service
 	Rooms        *live.Rooms
 	Spreadsheets *spreadsheet.Service
 	StaffSync    *staffsync.Service
@@ -44,4 +48,5 @@ func (h *Handlers) Register() {
 	h.backupRoutes()
 	h.dashboardRoutes()
 	h.auditRoutes()
+	h.privacyRoutes()
 }

@@ -96,6 +96,10 @@ var (
 	AllowedRecording  = define("meeting.recordingAllowed", "修改本地录制权限", "Changed who may record")
 	SetTranscript     = define("meeting.transcript", "保存转写", "Saving a transcript")
 	EndedForAll       = define("meeting.ended", "结束全体会议", "Ended a meeting for all")
+	ErasedPerson      = define("change.personErased", "清除个人数据", "Erased a person’s data")
+	PlacedHold        = define("change.holdPlaced", "设置法律保全", "Placed a legal hold")
+	LiftedHold        = define("change.holdLifted", "解除法律保全", "Lifted a legal hold")
+	ExportedPerson    = define("export.person", "导出个人数据", "Exported a person’s data")
 
 	ViewedTranscript     = define("export.transcriptViewed", "查看转写", "Read a transcript")
 	DownloadedTranscript = define("export.transcript", "导出转写", "Exported a transcript")

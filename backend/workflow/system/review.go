@@ -9,6 +9,7 @@ import (
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/settings"
+	"meetclub/backend/workflow/auditlog"
 	"meetclub/backend/workflow/backups"
 )
 
@@ -25,6 +26,7 @@ func (s *Service) Review(origin string, now time.Time) ([]Safeguard, error) {
 		system, systemErr := settings.Stored.Get(tx)
 		state, stateErr := settings.StoredSecurityState.Get(tx)
 		backup, backupErr := backups.ReadStatus(tx, now)
+		forwarding, forwardingErr := auditlog.Status(tx, now)
 		preset := system
 		preset.TightenToLevel3()
 		is, want := system.Security, preset.Security
@@ -43,10 +45,11 @@ func (s *Service) Review(origin string, now time.Time) ([]Safeguard, error) {
 			{"registration", !system.SignIn.Registration},
 			{"auditor", len(auditors) > 0},
 			{"auditRetention", state.OwnersAuditDays >= settings.Level3AuditDays},
+			{"syslog", forwarding.On && !forwarding.Behind},
 			{"https", strings.HasPrefix(origin, "https://")},
 			{"backups", backup.Scheduled && !backup.Overdue && !backup.LastGood.IsZero() && backup.LastFailure.IsZero()},
 			{"encryptedBackups", backup.Encrypted},
 			{"secretKey", s.DB.Sealed()},
-		}, errors.Join(systemErr, stateErr, backupErr)
+		}, errors.Join(systemErr, stateErr, backupErr, forwardingErr)
 	})
 }

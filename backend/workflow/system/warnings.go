@@ -41,6 +41,7 @@ func (s *Service) Warnings(ctx context.Context, now time.Time) []fault.Text {
 	s.checkMail(&w, now)
 	s.checkSyncs(&w)
 	s.checkBackups(&w, now)
+	s.checkSyslog(&w, now)
 	return w
 }
 

@@ -108,6 +108,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/audit/verify": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Verify the audit log's hash chain */
+        get: operations["get-audit-verify"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/auth/captcha": {
         parameters: {
             query?: never;
@@ -695,6 +712,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/holds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Place a legal hold on a meeting or a person */
+        post: operations["post-holds"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/holds/page": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Search the legal holds */
+        get: operations["get-holds-page"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/holds/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Lift a legal hold */
+        delete: operations["delete-holds-by-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/joinedUsers/_export": {
         parameters: {
             query?: never;
@@ -1188,6 +1256,23 @@ export interface paths {
         get: operations["get-profile-channels"];
         /** Turn one of your channels on or off */
         put: operations["put-profile-channels"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/profile/data": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download what is stored about you */
+        get: operations["get-profile-data"];
+        put?: never;
         post?: never;
         delete?: never;
         options?: never;
@@ -2428,6 +2513,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/settings/syslog": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change the given Syslog settings */
+        put: operations["put-settings-syslog"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/settings/syslog/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Try Syslog settings */
+        post: operations["post-settings-syslog-test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/settings/wecom": {
         parameters: {
             query?: never;
@@ -2711,6 +2830,23 @@ export interface paths {
         };
         /** List users */
         get: operations["get-users-page"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/users/{id}/data": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download what is stored about a user */
+        get: operations["get-users-by-id-data"];
         put?: never;
         post?: never;
         delete?: never;
@@ -3064,9 +3200,39 @@ export interface components {
             /** Format: date-time */
             at: string;
             detail: string;
+            /** @description It covers this entry and all before it. */
+            hash?: string;
             /** Format: int64 */
             id: number;
             target: string;
+        };
+        AuditVerdict: {
+            /**
+             * Format: int64
+             * @description The first entry with a flaw, or 0.
+             */
+            badEntry: number;
+            /** @description The newest entry's ID and hash, to be noted elsewhere. Empty if the log is broken. */
+            checkpoint: string;
+            /** @description The given checkpoint matches. False with an intact log means that retention has deleted its entry. */
+            checkpointFound: boolean;
+            /**
+             * Format: int64
+             * @description How many were found to be in order.
+             */
+            entries: number;
+            intact: boolean;
+            /**
+             * Format: int64
+             * @description The entry with which the chain starts, or 0.
+             */
+            oldest: number;
+            problem: string;
+            /**
+             * Format: date-time
+             * @description The time of that entry.
+             */
+            since?: string;
         };
         BackupRecipient: {
             /** @description An age public key, or empty for backups that are not encrypted. */
@@ -4006,6 +4172,23 @@ export interface components {
             source: "camera" | "screen";
         };
         Leave: Record<string, never>;
+        LegalHold: {
+            /** Format: int64 */
+            id: number;
+            /** @description The topic or the person, when the hold was placed. Empty for a meeting that had been deleted. */
+            name: string;
+            /** @description Empty for a hold on a person. */
+            number: string;
+            /** Format: date-time */
+            placedAt: string;
+            placedBy: string;
+            reason: string;
+            /**
+             * Format: int64
+             * @description 0 for a hold on a meeting.
+             */
+            userId: number;
+        };
         LimitDrawing: {
             /** @enum {string} */
             drawers: "" | "hosts" | "sharer";
@@ -4068,6 +4251,18 @@ export interface components {
              * @description The id of the oldest line that the client has.
              */
             before: number;
+        };
+        LogReceiver: {
+            /** @description PEM, for a receiver that authenticates its senders. */
+            clientCertificate: string;
+            /** @description PEM. */
+            clientKey: string;
+            /** Format: int64 */
+            port: number;
+            /** @description A host name or an IP address. Empty is off. */
+            receiver: string;
+            /** @description PEM. Empty trusts the system's roots. */
+            rootCertificate: string;
         };
         LoginForm: {
             captchaCode?: string;
@@ -4398,6 +4593,13 @@ export interface components {
             /** Format: int64 */
             parentId?: number;
         };
+        NewLegalHold: {
+            /** @description Give either this or userId. */
+            number?: string;
+            reason: string;
+            /** Format: int64 */
+            userId?: number;
+        };
         NewLink: {
             /** @enum {string} */
             source: "saml" | "scim" | "wecom" | "dingtalk" | "feishu";
@@ -4623,6 +4825,13 @@ export interface components {
         };
         PageKeptLine: {
             list: components["schemas"]["KeptLine"][];
+            /** Format: int64 */
+            total: number;
+            /** @description There are more than total. */
+            totalCapped?: boolean;
+        };
+        PageLegalHold: {
+            list: components["schemas"]["LegalHold"][];
             /** Format: int64 */
             total: number;
             /** @description There are more than total. */
@@ -5148,6 +5357,13 @@ export interface components {
             /** @enum {string} */
             status: "pending" | "approved" | "refused" | "revoked";
         };
+        RemovalResult: {
+            /**
+             * Format: int64
+             * @description How many records were not erased, because of a legal hold.
+             */
+            held?: number;
+        };
         Remove: {
             seat: string;
         };
@@ -5179,6 +5395,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["ApiToken"];
+            msg: string;
+        };
+        ReplyAuditVerdict: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["AuditVerdict"];
             msg: string;
         };
         ReplyBackupsView: {
@@ -5263,6 +5485,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["IssuedPass"];
+            msg: string;
+        };
+        ReplyLegalHold: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["LegalHold"];
             msg: string;
         };
         ReplyListAgendaEntry: {
@@ -5445,6 +5673,12 @@ export interface components {
             data: components["schemas"]["PageKeptLine"];
             msg: string;
         };
+        ReplyPageLegalHold: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PageLegalHold"];
+            msg: string;
+        };
         ReplyPageMaterialsSummary: {
             /** @enum {string} */
             code: "00000";
@@ -5539,6 +5773,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["RegistrationStatus"];
+            msg: string;
+        };
+        ReplyRemovalResult: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["RemovalResult"];
             msg: string;
         };
         ReplyRenewedPlayback: {
@@ -6328,6 +6568,7 @@ export interface components {
             signIn: components["schemas"]["SignIn"];
             sms: components["schemas"]["SMSGateway"];
             speech: components["schemas"]["SpeechServer"];
+            syslog?: components["schemas"]["LogReceiver"];
             wecom?: components["schemas"]["PlatformApp"];
         };
         TermsChange: {
@@ -6502,6 +6743,23 @@ export interface components {
                 units?: boolean;
                 /** @description ldaps:// or ldap:// */
                 url?: string;
+            };
+            /** @description Who gets the test mail or message. */
+            to?: string;
+        };
+        TrialLogReceiver: {
+            /** @description They need not be saved. A field that is left out is as saved. */
+            settings: {
+                /** @description PEM, for a receiver that authenticates its senders. */
+                clientCertificate?: string;
+                /** @description PEM. */
+                clientKey?: string;
+                /** Format: int64 */
+                port?: number;
+                /** @description A host name or an IP address. Empty is off. */
+                receiver?: string;
+                /** @description PEM. Empty trusts the system's roots. */
+                rootCertificate?: string;
             };
             /** @description Who gets the test mail or message. */
             to?: string;
@@ -6737,6 +6995,8 @@ export interface components {
             ids: string;
         };
         UserRemoval: {
+            /** @description Also erases their personal data, except the audit log and what is under a legal hold. For up to 20 users. */
+            erase?: boolean;
             ids: string;
             /**
              * Format: int64
@@ -7133,6 +7393,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyPageAuditEntry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-audit-verify": {
+        parameters: {
+            query?: {
+                /** @description One from an earlier verification, which the log must still match. */
+                checkpoint?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyAuditVerdict"];
                 };
             };
             /** @description Error */
@@ -8534,6 +8826,103 @@ export interface operations {
             };
         };
     };
+    "post-holds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewLegalHold"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyLegalHold"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-holds-page": {
+        parameters: {
+            query?: {
+                pageNum?: number;
+                pageSize?: number;
+                keywords?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPageLegalHold"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-holds-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-joined-users-export": {
         parameters: {
             query?: {
@@ -9748,6 +10137,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-profile-data": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
                 };
             };
             /** @description Error */
@@ -12630,6 +13050,83 @@ export interface operations {
             };
         };
     };
+    "put-settings-syslog": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description PEM, for a receiver that authenticates its senders. */
+                    clientCertificate?: string;
+                    /** @description PEM. */
+                    clientKey?: string;
+                    /** Format: int64 */
+                    port?: number;
+                    /** @description A host name or an IP address. Empty is off. */
+                    receiver?: string;
+                    /** @description PEM. Empty trusts the system's roots. */
+                    rootCertificate?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySystemView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-settings-syslog-test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TrialLogReceiver"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyTrialResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "put-settings-wecom": {
         parameters: {
             query?: never;
@@ -13174,7 +13671,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["ReplyNone"];
+                    "application/json": components["schemas"]["ReplyRemovalResult"];
                 };
             };
             /** @description Error */
@@ -13279,6 +13776,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyPageUserView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-users-by-id-data": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
                 };
             };
             /** @description Error */

@@ -3,6 +3,7 @@ import {
   IconAddressBook,
   IconBuilding,
   IconCalendar,
+  IconGavel,
   IconHistory,
   IconHome,
   IconId,
@@ -80,6 +81,7 @@ export const screens: Screen[] = [
   { path: '/joinedUsers', label: 'records', icon: IconId, roles: readers, area: 'admin', load: () => import('@/features/dashboard/AttendanceScreen') },
   { path: '/audit', label: 'audit', icon: IconHistory, roles: readers, area: 'admin', load: () => import('@/features/dashboard/AuditScreen') },
   { path: '/security', label: 'security', icon: IconShieldCheck, roles: readers, when: () => serverHas('security'), area: 'admin', load: () => import('@/features/settings/security/SecurityScreen') },
+  { path: '/holds', label: 'holds', icon: IconGavel, roles: readers, when: () => serverHas('security'), area: 'admin', load: () => import('@/features/dashboard/evidence/HoldsScreen') },
   { path: '/systemSettings', label: 'systemSettings', icon: IconServerCog, roles: admins, area: 'admin', load: () => import('@/features/settings/SystemSettingsScreen') },
 ]
 

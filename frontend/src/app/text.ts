@@ -17,6 +17,7 @@ export const { useText, text } = defineText('app', {
   groupSetting: ['企业设置', 'Enterprise settings'],
   accountSetting: ['账户设置', 'Account settings'],
   records: ['实名记录', 'Real-name records'],
+  holds: ['法律保全', 'Legal holds'],
   audit: ['审计日志', 'Audit log'],
   security: ['安全中心', 'Security'],
   lastSignIn: ['您上次登录于 {{when}}，地址 {{address}}。', 'You last signed in on {{when}}, from {{address}}.'],

@@ -5,6 +5,7 @@ import { serverHas } from '@/session/site'
 import { Loaded } from '@/ui/layout/Loaded'
 import { Page } from '@/ui/layout/Page'
 import { BasicInfo } from './BasicInfo'
+import { OwnData } from './data/OwnData'
 import { Passkeys } from './Passkeys'
 import { PersonalRoom } from './PersonalRoom'
 import { Region } from './Region'
@@ -27,6 +28,7 @@ export default function ProfileScreen(): ReactNode {
             {serverHas('security') && <Passkeys hasPassword={profile.hasPassword} />}
             <SignedInDevices />
             <Tokens hasPassword={profile.hasPassword} />
+            <OwnData />
           </>
         )}
       </Loaded>

@@ -9,6 +9,7 @@ import {
   IconFeather,
   IconKey,
   IconLogin2,
+  IconLogs,
   IconMail,
   IconMessage,
   IconMicrophone,
@@ -69,7 +70,13 @@ export const groups: {
       ['languageModel', IconSparkles],
     ],
   },
-  { name: 'integrations', sections: [['webhooks', IconWebhook]] },
+  {
+    name: 'integrations',
+    sections: [
+      ['webhooks', IconWebhook],
+      ['syslog', IconLogs],
+    ],
+  },
 ]
 
 export const sections: Section[] = groups.flatMap((group) => group.sections.map(([name]) => name))
