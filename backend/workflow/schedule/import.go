@@ -120,7 +120,7 @@ func (s *Service) Import(ctx context.Context, by workflow.Caller, in Import) ([]
 func (p *planner) judgeImport(event icalimport.Event) (row ImportRow, err error) {
 	row = ImportRow{Event: event, Status: ImportSkipped}
 	if row.Skipped != nil {
-		return row, nil
+		return row, nil //nolint:nilerr // The reason is part of the result.
 	}
 	row.Date = event.Schedule.Nearest(p.Now)
 	var doubts []*fault.Error

@@ -46,7 +46,7 @@ func (s *series) applyOverrides(ctx context.Context, overrides []entry) *fault.E
 		if problem != nil || e.damaged || ctx.Err() != nil {
 			return skipBadTime
 		}
-		if e.unusable() == skipReply { //nolint:errorlint // It is that very value.
+		if e.unusable() == skipReply {
 			continue
 		}
 		// Exchange may name a date by the midnight of its day.

@@ -67,8 +67,11 @@ func parse(file []byte) ([]*component, error) {
 		name, p, ok := parseLine(line)
 		switch {
 		case name == "BEGIN":
-			if count++; count > maxComponents || len(open) > maxDepth {
+			if count++; count > maxComponents {
 				return nil, ErrTooLarge
+			}
+			if len(open) > maxDepth { // No calendar nests so deep, unless ENDs are missing.
+				return nil, ErrIncomplete
 			}
 			child := &component{name: strings.ToUpper(strings.TrimSpace(p.value)), properties: map[string][]property{}, damaged: !ok}
 			current.children, open = append(current.children, child), append(open, child)

@@ -167,7 +167,7 @@ func (e entry) unusable() *fault.Error {
 		return skipCancelled
 	case e.method == "REPLY" || e.method == "COUNTER" || e.method == "DECLINECOUNTER" || e.method == "REFRESH":
 		return skipReply
-	case e.damaged:
+	case e.damaged, slices.ContainsFunc(e.properties["DTSTART"], func(p property) bool { return p.value != e.first("DTSTART").value }):
 		return skipBadTime
 	}
 	return nil

@@ -79,6 +79,10 @@ var cases = map[string]struct{ events, want string }{
 	"odd zone, once":       {ownZone("Odd", "1SU") + event("DTSTART;TZID=Odd:20270322T090000|DURATION:PT1H"), "Asia/Shanghai 270322T1500/60"},
 	"UTC":                  {event("DTSTART:20270301T010000Z|DTEND:20270301T020000Z|RRULE:FREQ=DAILY;UNTIL=20270302"), "Asia/Shanghai 270301T0900/60 270302T0900/60"},
 	"UTC, another day":     {event("DTSTART:20270301T200000Z|DURATION:PT1H|RRULE:FREQ=WEEKLY;BYDAY=MO;COUNT=1"), "UTC 270301T2000/60"},
+	"UTC, summer time":     {"X-WR-TIMEZONE:Europe/Berlin|" + event("DTSTART:20270301T010000Z|DURATION:PT1H|RRULE:FREQ=DAILY;COUNT=1"), "UTC 270301T0100/60 repeats_in_utc"},
+	"UTC and a zone":       {event("DTSTART;TZID=Asia/Tokyo:20270301T010000Z|DURATION:PT1H"), "Asia/Shanghai 270301T0900/60 zone_conflict"},
+	"zone without start":   {"BEGIN:VTIMEZONE|TZID:+8|BEGIN:STANDARD|TZOFFSETFROM: +0800|TZOFFSETTO:+0800|END:STANDARD|END:VTIMEZONE|" + inZone("+8"), "Asia/Shanghai 270322T0900/60 270329T0900/60 zone_matched"},
+	"two starts":           {event(monday + "DTSTART:20270401T010000Z"), "skipped event_time"},
 	"floating":             {"X-WR-TIMEZONE:Asia/Tokyo|" + event("DTSTART:20270301T090000"), "Asia/Tokyo 270301T0900/60 zone_assumed length_assumed"},
 	"seconds":              {event("DTSTART:20270301T010000Z|DTEND:20270301T015959Z"), "Asia/Shanghai 270301T0900/60 length_rounded"},
 
@@ -179,7 +183,7 @@ func TestAFileThatCannotBeTrustedIsRefusedWhole(t *testing.T) {
 		{[]byte("PK\x03\x04"), ErrNotCalendar},
 		{whole[:len(whole)-20], ErrIncomplete},
 		{file("BEGIN:VEVENT|", event(monday)), ErrIncomplete},
-		{file(strings.Repeat("BEGIN:X|", 20)), ErrTooLarge},
+		{file(strings.Repeat("BEGIN:X|", 20)), ErrIncomplete},
 		{file(many.String()), ErrTooLarge},
 	} {
 		_, err := reader.Read(t.Context(), c.content)

@@ -9,7 +9,7 @@ func reason(code, chinese, english string) *fault.Error {
 // Errors about a whole file.
 var (
 	ErrNotCalendar = reason("not_a_calendar", "这不是 .ics 日历文件。如果是压缩包，请先解压", "This is not an .ics calendar file. If it is a ZIP archive, unpack it first")
-	ErrIncomplete  = reason("calendar_incomplete", "日历文件不完整，请重新导出", "The calendar file is incomplete; please export it again")
+	ErrIncomplete  = reason("calendar_incomplete", "日历文件不完整或已损坏，请重新导出", "The calendar file is incomplete or damaged; please export it again")
 	ErrTooLarge    = reason("calendar_too_large", "日历内容过多，请缩短日期范围后重新导出", "The calendar holds too much; please export a shorter range of dates")
 )
 
@@ -19,7 +19,7 @@ var (
 	skipReply      = reason("only_a_reply", "这是对邀请的答复，不是日程", "It is an answer to an invitation, not an event")
 	skipCancelled  = reason("event_cancelled", "日程已取消", "It was cancelled")
 	skipSuperseded = reason("event_superseded", "文件中有此日程的更新版本", "The file has a newer version of this event")
-	skipBadTime    = reason("event_time", "时间缺失或无法识别（年份须在 1970 到 2200 之间）", "A time is missing, cannot be read, or is outside the years 1970 to 2200")
+	skipBadTime    = reason("event_time", "时间缺失、有误或无法识别（年份须在 1970 到 2200 之间）", "A time is missing, wrong, or outside the years 1970 to 2200")
 	skipAllDay     = reason("all_day", "全天日程没有开始时间", "An all-day event has no time of day")
 	skipTooLong    = reason("over_a_day", "时长超过 24 小时", "It lasts more than 24 hours")
 	skipZone       = reason("event_zone", "无法确定时区“{zone}”", "The time zone “{zone}” cannot be identified")
@@ -32,6 +32,7 @@ var (
 // What an event loses, or what had to be assumed.
 var (
 	noteFloating    = reason("zone_assumed", "文件未注明时区，按 {zone} 导入", "The file gives no time zone, so {zone} is used")
+	noteTwoZones    = reason("zone_conflict", "开始时间同时标有 UTC 和另一时区，按 UTC 导入，请核对", "Its start is marked both as UTC and with another zone. UTC is used, so check the time")
 	noteMatchedZone = reason("zone_matched", "时区“{name}”按规则相同的 {zone} 导入", "The time zone “{name}” becomes {zone}, which has the same rules")
 	notePastZone    = reason("zone_history", "部分已结束场次的时间可能与原日历不同", "Some past dates may show another hour than in the file")
 	noteUTC         = reason("repeats_in_utc", "按 UTC 时间重复，不随夏令时调整", "It repeats in UTC, so it does not follow daylight saving time")

@@ -137,7 +137,8 @@ func (s *series) seriesZone() (wall time.Time, location *time.Location) {
 		return s.start.wall, s.start.zone.location
 	}
 	local := s.start.instant.In(s.Zone)
-	if _, change := local.ZoneBounds(); !change.IsZero() {
+	_, readersChange := local.ZoneBounds()
+	if _, calendarsChange := local.In(s.floating.location).ZoneBounds(); !readersChange.IsZero() || !calendarsChange.IsZero() {
 		s.event.Note(noteUTC)
 	} else if local.Day() == s.start.wall.Day() && !strings.Contains(strings.ToUpper(s.text("RRULE")), "BYHOUR") {
 		return local, s.Zone
@@ -199,6 +200,9 @@ func (s *series) addExtra(start stamp, minutes int, notes []*fault.Error) {
 func (s *series) add(p property) *fault.Error {
 	from, to, isPeriod := strings.Cut(p.value, "/")
 	at, problem := s.stamp(property{from, p.params}, &s.start.zone)
+	if at.dateOnly && isPeriod {
+		return skipBadTime
+	}
 	if problem == nil && at.dateOnly {
 		at, problem = s.stamp(property{value: at.wall.Format(dateLayout) + s.start.wall.Format("T150405")}, &s.start.zone)
 	}

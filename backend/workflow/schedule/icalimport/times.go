@@ -76,6 +76,9 @@ func (e entry) span(event *Event) (start stamp, minutes int, problem *fault.Erro
 	if start.dateOnly || e.is("X-MICROSOFT-CDO-ALLDAYEVENT", "TRUE") {
 		return start, 0, skipAllDay
 	}
+	if p := e.first("DTSTART"); start.zone.name == "" && !start.floating && p.params["TZID"] != "" && namedZone(p.params["TZID"]) != time.UTC {
+		event.Note(noteTwoZones)
+	}
 	if start.floating {
 		event.Note(noteFloating.With("zone", start.zone.location.String()))
 	}

@@ -33,6 +33,9 @@ func readTransitions(definition *component, lastYear int) (all transitions) {
 		from, fromOK := parseOffset(observance.text("TZOFFSETFROM"))
 		to, toOK := parseOffset(observance.text("TZOFFSETTO"))
 		onsets, ok := observance.onsets(from, lastYear)
+		if !ok && from == to { // Tencent's mail gives a zone without daylight saving time no start.
+			onsets, ok = []time.Time{{}}, true
+		}
 		if !fromOK || !toOK || !ok || len(all)+len(onsets) > maxTransitions {
 			return nil
 		}
