@@ -96,6 +96,7 @@ var routeTable = map[string]struct {
 	"GET /profile/policy":                              {member, noData},
 	"PUT /profile/policy":                              {member, noData},
 	"POST /meetings":                                   {member, noData},
+	"POST /meetings/_import":                           {member, noData},
 	"GET /meetings/{id}":                               {member, byPath},
 	"PATCH /meetings/{id}":                             {member, sending(fields{"topic": "Mine"})},
 	"GET /meetings/{id}/invitation":                    {member, byPath},

@@ -29,6 +29,7 @@ type Handlers struct {
 func (h *Handlers) Register() {
 	h.meetingRoutes()
 	h.occurrenceRoutes()
+	h.calendarImportRoutes()
 	h.agendaRoutes()
 	h.invitationRoutes()
 	h.roomRoutes()

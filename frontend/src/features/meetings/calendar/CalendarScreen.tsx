@@ -11,6 +11,7 @@ import { openDialog } from '@/ui/dialogs/dialogs'
 import { Page } from '@/ui/layout/Page'
 import { useNow } from '@/ui/time/useNow'
 import { schedule } from '../dialogs'
+import { ImportButton } from '../import/CalendarImport'
 import { useAgenda } from '../queries'
 import { tones } from '../status'
 import { useText } from '../text'
@@ -56,6 +57,7 @@ export default function CalendarScreen(): ReactNode {
       title={t('calendar')}
       actions={
         <>
+          {!phone && <ImportButton />}
           {!phone && subscribe}
           <Button leftSection={<IconPlus size={16} />} onClick={() => schedule()}>
             {t('schedule')}
@@ -118,6 +120,7 @@ export default function CalendarScreen(): ReactNode {
           <>
             <Legend zone={zone} />
             {subscribe}
+            <ImportButton />
           </>
         )}
       </Stack>
