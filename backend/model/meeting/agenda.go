@@ -38,7 +38,7 @@ func (m *Meeting) MayHost(user store.ID) bool {
 	return m.HostID == user || slices.Contains(m.AlternativeHosts, user)
 }
 
-// agendaIndex lists a meeting under each user, group and department that it involves, ordered by when it ends. Series are kept apart
+// agendaIndex lists a meeting under its place and each user, group and department that it involves, ordered by when it ends. Series are kept apart
 // from single meetings, because a series that ends next year may still have an occurrence today.
 var agendaIndex = store.Index[Meeting]{Name: "meetings.agenda", Keys: func(m *Meeting) (keys []string) {
 	if m.Personal {
@@ -52,6 +52,9 @@ var agendaIndex = store.Index[Meeting]{Name: "meetings.agenda", Keys: func(m *Me
 	}
 	for _, department := range m.Invitees.Departments {
 		keys = append(keys, agendaKey("department", department, m.Rule != "", m.end()))
+	}
+	if m.PlaceID != 0 {
+		keys = append(keys, agendaKey("place", m.PlaceID, m.Rule != "", m.end()))
 	}
 	return keys
 }}
@@ -72,8 +75,8 @@ func agendaKey(kind string, id store.ID, series bool, end time.Time) string {
 func agendaIDs(tx *store.Tx, who org.Member, from, to time.Time) (singles [][]store.ID, series []store.ID) {
 	for kind, ids := range map[string][]store.ID{"user": {who.User}, "group": {who.Group}, "department": who.Departments} {
 		for _, id := range ids {
-			singles = append(singles, slices.Collect(agendaIndex.Between(tx, agendaKey(kind, id, false, from), agendaKey(kind, id, false, to.Add(MaxDuration))+"~")))
-			series = slices.AppendSeq(series, agendaIndex.Between(tx, agendaKey(kind, id, true, from), agendaKey(kind, id, true, Forever())+"~"))
+			once, repeating := listedUnder(tx, agendaIndex, kind, id, from, to)
+			singles, series = append(singles, once), append(series, repeating...)
 		}
 	}
 	return singles, series
@@ -81,8 +84,24 @@ func agendaIDs(tx *store.Tx, who org.Member, from, to time.Time) (singles [][]st
 
 // InRange reads the meetings that involve a user and may have an occurrence within [from, to).
 func InRange(tx *store.Tx, who org.Member, from, to time.Time) ([]*Meeting, error) {
+	return Meetings.GetAll(tx, IDsInRange(tx, who, from, to))
+}
+
+// IDsInRange is [InRange] without reading the meetings.
+func IDsInRange(tx *store.Tx, who org.Member, from, to time.Time) []store.ID {
 	singles, series := agendaIDs(tx, who, from, to)
-	return Meetings.GetAll(tx, slices.Compact(slices.Sorted(slices.Values(slices.Concat(append(singles, series)...)))))
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(append(singles, series)...))))
+}
+
+// AtPlace reads the meetings that have booked a place and may have an occurrence within [from, to).
+func AtPlace(tx *store.Tx, place store.ID, from, to time.Time) ([]*Meeting, error) {
+	return Meetings.GetAll(tx, slices.Concat(listedUnder(tx, agendaIndex, "place", place, from, to)))
+}
+
+// listedUnder lists the single meetings and the series under one key of an index that may have an occurrence within [from, to).
+func listedUnder(tx *store.Tx, index store.Index[Meeting], kind string, id store.ID, from, to time.Time) (singles, series []store.ID) {
+	return slices.Collect(index.Between(tx, agendaKey(kind, id, false, from), agendaKey(kind, id, false, to.Add(MaxDuration))+"~")),
+		slices.Collect(index.Between(tx, agendaKey(kind, id, true, from), agendaKey(kind, id, true, Forever())+"~"))
 }
 
 // byEnd is like agendaIndex, for everybody at once.
@@ -95,8 +114,7 @@ var byEnd = store.Index[Meeting]{Name: "meetings.end", Key: func(m *Meeting) str
 
 // AllInRange reads every meeting that may have an occurrence within [from, to).
 func AllInRange(tx *store.Tx, from, to time.Time) ([]*Meeting, error) {
-	ids := slices.Collect(byEnd.Between(tx, agendaKey("all", 0, false, from), agendaKey("all", 0, false, to.Add(MaxDuration))+"~"))
-	return Meetings.GetAll(tx, slices.AppendSeq(ids, byEnd.Between(tx, agendaKey("all", 0, true, from), agendaKey("all", 0, true, Forever())+"~")))
+	return Meetings.GetAll(tx, slices.Concat(listedUnder(tx, byEnd, "all", 0, from, to)))
 }
 
 const (
@@ -105,7 +123,7 @@ const (
 )
 
 func digest(m *Meeting) store.Digest {
-	d := store.Digest{Tags: []string{string(m.Kind)}, Text: []string{normalize.Code(m.Topic), m.Number, normalize.Code(m.Agenda)}}
+	d := store.Digest{Tags: []string{string(m.Kind)}, Text: []string{normalize.Code(m.Topic), m.Number + m.SharedNumber, normalize.Code(m.Agenda)}}
 	if m.Rule == "" && len(m.Exceptions) == 0 {
 		d.Tags = append(d.Tags, plainTag)
 	}

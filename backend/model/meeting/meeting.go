@@ -42,17 +42,22 @@ type Meeting struct {
 	Personal bool     `json:"personal,omitempty"` // the host's personal meeting room
 	Topic    string   `json:"topic"`
 	// NamedIn is set while a personal room's topic is generated from its host's name. It is the language of that topic.
-	NamedIn  fault.Language `json:"namedIn,omitempty"`
-	Agenda   string         `json:"agenda,omitempty"`
-	Instant  bool           `json:"instant,omitempty"` // started, not scheduled
-	UsePMI   bool           `json:"usePmi,omitempty"`  // it meets in the personal room, and has no number of its own
-	Number   string         `json:"number,omitempty"`
-	Passcode string         `json:"passcode,omitempty"`
+	NamedIn fault.Language `json:"namedIn,omitempty"`
+	Agenda  string         `json:"agenda,omitempty"`
+	Instant bool           `json:"instant,omitempty"` // started, not scheduled
+	UsePMI  bool           `json:"usePmi,omitempty"`  // it meets in the personal room, and has no number of its own
+	Number  string         `json:"number,omitempty"`
+	// SharedNumber is set in place of Number in the later part of a series that has been split; see split.go.
+	SharedNumber string `json:"sharedNumber,omitempty"`
+	Passcode     string `json:"passcode,omitempty"`
 	// LinkSecret signs the meeting's links; see [Meeting.LinkKey]. The API never returns it.
 	LinkSecret string  `json:"linkSecret,omitempty"`
 	Options    Options `json:"options"`
 	Schedule
 	Invitees         Invitees   `json:"invitees,omitzero"`
+	OptionalInvitees []store.ID `json:"optionalInvitees,omitempty"` // those of Invitees.Users who need not come
+	PlaceID          store.ID   `json:"placeId,omitempty"`
+	ScheduledBy      store.ID   `json:"scheduledBy,omitempty"` // set if that was not the host
 	AlternativeHosts []store.ID `json:"alternativeHosts,omitempty"`
 	Webinar          Webinar    `json:"webinar,omitzero"`
 	Sequence         int        `json:"sequence,omitempty"` // iCalendar's SEQUENCE, which counts changes
@@ -69,7 +74,7 @@ var Meetings = store.Table[Meeting]{
 	Name:        "meetings",
 	ID:          func(m *Meeting) *store.ID { return &m.ID },
 	ErrNotFound: ErrNoMeeting,
-	Indexes:     []store.Index[Meeting]{byNumber, byHost, personalRooms, agendaIndex, byEnd},
+	Indexes:     []store.Index[Meeting]{byNumber, bySharedNumber, byHost, personalRooms, agendaIndex, byEnd},
 	Digest:      digest,
 }
 
@@ -87,8 +92,8 @@ func Save(tx *store.Tx, m *Meeting) (err error) {
 		return fault.InField("agenda", err)
 	}
 	if m.UsePMI {
-		m.Number = ""
-	} else if m.Number == "" {
+		m.Number, m.SharedNumber = "", ""
+	} else if m.Number == "" && m.SharedNumber == "" {
 		m.Number = freeNumber(tx)
 	}
 	if m.Number != "" && m.LinkSecret == "" {

@@ -85,10 +85,11 @@ func (m *Meeting) Occupies(now time.Time) bool {
 	return m.UsePMI && ahead && next.Start.Before(now.Add(earlyStart))
 }
 
-// Occupant returns the scheduled meeting that occupies a personal room now. If there is none, it returns room itself.
+// Occupant returns the meeting that is held under a room's number now: a scheduled meeting that occupies a personal room,
+// a later part of a series, or else room itself.
 func Occupant(tx *store.Tx, room *Meeting, now time.Time) (*Meeting, error) {
 	if !room.Personal {
-		return room, nil
+		return nearestPart(tx, room, now)
 	}
 	meetings, err := InRange(tx, org.Member{User: room.HostID}, now, now.Add(earlyStart))
 	for _, m := range meetings {

@@ -110,12 +110,17 @@ func (s *Schedule) dates(from, to WallTime) iter.Seq[WallTime] {
 		}
 		rule := s.Recurrence()
 		for day := max(from.day(), s.Start.day()); day <= last; day++ {
-			date := WallTime{s.Start.clock.Add(time.Duration(day-s.Start.day()) * 24 * time.Hour)}
-			if (s.Rule == "" || rule.matches(s.Start, date)) && !yield(date) {
+			if date, has := s.dateOn(day, rule); has && !yield(date) {
 				return
 			}
 		}
 	}
+}
+
+// dateOn returns the wall time on a day, and whether the rule gives it. The rule must be [Schedule.Recurrence].
+func (s *Schedule) dateOn(day int, rule Rule) (WallTime, bool) {
+	date := WallTime{s.Start.clock.Add(time.Duration(day-s.Start.day()) * 24 * time.Hour)}
+	return date, day >= s.Start.day() && (s.Last == WallTime{} || day <= s.Last.day()) && (s.Rule == "" || rule.matches(s.Start, date))
 }
 
 func (s *Schedule) occurrence(id string, e Exception) Occurrence {
