@@ -219,6 +219,30 @@ var routeTable = map[string]struct {
 
 	"POST /meetings/{id}/occurrences/{occurrenceId}/materials": {member, byPath},
 
+	"GET /profile/delegates": {member, noData},
+	"PUT /profile/delegates": {member, noData},
+	"GET /profile/planning": {member, noData},
+	"PUT /profile/planning": {member, noData},
+	"GET /templates": {member, filtered},
+	"POST /templates": {member, sending(fields{"name": "Mine", "meetingId": 1})},
+	"GET /templates/{id}": {member, byPath},
+	"DELETE /templates/{id}": {member, byPath},
+	"GET /freebusy": {member, noData},
+	"GET /freebusy/suggestions": {member, noData},
+	"GET /places": {member, filtered},
+	"GET /places/{id}": {member, noData},
+	"POST /places": {admin, noData},
+	"PATCH /places/{id}": {admin, noData},
+	"DELETE /places/{id}": {admin, noData},
+	"PUT /meetings/{id}/response": {member, sending(fields{"answer": "yes"})},
+	"GET /meetings/{id}/responses": {member, byPath},
+	"POST /invitations/read": {anyone, noData},
+	"POST /invitations/answer": {anyone, noData},
+
+	"GET /meetings/{id}/occurrences/{occurrenceId}/following": {member, byPath},
+	"PATCH /meetings/{id}/occurrences/{occurrenceId}/following": {member, sending(fields{"topic": "Mine"})},
+	"DELETE /meetings/{id}/occurrences/{occurrenceId}/following": {member, byPath},
+
 	"GET /profile/channels":        {member, noData},
 	"PUT /profile/channels":        {member, noData},
 	"GET /departments":             {member, filtered},
@@ -316,7 +340,7 @@ func TestEveryRouteAgainstAnotherGroupsData(t *testing.T) {
 	s := apitest.Start(t)
 	east, west := group(s.Owner, "East"), s.Owner.Call("POST /groups", fields{"name": "Westmark", "hidden": true}).Text("id")
 	_, outsider := addAndSignIn(s, "westmark", fields{"groupId": west, "userType": 2})
-	outsider.Call("POST /meetings", fields{"topic": "Westmark", "start": "2037-01-01T09:00:00"}).OK()
+	outsider.Call("POST /meetings", fields{"topic": "Westmark", "start": "2037-01-01T09:00:00", "placeId": addPlace(s, "Hall")}).OK()
 	department(s.Owner, "Westmark/Westmark sales", westID)
 	_, eastLead := addAndSignIn(s, "lead", fields{"groupId": east, "role": "10"})
 	before := rows(s.Owner, "/users/page")

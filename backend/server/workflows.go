@@ -21,7 +21,7 @@ func withWorkflows(c api.Config, mailQueued func()) api.Config {
 	c.Joining = &joining.Service{Auth: c.Auth, Rooms: c.Rooms, Presence: c.Presence}
 	c.Contacts = &contacts.Service{DB: c.DB, Auth: c.Auth, Rooms: c.Rooms, Presence: c.Presence}
 	c.Presence.Missed = c.Contacts.NotifyMissed
-	c.Schedule = schedule.New(schedule.Config{DB: c.DB, Rooms: c.Rooms, Joining: c.Joining, DomainFlag: domain, MailQueued: mailQueued})
+	c.Schedule = schedule.New(schedule.Config{DB: c.DB, Auth: c.Auth, Rooms: c.Rooms, Joining: c.Joining, DomainFlag: domain, MailQueued: mailQueued})
 	c.People = &people.Service{DB: c.DB, Auth: c.Auth, Rooms: c.Rooms, Schedule: c.Schedule, MailQueued: mailQueued}
 	c.Policy = &policy.Service{DB: c.DB}
 	c.SCIM = &scim.Service{DB: c.DB}

@@ -20,7 +20,11 @@ func (h *Handlers) policyRoutes() {
 	rest.Handle(h.Router, "PUT /groups/{id}/policy", rest.GroupAdmins, "Set one policy for a group", func(c *rest.Call, in *rest.BodyByID[policyForm]) ([]policyView, error) {
 		return h.setPolicy(c, policy.Group(in.ID), in.Body)
 	})
-	rest.Handle(h.Router, "GET /profile/policy", rest.SignedIn, "Read the policy of your own meetings", func(c *rest.Call, _ *rest.None) ([]policyView, error) {
+	rest.Handle(h.Router, "GET /profile/policy", rest.SignedIn, "Read the policy of your own meetings, or of somebody whose delegate you are", func(c *rest.Call, in *rest.ForHost) ([]policyView, error) {
+		if in.HostID != 0 && in.HostID != c.User.ID {
+			list, err := h.Policy.ForHost(c.Caller(), in.HostID)
+			return viewPolicy(list, c.Language), err
+		}
 		return h.readPolicy(c, policy.User(c.User))
 	})
 	rest.Handle(h.Router, "PUT /profile/policy", rest.SignedIn, "Set one policy for your own meetings", func(c *rest.Call, in *rest.Body[policyForm]) ([]policyView, error) {

@@ -7,6 +7,7 @@ import (
 	"meetclub/backend/base/fault"
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/meeting"
+	"meetclub/backend/model/planning"
 	"meetclub/backend/workflow/schedule"
 )
 
@@ -22,8 +23,9 @@ var errWindow = fault.Define(fault.Invalid, "window_too_wide", "时间范围最�
 
 type agendaEntry struct {
 	MeetingSummary
-	Date       occurrence `json:"date" doc:"For an instant meeting that is over, when people were in it."`
-	InProgress bool       `json:"inProgress"`
+	Date       occurrence      `json:"date" doc:"For an instant meeting that is over, when people were in it."`
+	InProgress bool            `json:"inProgress"`
+	Answer     planning.Answer `json:"answer,omitempty" enum:"yes,no,maybe" doc:"What the agenda's user has said for this date."`
 }
 
 // viewAgenda describes each meeting once, however many of its occurrences are listed.
@@ -33,22 +35,35 @@ func (h *Handlers) viewAgenda(c *rest.Call, items []schedule.AgendaItem) []agend
 		if _, known := summaries[item.Meeting.ID]; !known {
 			summaries[item.Meeting.ID] = h.viewSummary(c, item.Meeting)
 		}
-		return agendaEntry{summaries[item.Meeting.ID], occurrence(item.Date), item.Live}
+		return agendaEntry{summaries[item.Meeting.ID], occurrence(item.Date), item.Live, item.Meeting.Response.For(item.Date.ID)}
 	})
 }
 
-type window struct {
+// Window holds the query parameters of a stretch of time.
+type Window struct {
 	From time.Time `query:"from" required:"true"`
 	To   time.Time `query:"to" required:"true" doc:"Not included. At most 62 days after from."`
 }
 
-func (h *Handlers) readAgenda(c *rest.Call, in *window) ([]agendaEntry, error) {
-	if in.To.Before(in.From) {
-		return nil, fault.InField("to", errEndsFirst)
-	} else if in.To.Sub(in.From) > maxWindow {
-		return nil, fault.InField("to", errWindow)
+func (w Window) check() error {
+	if w.To.Before(w.From) {
+		return fault.InField("to", errEndsFirst)
+	} else if w.To.Sub(w.From) > maxWindow {
+		return fault.InField("to", errWindow)
 	}
-	items, err := h.Schedule.Agenda(c.Caller(), in.From, in.To)
+	return nil
+}
+
+type agendaQuery struct {
+	Window
+	rest.ForHost
+}
+
+func (h *Handlers) readAgenda(c *rest.Call, in *agendaQuery) ([]agendaEntry, error) {
+	if err := in.check(); err != nil {
+		return nil, err
+	}
+	items, err := h.Schedule.Agenda(c.Caller(), in.HostID, in.From, in.To)
 	return h.viewAgenda(c, items), err
 }
 

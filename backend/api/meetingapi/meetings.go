@@ -5,7 +5,6 @@ import (
 
 	"meetclub/backend/api/rest"
 	"meetclub/backend/base/store"
-	"meetclub/backend/model/account"
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/model/poll"
 	"meetclub/backend/workflow/schedule"
@@ -53,6 +52,8 @@ type MeetingFields struct {
 	UsePmi           *bool                 `json:"usePmi,omitempty" doc:"Meet in your personal room. The passcode and options are then that room's."`
 	Options          optionsForm           `json:"options,omitzero"`
 	Invitees         *inviteesForm         `json:"invitees,omitempty" doc:"They are replaced whole."`
+	OptionalInvitees *[]store.ID           `json:"optionalInvitees,omitempty" maxItems:"1000" doc:"The users who need not come. Any who is not invited yet is added."`
+	PlaceID          *store.ID             `json:"placeId,omitempty" doc:"0 is none."`
 	AlternativeHosts *[]store.ID           `json:"alternativeHosts,omitempty" maxItems:"20"`
 	Webinar          *webinarForm          `json:"webinar,omitempty" doc:"For that kind only. It is replaced whole."`
 	Polls            *[]poll.Questionnaire `json:"polls,omitempty" maxItems:"100" doc:"Each room of the meeting starts with them as drafts. They are replaced whole."`
@@ -102,7 +103,7 @@ func (f MeetingFields) change() schedule.Change {
 	return schedule.Change{
 		Topic: f.Topic, Agenda: f.Agenda, Start: f.Start, Timezone: f.Timezone, Minutes: f.DurationMinutes, Rule: f.Rrule,
 		Passcode: f.Passcode, UsePMI: f.UsePmi, Invitees: (*meeting.Invitees)(f.Invitees), AlternativeHosts: f.AlternativeHosts, Polls: f.Polls,
-		Add: f.Add.people(), Remove: f.Remove.people(), WebinarChanges: schedule.WebinarChange(f.WebinarChanges),
+		OptionalInvitees: f.OptionalInvitees, Place: f.PlaceID, Add: f.Add.people(), Remove: f.Remove.people(), WebinarChanges: schedule.WebinarChange(f.WebinarChanges),
 		Webinar: (*meeting.Webinar)(f.Webinar), AutoRecord: o.AutoRecord, Switches: map[string]*bool{
 			"waitingRoom": o.WaitingRoom, "joinBeforeHost": o.JoinBeforeHost, "muteOnEntry": o.MuteOnEntry,
 			"authenticatedOnly": o.AuthenticatedOnly, "watermark": o.Watermark, "transcript": o.Transcript, "keepChat": o.KeepChat,
@@ -111,117 +112,14 @@ func (f MeetingFields) change() schedule.Change {
 	}
 }
 
-type meetingOptions struct {
-	WaitingRoom       bool   `json:"waitingRoom"`
-	JoinBeforeHost    bool   `json:"joinBeforeHost"`
-	MuteOnEntry       bool   `json:"muteOnEntry"`
-	AuthenticatedOnly bool   `json:"authenticatedOnly"`
-	Watermark         bool   `json:"watermark"`
-	Transcript        bool   `json:"transcript"`
-	KeepChat          bool   `json:"keepChat"`
-	InviteesOnly      bool   `json:"inviteesOnly" required:"false"`
-	EnterpriseOnly    bool   `json:"enterpriseOnly" required:"false"`
-	Confidential      bool   `json:"confidential" required:"false"`
-	AutoRecord        string `json:"autoRecord" enum:"none,local,cloud"`
-}
-
-type inviteesView struct {
-	Users       []rest.Named `json:"users"`
-	Groups      []rest.Named `json:"groups"`
-	Departments []rest.Named `json:"departments" required:"false"`
-	Emails      []string     `json:"emails"`
-}
-
-// MeetingSummary is what lists show of a meeting.
-type MeetingSummary struct {
-	ID            store.ID     `json:"id"`
-	Kind          meeting.Kind `json:"kind" enum:"meeting,webinar"`
-	Topic         string       `json:"topic"`
-	Number        string       `json:"number"`
-	JoinURL       string       `json:"joinUrl"`
-	Host          rest.Named   `json:"host"`
-	HostAvatar    string       `json:"hostAvatar" doc:"A path, or empty."`
-	MayHost       bool         `json:"mayHost" doc:"You are its host or an alternative host."`
-	Timezone      string       `json:"timezone"`
-	Rrule         string       `json:"rrule"`
-	Repeats       string       `json:"repeats" doc:"The rule in words."`
-	RepeatsAsHeld string       `json:"repeatsAsHeld" doc:"The same, with the count or last day that remains after dates were moved or deleted."`
-	Instant       bool         `json:"instant" doc:"It was started, not scheduled, so it has no planned end."`
-	People        int          `json:"people" doc:"How many are in its room now."`
-	Confidential  bool         `json:"confidential" required:"false"`
-}
-
-type meetingView struct {
-	MeetingSummary
-	Agenda           string               `json:"agenda"`
-	Passcode         string               `json:"passcode"`
-	UsePmi           bool                 `json:"usePmi"`
-	Personal         bool                 `json:"personal" doc:"It is a personal meeting room, and has no time."`
-	Start            string               `json:"start"`
-	DurationMinutes  int                  `json:"durationMinutes"`
-	Exceptions       int                  `json:"exceptions" doc:"How many dates were moved or deleted."`
-	Options          meetingOptions       `json:"options"`
-	Invitees         inviteesView         `json:"invitees" doc:"Empty unless you may host it."`
-	AlternativeHosts []rest.Named         `json:"alternativeHosts"`
-	Webinar          webinarView          `json:"webinar" doc:"Empty for a meeting."`
-	Polls            []poll.Questionnaire `json:"polls,omitempty" doc:"Left out unless you may host it."`
-}
-
-func (h *Handlers) viewSummary(c *rest.Call, m *schedule.Summary) MeetingSummary {
-	return MeetingSummary{
-		ID: m.ID, Kind: m.Kind, Topic: m.Topic, Number: m.Number, JoinURL: m.Link, Host: rest.Named{ID: m.HostID, Name: m.Host.DisplayName},
-		MayHost: m.MayHost(c.User.ID), Timezone: m.Timezone, Rrule: m.Rule, Repeats: m.Repeats().In(c.Language), People: h.Rooms.SeatCount(m.RoomID),
-		RepeatsAsHeld: m.RepeatsWithExceptions().In(c.Language), Instant: m.Instant, HostAvatar: m.Host.Avatar, Confidential: m.Options.Confidential,
-	}
-}
-
-// viewMeeting shows the meeting that a workflow has returned, unless that failed. Only its hosts see who is invited.
-func (h *Handlers) viewMeeting(c *rest.Call, m schedule.Summary, err error) (meetingView, error) {
-	if err != nil {
-		return meetingView{}, err
-	}
-	if !m.MayHost(c.User.ID) {
-		m.Invitees, m.AlternativeHosts = meeting.Invitees{}, nil
-	}
-	return store.Read(h.DB, func(tx *store.Tx) (meetingView, error) {
-		users := func(ids []store.ID) []rest.Named {
-			return names(tx, &account.Users, ids, func(u *account.User) string { return u.DisplayName })
-		}
-		groups := names(tx, &account.Groups, m.Invitees.Groups, func(g *account.Group) string { return g.Name })
-		var polls []poll.Questionnaire
-		if m.MayHost(c.User.ID) {
-			polls, err = poll.Prepared(tx, m.ID)
-		}
-		w := m.Webinar
-		return meetingView{
-			MeetingSummary: h.viewSummary(c, &m), Agenda: m.Agenda, Passcode: m.Passcode, UsePmi: m.UsePMI, Personal: m.Personal,
-			Start: m.Start.String(), DurationMinutes: m.Minutes, Exceptions: len(m.Exceptions), Options: meetingOptions(m.Options),
-			Invitees:         inviteesView{users(m.Invitees.Users), groups, rest.NameDepartments(account.NewTree(tx), m.Invitees.Departments), rest.NonNil(m.Invitees.Emails)},
-			AlternativeHosts: users(m.AlternativeHosts),
-			Webinar:          webinarView{users(w.Panelists), w.Rehearsal, w.AnonymousQuestions, w.Registration},
-			Polls:            polls,
-		}, err
-	})
-}
-
-// names looks up the names of records. It leaves out any that have been deleted.
-func names[T any](tx *store.Tx, table *store.Table[T], ids []store.ID, name func(*T) string) []rest.Named {
-	list := []rest.Named{}
-	for _, id := range ids {
-		if record, err := table.Get(tx, id); err == nil {
-			list = append(list, rest.Named{ID: id, Name: name(record)})
-		}
-	}
-	return list
-}
-
 type newMeeting struct {
-	Kind meeting.Kind `json:"kind,omitempty" enum:"meeting,webinar"`
+	Kind   meeting.Kind `json:"kind,omitempty" enum:"meeting,webinar"`
+	HostID store.ID     `json:"hostId,omitempty" doc:"Somebody whose delegate you are. An administrator may name anyone."`
 	MeetingFields
 }
 
 func (h *Handlers) createMeeting(c *rest.Call, in *rest.Body[newMeeting]) (meetingView, error) {
-	m, err := h.Schedule.Create(c.Caller(), cmp.Or(in.Body.Kind, meeting.KindMeeting), in.Body.change())
+	m, err := h.Schedule.Create(c.Caller(), in.Body.HostID, cmp.Or(in.Body.Kind, meeting.KindMeeting), in.Body.change())
 	return h.viewMeeting(c, m, err)
 }
 
@@ -235,12 +133,9 @@ func (h *Handlers) readMeeting(c *rest.Call, in *rest.ByID) (meetingView, error)
 	return h.viewMeeting(c, m, err)
 }
 
-func (h *Handlers) readPersonalRoom(c *rest.Call, _ *rest.None) (meetingView, error) {
-	room, err := h.Schedule.PersonalRoom(c.Caller())
-	if err != nil {
-		return meetingView{}, err
-	}
-	return h.readMeeting(c, &rest.ByID{ID: room.ID})
+func (h *Handlers) readPersonalRoom(c *rest.Call, in *rest.ForHost) (meetingView, error) {
+	room, err := h.Schedule.PersonalRoomOf(c.Caller(), in.HostID)
+	return h.viewMeeting(c, room, err)
 }
 
 func (h *Handlers) deleteMeeting(c *rest.Call, in *rest.ByID) (rest.None, error) {

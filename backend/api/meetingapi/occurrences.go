@@ -15,6 +15,9 @@ func (h *Handlers) occurrenceRoutes() {
 	rest.Handle(h.Router, "GET /meetings/{id}/occurrences", rest.SignedIn, "List a meeting's dates", h.listOccurrences)
 	rest.Handle(h.Router, "PATCH /meetings/{id}/occurrences/{occurrenceId}", rest.SignedIn, "Move one date", h.moveOccurrence)
 	rest.Handle(h.Router, "DELETE /meetings/{id}/occurrences/{occurrenceId}", rest.SignedIn, "Delete one date; with the last one goes the meeting", h.deleteOccurrence)
+	rest.Handle(h.Router, "GET /meetings/{id}/occurrences/{occurrenceId}/following", rest.SignedIn, "Read a series as it is from one date on", h.readFollowing)
+	rest.Handle(h.Router, "PATCH /meetings/{id}/occurrences/{occurrenceId}/following", rest.SignedIn, "Change one date and those after it, which become a meeting under the same number", h.editFollowing)
+	rest.Handle(h.Router, "DELETE /meetings/{id}/occurrences/{occurrenceId}/following", rest.SignedIn, "Delete one date and those after it", h.deleteFollowing)
 }
 
 var errEndsFirst = fault.Define(fault.Invalid, "end_before_start", "结束时间不能早于开始时间", "The end is before the start")
@@ -69,11 +72,31 @@ func (h *Handlers) deleteOccurrence(c *rest.Call, in *OccurrencePath) (rest.None
 	return rest.None{}, h.Schedule.DeleteOccurrence(c.Caller(), in.ID, in.Occurrence)
 }
 
+func (h *Handlers) readFollowing(c *rest.Call, in *OccurrencePath) (meetingView, error) {
+	m, err := h.Schedule.Following(c.Caller(), in.ID, in.Occurrence)
+	return h.viewMeeting(c, m, err)
+}
+
+type followingInput struct {
+	OccurrencePath
+	Body MeetingFields
+}
+
+func (h *Handlers) editFollowing(c *rest.Call, in *followingInput) (meetingView, error) {
+	m, err := h.Schedule.UpdateFollowing(c.Caller(), in.ID, in.Occurrence, in.Body.change())
+	return h.viewMeeting(c, m, err)
+}
+
+func (h *Handlers) deleteFollowing(c *rest.Call, in *OccurrencePath) (rest.None, error) {
+	return rest.None{}, h.Schedule.DeleteFollowing(c.Caller(), in.ID, in.Occurrence)
+}
+
 type ruleForm struct {
 	Start     string   `json:"start"`
 	Timezone  string   `json:"timezone"`
 	Rrule     string   `json:"rrule" maxLength:"500"`
 	MeetingID store.ID `json:"meetingId,omitempty" doc:"The series that would be changed, whose moved and deleted dates then count."`
+	From      string   `json:"from,omitempty" maxLength:"15" doc:"The ID of the date from which it would be changed."`
 }
 
 type datesPreview struct {
@@ -84,6 +107,6 @@ type datesPreview struct {
 
 func (h *Handlers) previewDates(c *rest.Call, in *rest.Body[ruleForm]) (datesPreview, error) {
 	f := in.Body
-	preview, err := h.Schedule.PreviewRule(c.Caller(), f.Start, f.Timezone, f.Rrule, f.MeetingID)
+	preview, err := h.Schedule.PreviewRule(c.Caller(), f.Start, f.Timezone, f.Rrule, f.MeetingID, f.From)
 	return datesPreview{preview.Repeats.In(c.Language), preview.Starts, preview.Dropped}, err
 }

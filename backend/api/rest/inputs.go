@@ -25,6 +25,11 @@ type BodyByID[T any] struct {
 	Body T
 }
 
+// ForHost is the query parameter with which a delegate asks about the user for whom they schedule.
+type ForHost struct {
+	HostID store.ID `query:"hostId" doc:"Somebody whose delegate you are. By default, you."`
+}
+
 // CaptchaAnswer is embedded in the forms for which the server may demand a captcha.
 type CaptchaAnswer struct {
 	Key  string `json:"captchaKey,omitempty"`

@@ -15,8 +15,8 @@ var errScope = fault.Define(fault.Forbidden, "token_scope", "此 API 令牌的�
 // only read. A resource that is in neither list is refused, so a new one is closed until it is added here.
 var scopes = map[account.Scope]struct{ changes, reads []string }{
 	account.ScopeMeetings: {
-		changes: []string{"meetings", "agenda", "rooms", "documents", "materials", "recordings", "transcripts"},
-		reads:   []string{"contacts", "departments"},
+		changes: []string{"meetings", "templates", "agenda", "rooms", "documents", "materials", "recordings", "transcripts"},
+		reads:   []string{"contacts", "departments", "places", "freebusy"},
 	},
 	account.ScopeProvisioning: {changes: []string{"users", "groups", "departments", "scim"}},
 }

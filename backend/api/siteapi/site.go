@@ -3,6 +3,7 @@
 package siteapi
 
 import (
+	"errors"
 	"net"
 	"net/http"
 	"net/url"
@@ -11,6 +12,7 @@ import (
 	"meetclub/backend/api/rest"
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/images"
+	"meetclub/backend/model/place"
 	"meetclub/backend/model/settings"
 	"meetclub/backend/workflow/auth"
 )
@@ -59,6 +61,7 @@ type site struct {
 	PasswordMinLength int `json:"passwordMinLength" required:"false"`
 	PasswordKinds     int `json:"passwordKinds" required:"false" doc:"How many of lower case, upper case, digits and symbols a new password needs."`
 
+	Places        bool     `json:"places" required:"false" doc:"There is a place to book."`
 	SignInSources []string `json:"signInSources" required:"false" doc:"Which of wecom, dingtalk, feishu and saml people can sign in at."`
 
 	Features []string `json:"features" required:"false" doc:"What this release has and the first had not. The desktop app carries its own console, which may be newer than the server."`
@@ -81,7 +84,9 @@ func (h *Handlers) readSite(c *rest.Call, _ *rest.None) (site, error) {
 	if h.Router.Reach.Root != nil {
 		s.RootURL = rootPath
 	}
-	return s, err
+	places, placesErr := store.Read(h.DB, place.Places.Count)
+	s.Places = places > 0
+	return s, errors.Join(err, placesErr)
 }
 
 func (h *Handlers) secureURL(r *http.Request) string {

@@ -69,6 +69,13 @@ var (
 	RevokedToken    = define("change.tokenRevoked", "撤销 API 令牌", "Revoked an API token")
 	EndedMeeting    = define("change.meetingEnded", "结束会议", "Ended a meeting")
 
+	SetDelegates   = define("change.delegates", "修改日程代理人", "Changed their delegates")
+	ScheduledFor   = define("change.scheduledFor", "代他人预定会议", "Scheduled a meeting for someone")
+	RescheduledFor = define("change.rescheduledFor", "代他人修改会议", "Changed a meeting for someone")
+	CancelledFor   = define("change.cancelledFor", "代他人取消会议", "Cancelled a meeting for someone")
+	SavedPlace     = define("change.placeSaved", "保存会议室", "Saved a place")
+	DeletedPlace   = define("change.placeDeleted", "删除会议室", "Deleted a place")
+
 	SharedRecording   = define("change.recordingShared", "修改录制的分享", "Changed who sees a recording")
 	RestoredRecording = define("change.recordingRestored", "恢复录制", "Restored a recording")
 	DeletedRecording  = define("change.recordingDeleted", "删除录制", "Deleted a recording")

@@ -141,3 +141,13 @@ func Prune(tx *store.Tx, before time.Time) (int, error) {
 	}
 	return 1, DeleteFolder(tx, oldest)
 }
+
+// MovePrepared gives another meeting the folders of those dates, from one on, that have not been held.
+func MovePrepared(tx *store.Tx, from, to store.ID, firstDate string) error {
+	all, err := Folders.GetAll(tx, slices.Collect(foldersByDate.Between(tx, dateKey(from, firstDate), from.String()+"!")))
+	all = slices.DeleteFunc(all, func(f *Folder) bool { return !f.EndedAt.IsZero() })
+	for _, f := range all {
+		f.MeetingID = to
+	}
+	return errors.Join(err, Folders.Put(tx, all...))
+}

@@ -33,6 +33,9 @@ func (m *Meeting) NamedUsers() []store.ID {
 	return slices.Concat(m.AlternativeHosts, m.Webinar.Panelists, m.Invitees.Users)
 }
 
+// IsOptional reports whether a user is invited, and need not come.
+func (m *Meeting) IsOptional(user store.ID) bool { return slices.Contains(m.OptionalInvitees, user) }
+
 // MayHost reports whether a user is the host or an alternative host.
 func (m *Meeting) MayHost(user store.ID) bool {
 	return m.HostID == user || slices.Contains(m.AlternativeHosts, user)

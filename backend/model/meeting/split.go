@@ -22,6 +22,14 @@ func (m *Meeting) LaterParts(tx *store.Tx) ([]*Meeting, error) {
 	return Meetings.GetAll(tx, slices.Collect(bySharedNumber.IDs(tx, m.Number)))
 }
 
+// HeldUnder reads the stored meetings that meet under m's number.
+func (m *Meeting) HeldUnder(tx *store.Tx) ([]*Meeting, error) {
+	if m.Personal {
+		return InPersonalRoom(tx, m.HostID)
+	}
+	return Meetings.GetAll(tx, slices.AppendSeq(slices.Collect(byNumber.IDs(tx, m.Number)), bySharedNumber.IDs(tx, m.Number)))
+}
+
 // Room returns the meeting that has the number and the passcode which m meets under. For most meetings that is m itself.
 func (m *Meeting) Room(tx *store.Tx) (*Meeting, error) {
 	switch {

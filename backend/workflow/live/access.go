@@ -111,7 +111,7 @@ func (r *Rooms) checkAccess(claim Claim, visitor Visitor) (access, error) {
 			acc.denied = ErrOwnerDisabled
 		case p.Webinar.On && p.Capacity == 0:
 			acc.denied = ErrUnlicensed
-		case list.occupant.MayHost(user.ID):
+		case list.occupant.MayHost(user.ID), uninvited == nil && list.delegated(tx, user.ID):
 			acc.alternativeHost = user.ID != m.HostID
 		case slices.Contains(m.Webinar.Panelists, user.ID):
 			acc.panelist = true

@@ -9,6 +9,7 @@ import (
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/meeting"
+	"meetclub/backend/model/planning"
 	"meetclub/backend/model/webinar"
 	"meetclub/backend/workflow/live/room"
 )
@@ -22,7 +23,7 @@ var (
 // A GuestList says who may be in a meeting's room now, apart from knowing its passcode.
 type GuestList struct {
 	room      *meeting.Meeting // This is the record that has the number.
-	occupant  *meeting.Meeting // For a personal room, this may be a scheduled meeting.
+	occupant  *meeting.Meeting // This may be a meeting in a personal room, or a later part of a series.
 	options   meeting.Options  // These are the room's, under policy.
 	hostGroup store.ID
 	called    []store.ID
@@ -60,8 +61,13 @@ func (l GuestList) refusal(tx *store.Tx, user *account.User, pass *webinar.Pass,
 }
 
 func (l GuestList) invites(tx *store.Tx, user *account.User) bool {
-	return l.room.MayHost(user.ID) || slices.Contains(l.called, user.ID) || l.occupant.InvitesAddress(user.Email) ||
+	return l.room.Personal && l.room.MayHost(user.ID) || l.delegated(tx, user.ID) && !l.options.Confidential || slices.Contains(l.called, user.ID) || l.occupant.InvitesAddress(user.Email) ||
 		l.occupant.Involves(account.MemberOf(tx, user))
+}
+
+// delegated reports whether a user schedules for the host of the meeting. That gives no right to the personal room itself.
+func (l GuestList) delegated(tx *store.Tx, user store.ID) bool {
+	return !l.occupant.Personal && planning.IsDelegate(tx, user, l.occupant.HostID)
 }
 
 // uninvitedIn finds those in a running room whom the list no longer admits.

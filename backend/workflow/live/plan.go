@@ -21,8 +21,14 @@ func (r *Rooms) planOf(tx *store.Tx, m *meeting.Meeting, origin string, now time
 	}
 	capacity, capacityErr := account.CapacityOf(tx, host, now)
 	policy, policyErr := settings.ChainOf(host.GroupID, host.ID).Resolve(tx)
-	policy.ApplyLocks(m.Options.Switches())
 	run := r.runOf(m.ID, now)
+	if !m.Personal { // Each part of a split series has its own options, and a room stays with the part that it began with.
+		if held, err := meeting.Meetings.Get(tx, run.list); err == nil {
+			occupant = held
+		}
+		m.Options = occupant.Options
+	}
+	policy.ApplyLocks(m.Options.Switches())
 	m.Options.Confidential = m.Options.Confidential || run.confidential
 	listed, err := listedMeeting(tx, m, occupant, run.list)
 	if err != nil {

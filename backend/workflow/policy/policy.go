@@ -7,9 +7,11 @@ import (
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/audit"
+	"meetclub/backend/model/planning"
 	"meetclub/backend/model/settings"
 	"meetclub/backend/workflow"
 	"meetclub/backend/workflow/people"
+	"meetclub/backend/workflow/schedule"
 )
 
 // Service is safe for concurrent use.
@@ -33,6 +35,17 @@ func Group(id store.ID) Target {
 
 // User is the policy of one user's own meetings. It is for that user.
 func User(user *account.User) Target { return Target{settings.ChainOf(user.GroupID, user.ID)} }
+
+// ForHost is [Service.Get] for the policy of a user whose delegate the caller is.
+func (s *Service) ForHost(by workflow.Caller, id store.ID) ([]Setting, error) {
+	return store.Read(s.DB, func(tx *store.Tx) ([]Setting, error) {
+		host, err := account.Users.Get(tx, id)
+		if err != nil || !planning.IsDelegate(tx, by.User.ID, id) {
+			return nil, schedule.ErrNotDelegate
+		}
+		return User(host).list(tx, host)
+	})
+}
 
 func (t Target) scope() settings.Scope { return t.chain[len(t.chain)-1] }
 

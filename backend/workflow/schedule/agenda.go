@@ -18,9 +18,13 @@ type AgendaItem struct {
 	Live    bool               // The room is running, and this is the occurrence nearest to now.
 }
 
-// Agenda lists the caller's occurrences that overlap [from, to), in order. An instant meeting is listed only while it runs.
-func (s *Service) Agenda(by workflow.Caller, from, to time.Time) ([]AgendaItem, error) {
+// Agenda lists the occurrences that overlap [from, to), in order: the caller's, with 0, or those of a user whose delegate
+// the caller is. An instant meeting is listed only while it runs.
+func (s *Service) Agenda(by workflow.Caller, of store.ID, from, to time.Time) ([]AgendaItem, error) {
 	return read(s, by, func(p *planner) ([]AgendaItem, error) {
+		if err := p.actFor(of); err != nil {
+			return nil, err
+		}
 		entries, err := agenda{p, s.running}.Between(from, to)
 		if err != nil {
 			return nil, err
@@ -49,9 +53,13 @@ func (p *planner) agendaItems(entries []entry) ([]AgendaItem, error) {
 	items, summaries := make([]AgendaItem, len(entries)), map[store.ID]*Summary{}
 	for i, e := range entries {
 		if summaries[e.Meeting.ID] == nil {
-			summary, err := summarize(p.Tx, e.Meeting, p.Origin)
+			summary, err := p.showBriefly(e.Meeting)
 			if err != nil {
 				return nil, err
+			}
+			// A delegate gets no way into the meetings that their principal is only invited to.
+			if p.actsForAnother() && !summary.Manages && !e.Meeting.Involves(account.MemberOf(p.Tx, p.Caller)) {
+				summary.Topic, summary.Number, summary.Link = meeting.PublicTopic(summary.Topic, summary.Options.Confidential), "", ""
 			}
 			summaries[e.Meeting.ID] = &summary
 		}
@@ -84,7 +92,11 @@ func (a agenda) liveOccurrence(m *meeting.Meeting) (date meeting.Occurrence, run
 		date, _ = m.Next(a.Now)
 		return date, err == nil && a.Running(room.ID) && m.Occupies(a.Now)
 	}
-	if !a.Running(m.ID) {
+	room, err := m.Room(a.Tx)
+	if err != nil || !a.Running(room.ID) {
+		return date, false
+	}
+	if held, err := meeting.Occupant(a.Tx, room, a.Now); err != nil || held.ID != m.ID { // Another part of its series is running.
 		return date, false
 	}
 	next, ahead := m.Next(a.Now)

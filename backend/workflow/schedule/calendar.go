@@ -36,6 +36,8 @@ type calendar struct {
 
 	// These are set only for a calendar that is attached to mail.
 	organizer, attendee string
+	sentBy              string // the address of whoever acts for the organizer
+	optional            bool
 	only                *meeting.Occurrence // set if the mail is about a single occurrence
 }
 
@@ -126,15 +128,26 @@ func (c *calendar) event(summary Summary, when func()) {
 		if summary.Options.Confidential { // A shared calendar then shows colleagues only that the time is taken.
 			c.Text("CLASS", "PRIVATE")
 		}
-		c.Text("LOCATION", cmp.Or(summary.Link, summary.numberLine(c.lang)))
+		c.Text("LOCATION", cmp.Or(summary.PlaceName, summary.Link, summary.numberLine(c.lang)))
 		if summary.Link != "" {
 			c.Line("URL", summary.Link)
 		}
 		c.Text("DESCRIPTION", summary.details(toJoin, c.lang))
 		c.Line("STATUS", cmp.Or(map[string]string{cancel: "CANCELLED"}[c.method], "CONFIRMED"))
 		if c.attendee != "" {
-			c.Line("ORGANIZER;CN="+ical.Quoted(summary.Host.DisplayName), "mailto:"+mail.ASCIIAddress(c.organizer))
-			c.Line("ATTENDEE;ROLE=REQ-PARTICIPANT;PARTSTAT=NEEDS-ACTION;RSVP=TRUE", "mailto:"+mail.ASCIIAddress(c.attendee))
+			c.people(summary)
 		}
 	})
+}
+
+func (c *calendar) people(summary Summary) {
+	organizer, role := "ORGANIZER;CN="+ical.Quoted(summary.Host.DisplayName), "REQ-PARTICIPANT"
+	if c.sentBy != "" {
+		organizer += ";SENT-BY=" + ical.Quoted("mailto:"+mail.ASCIIAddress(c.sentBy))
+	}
+	if c.optional {
+		role = "OPT-PARTICIPANT"
+	}
+	c.Line(organizer, "mailto:"+mail.ASCIIAddress(c.organizer))
+	c.Line("ATTENDEE;ROLE="+role+";PARTSTAT=NEEDS-ACTION;RSVP=TRUE", "mailto:"+mail.ASCIIAddress(c.attendee))
 }

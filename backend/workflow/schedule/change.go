@@ -10,6 +10,7 @@ import (
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/meeting"
+	"meetclub/backend/model/place"
 	"meetclub/backend/model/poll"
 	"meetclub/backend/model/settings"
 	"meetclub/backend/workflow"
@@ -24,6 +25,8 @@ type Change struct {
 	Switches         map[string]*bool // as in [meeting.Options.Switches]
 	Invitees         *meeting.Invitees
 	AlternativeHosts *[]store.ID
+	OptionalInvitees *[]store.ID // They are invited too.
+	Place            *store.ID   // 0 is none
 	Webinar          *meeting.Webinar
 	Polls            *[]poll.Questionnaire
 
@@ -61,18 +64,26 @@ func (p *planner) save(m *meeting.Meeting, c Change) (err error) {
 	workflow.SetIfGiven(&m.Topic, c.Topic)
 	workflow.SetIfGiven(&m.Agenda, c.Agenda)
 	workflow.SetIfGiven(&m.UsePMI, c.UsePMI)
-	if err := cmp.Or(p.checkKind(m, c), c.reschedule(m, p.Now), p.applyLists(m, c)); err != nil {
+	if err := cmp.Or(p.checkKind(m, c), c.reschedule(m, p.Now), p.applyLists(m, c), p.applyPlace(m, c)); err != nil {
 		return err
 	}
-	room := m // The passcode and options belong to whichever record has the number.
+	if m.UsePMI && m.Number != "" {
+		err = p.passNumberOn(m.ID)
+	}
+	room, roomErr := p.roomOf(m)
+	if err := cmp.Or(err, roomErr); err != nil {
+		return err
+	}
+
+	// The passcode belongs to whichever record has the number. The options do too, if that is the personal room.
+	configured := m
 	if m.UsePMI {
-		if room, err = p.personalRoom(); err != nil {
-			return err
-		}
+		configured = room
 	}
-	if err := p.applyOptions(room, c); err != nil {
+	if err := p.applyOptions(configured, c); err != nil {
 		return err
 	}
+	room.Passcode = configured.Passcode
 	if err = p.saveRoom(room, m.ID); err == nil && room != m {
 		err = meeting.Save(p.Tx, m)
 	}
@@ -80,6 +91,23 @@ func (p *planner) save(m *meeting.Meeting, c Change) (err error) {
 		return err
 	}
 	return fault.InField("polls", poll.Prepare(p.Tx, m.ID, *c.Polls))
+}
+
+func (p *planner) roomOf(m *meeting.Meeting) (*meeting.Meeting, error) {
+	if m.UsePMI {
+		return p.personalRoom()
+	}
+	return m.Room(p.Tx)
+}
+
+func (p *planner) applyPlace(m *meeting.Meeting, c Change) error {
+	if c.Place != nil && *c.Place != 0 && *c.Place != m.PlaceID {
+		if _, err := place.Places.Get(p.Tx, *c.Place); err != nil {
+			return fault.InField("placeId", err)
+		}
+	}
+	workflow.SetIfGiven(&m.PlaceID, c.Place)
+	return p.checkPlace(m)
 }
 
 func (p *planner) checkKind(m *meeting.Meeting, c Change) error {

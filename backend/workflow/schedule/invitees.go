@@ -29,9 +29,9 @@ var (
 )
 
 // applyLists changes the invitees, the alternative hosts and the webinar's settings. It accepts only people, groups
-// and departments that the host can see. Anyone who is already on a list may stay, even if they have since been hidden or disabled.
+// and departments that the caller can see. Anyone who is already on a list may stay, even if they have since been hidden or disabled.
 func (p *planner) applyLists(m *meeting.Meeting, c Change) (err error) {
-	hidden := account.HiddenFrom(p.Tx, p.User)
+	hidden := account.HiddenFrom(p.Tx, p.Caller)
 	person := func(id store.ID) bool {
 		user, err := account.Users.Get(p.Tx, id)
 		return err == nil && user.IsContact(hidden)
@@ -45,6 +45,9 @@ func (p *planner) applyLists(m *meeting.Meeting, c Change) (err error) {
 	workflow.SetIfGiven(&m.AlternativeHosts, c.AlternativeHosts)
 	workflow.SetIfGiven(&m.Invitees, c.Invitees)
 	workflow.SetIfGiven(&m.Webinar, c.Webinar)
+	if c.OptionalInvitees != nil {
+		m.OptionalInvitees, c.Add.Invitees.Users = distinct(*c.OptionalInvitees), slices.Concat(c.Add.Invitees.Users, *c.OptionalInvitees)
+	}
 	c.WebinarChanges.apply(&m.Webinar)
 	if err := m.Webinar.Registration.Normalize(was.Webinar.Registration.Questions); err != nil {
 		return err
@@ -70,6 +73,8 @@ func (p *planner) applyLists(m *meeting.Meeting, c Change) (err error) {
 			return fault.InField(list.field, err)
 		}
 	}
+	m.OptionalInvitees = slices.DeleteFunc(slices.Clone(m.OptionalInvitees), func(id store.ID) bool { return !slices.Contains(m.Invitees.Users, id) })
+
 	kept, keptErr := normalizeEmails(m.Invitees.Emails)
 	added, addedErr := normalizeEmails(c.Add.Invitees.Emails)
 	removed, removedErr := normalizeEmails(c.Remove.Invitees.Emails)

@@ -12,6 +12,7 @@ import (
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/model/outbox"
+	"meetclub/backend/model/planning"
 	"meetclub/backend/model/settings"
 	"meetclub/backend/model/webinar"
 	"meetclub/backend/workflow/notify"
@@ -25,11 +26,12 @@ type recipients map[string]recipient
 
 type recipient struct {
 	lang      fault.Language
-	zone      string        // their time zone, or "" if it is not known
-	pass      *webinar.Pass // set if they have a personal link
-	typedIn   bool          // The host typed the address in, so it may be anybody's.
-	card      store.ID      // the user, if this recipient stands for their cards
-	reference string        // see [mail.Message]
+	zone      string           // their time zone, or "" if it is not known
+	pass      *webinar.Pass    // set if they have a personal link
+	typedIn   bool             // The host typed the address in, so it may be anybody's.
+	card      store.ID         // the user, if this recipient stands for their cards
+	invitee   planning.Invitee // set if they can answer
+	reference string           // see [mail.Message]
 }
 
 // A mailKind is one of the mails about a meeting, such as an invitation or a cancellation.
@@ -43,6 +45,9 @@ var (
 	invited   = mailKind{request, fault.NewText("会议邀请：", "Invitation: "), fault.NewText("%s 邀请您参加%s", "%s invites you to a %s")}
 	updated   = mailKind{request, fault.NewText("会议更新：", "Updated: "), fault.NewText("%s 修改了%s", "%s has changed a %s")}
 	cancelled = mailKind{cancel, fault.NewText("会议取消：", "Cancelled: "), fault.NewText("%s 取消了%s", "%s has cancelled a %s")}
+
+	shortened = mailKind{request, fault.NewText("后续场次取消：", "Later dates cancelled: "), fault.NewText("%s 取消了%s的后续场次", "%s has cancelled the later dates of a %s")}
+	replaced  = mailKind{request, updated.subject, fault.NewText("%s 修改了%s的后续场次，它们将另发邀请", "%s has changed the later dates of a %s, which get an invitation of their own")}
 
 	onPanel    = mailKind{request, fault.NewText("嘉宾邀请：", "Invitation: "), fault.NewText("%s 邀请您担任%s的嘉宾", "%s invites you to the panel of a %s")}
 	registered = mailKind{request, fault.NewText("报名成功：", "Registered: "), fault.NewText("您已成功报名 %s 的%s", "You are registered for %s’s %s")}
@@ -64,11 +69,12 @@ func (p *planner) recipientsOf(m *meeting.Meeting) (recipients, error) {
 		return nil, err
 	}
 	to := recipients{}
-	if notify.SendsCards(&system) {
-		for _, id := range invitedUsers(p.Tx, m) {
-			to[id.String()] = recipient{card: id}
-		}
-		delete(to, m.HostID.String())
+	users := slices.DeleteFunc(invitedUsers(p.Tx, m), func(id store.ID) bool { return id == m.HostID })
+	if m.ScheduledBy != 0 || p.actsForAnother() { // A host hears of what others do in their name, and their calendar follows.
+		users = append(users, m.HostID)
+	}
+	for _, id := range users {
+		to[id.String()] = recipient{card: id}
 	}
 	if !system.Mail.On() {
 		return to, nil
@@ -79,16 +85,16 @@ func (p *planner) recipientsOf(m *meeting.Meeting) (recipients, error) {
 			return nil, err
 		}
 		if user = cmp.Or(user, &account.User{}); user.Wants(notify.Mail) {
-			to[email] = recipient{lang: p.Language, zone: user.Timezone, typedIn: true}
+			to[email] = recipient{lang: p.Language, zone: user.Timezone, typedIn: true, invitee: planning.Invitee{Email: email}}
 		}
 	}
-	for _, id := range invitedUsers(p.Tx, m) {
+	for _, id := range users {
 		user, err := account.Optional(account.Users.Get(p.Tx, id))
 		if err != nil {
 			return nil, err
 		}
-		if user != nil && user.Email != "" && !user.Disabled && user.Wants(notify.Mail) && id != m.HostID {
-			to[user.Email] = recipient{lang: cmp.Or(fault.Language(user.Locale), p.Language), zone: user.Timezone}
+		if user != nil && user.Email != "" && !user.Disabled && user.Wants(notify.Mail) {
+			to[user.Email] = recipient{lang: cmp.Or(fault.Language(user.Locale), p.Language), zone: user.Timezone, invitee: planning.Invitee{UserID: id}}
 		}
 	}
 	passes, err := webinar.Passes.GetAll(p.Tx, webinar.All(p.Tx, m.ID, webinar.Approved))
@@ -124,7 +130,9 @@ func (p *planner) mailChange(before Summary, after *meeting.Meeting) error {
 		clear(staying)
 	}
 	before.Sequence = after.Sequence // The cancellation uses the old summary, so removed invitees learn no new passcode.
-	return errors.Join(p.queueMail(invited, summary, nil, is), p.queueMail(updated, summary, nil, staying), p.queueMail(cancelled, before, nil, was))
+	return errors.Join(
+		p.queueMail(invited, summary, nil, is), p.queueMail(updated, summary, nil, staying), p.queueMail(cancelled, before, nil, was), p.report(changed, summary),
+	)
 }
 
 // sameInvitation reports whether a change leaves the invitation the same, so that no update needs to be sent.
@@ -144,7 +152,9 @@ func (p *planner) queueMail(what mailKind, summary Summary, only *meeting.Occurr
 		return err
 	}
 	domain := cmp.Or(p.DomainFlag, system.General.Domain)
-	next, _ := summary.Next(p.Now)
+	if summary.actor = ""; p.actsForAnother() {
+		summary.actor = p.Caller.DisplayName
+	}
 	headline := summary.headline(what)
 	if only != nil {
 		headline = fault.NewText(headline.Chinese+"（仅此一场）", headline.English+" (this date only)")
@@ -157,16 +167,12 @@ func (p *planner) queueMail(what mailKind, summary Summary, only *meeting.Occurr
 			cards = append(cards, user)
 			continue
 		}
-		if what.method == request && to[address].typedIn && p.inviteLimiter != nil && !p.inviteLimiter.Allow(p.User.ID.String(), p.Now) {
+		if what.method == request && to[address].typedIn && p.inviteLimiter != nil && !p.inviteLimiter.Allow(p.Caller.ID.String(), p.Now) {
 			return ErrTooMuchMail
 		}
 		who := to[address]
 		lang, summary := who.lang, summary.forMail(domain, who.pass)
-		zone, _ := meeting.Zone(who.zone) // The zone is nil if it is not known.
-		times := summary.times(next, zone)
-		if only != nil {
-			times = dateLines(timeLabel, *only, zone)
-		}
+		times := summary.timesFor(only, who.zone, p.Now)
 		message := mail.Message{
 			SenderName: system.Title(lang), To: address, Subject: what.subject.In(lang) + summary.Topic, Text: summary.message(headline, times, lang),
 			Domain: domain, Reference: who.reference,
@@ -174,8 +180,21 @@ func (p *planner) queueMail(what mailKind, summary Summary, only *meeting.Occurr
 		if what.method == request {
 			message.Text += "\n\n" + summary.details(toJoin, lang)
 		}
+		if asks := what == invited || what == updated; asks && domain != "" && !summary.Instant && who.invitee != (planning.Invitee{}) && who.invitee.UserID != summary.HostID {
+			link, err := p.answerLink(domain, &summary.Meeting, who.invitee, only)
+			if err != nil {
+				return err
+			}
+			message.Text += "\n\n" + askToAnswer(summary.IsOptional(who.invitee.UserID)).In(lang) + "\n" + link
+		}
 		if what.method != "" {
-			c := &calendar{method: what.method, lang: lang, now: p.Now, organizer: cmp.Or(summary.Host.Email, system.Mail.From), attendee: address, only: only}
+			c := &calendar{
+				method: what.method, lang: lang, now: p.Now, only: only,
+				organizer: cmp.Or(summary.Host.Email, system.Mail.From), attendee: address, optional: summary.IsOptional(who.invitee.UserID),
+			}
+			if p.actsForAnother() {
+				c.sentBy = p.Caller.Email
+			}
 			message.Calendar, message.Method = string(c.write("", []Summary{summary})), what.method
 		}
 		mails = append(mails, message)
@@ -183,6 +202,13 @@ func (p *planner) queueMail(what mailKind, summary Summary, only *meeting.Occurr
 	event := summary.event(what, only, p.Now)
 	event.Language = p.Language
 	return errors.Join(outbox.Enqueue(p.Tx, p.Now, mails...), notify.Emit(p.Tx, event, cards...))
+}
+
+func askToAnswer(optional bool) fault.Text {
+	if optional {
+		return fault.NewText("您是可选参会人。能否参加？请在此回复：", "You are optional. Will you come? Answer here:")
+	}
+	return fault.NewText("能否参加？请在此回复：", "Will you come? Answer here:")
 }
 
 func (p *planner) summaryAndRecipients(m *meeting.Meeting) (Summary, recipients, error) {

@@ -1,12 +1,14 @@
 package schedule
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
 	"meetclub/backend/base/fault"
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/meeting"
+	"meetclub/backend/model/planning"
 	"meetclub/backend/workflow"
 )
 
@@ -72,7 +74,10 @@ func (p *planner) ownOccurrence(id store.ID, occurrence string) (*meeting.Meetin
 func (p *planner) setException(m *meeting.Meeting, date meeting.Occurrence, e meeting.Exception) error {
 	summary, to, err := p.summaryAndRecipients(m) // This must come first, while the occurrence still counts as upcoming.
 	m.Sequence++
-	if err := errors.Join(err, m.SetException(date.ID, e), meeting.Save(p.Tx, m)); err != nil {
+	if err := cmp.Or(err, m.SetException(date.ID, e), p.checkPlace(m)); err != nil {
+		return err
+	}
+	if err := errors.Join(meeting.Save(p.Tx, m), planning.AskAgain(p.Tx, m.ID, date.ID), p.report(changed, summary)); err != nil {
 		return err
 	}
 	what, wasAhead := cancelled, date.End.After(p.Now)
@@ -101,8 +106,8 @@ type RulePreview struct {
 }
 
 // PreviewRule expands a rule without storing anything. If series is not 0,
-// it is the meeting that would get the rule, and its exceptions are applied.
-func (s *Service) PreviewRule(by workflow.Caller, start, timezone, rule string, series store.ID) (preview RulePreview, err error) {
+// it is the meeting that would get the rule, and its exceptions are applied: all of them, or those from one occurrence on.
+func (s *Service) PreviewRule(by workflow.Caller, start, timezone, rule string, series store.ID, from string) (preview RulePreview, err error) {
 	draft := meeting.Schedule{Timezone: timezone, Rule: rule}
 	if draft.Start, err = meeting.ParseWallTime(start); err != nil {
 		return preview, fault.InField("start", err)
@@ -112,6 +117,9 @@ func (s *Service) PreviewRule(by workflow.Caller, start, timezone, rule string, 
 	}
 	if series != 0 {
 		existing, err := s.Get(by, series)
+		if from != "" {
+			existing, err = s.Following(by, series, from)
+		}
 		if err != nil {
 			return preview, err
 		}

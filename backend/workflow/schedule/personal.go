@@ -6,12 +6,29 @@ import (
 
 	"meetclub/backend/base/fault"
 	"meetclub/backend/base/store"
+	"meetclub/backend/model/account"
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/model/settings"
 	"meetclub/backend/workflow"
 )
 
 var errRoomInUse = fault.Define(fault.Invalid, "room_in_use", "个人会议室正在使用中，请在会议结束后修改", "Your personal room is in use; change this after the meeting")
+
+// PersonalRoomOf shows the personal meeting room of the caller, with 0, or of a user whose delegate the caller is.
+func (s *Service) PersonalRoomOf(by workflow.Caller, host store.ID) (Summary, error) {
+	owner, err := read(s, by, func(p *planner) (*account.User, error) {
+		err := p.actFor(host)
+		return p.User, err
+	})
+	if err != nil {
+		return Summary{}, err
+	}
+	room, err := s.PersonalRoom(workflow.Caller{User: owner, Language: by.Language, Now: by.Now})
+	if err != nil {
+		return Summary{}, err
+	}
+	return read(s, by, func(p *planner) (Summary, error) { return p.show(room) })
+}
 
 // PersonalRoom returns the caller's personal meeting room. It opens a write transaction only the first time, to create it.
 func (s *Service) PersonalRoom(by workflow.Caller) (*meeting.Meeting, error) {
@@ -58,14 +75,11 @@ func (s *Service) SetPersonalID(by workflow.Caller, typed string) (string, error
 	})
 }
 
-// saveRoom saves a meeting that has a number of its own. If that is a personal room, its number and passcode appear in the
-// invitations to every meeting held there, so a change to either mails an update for each. The meeting named by changing
+// saveRoom saves a meeting that has a number of its own. Its number and passcode appear in the invitations to every
+// meeting that is held under it, in a personal room or as part of one series, so a change to either mails an update for each. The meeting named by changing
 // is skipped, because the caller mails about it.
 func (p *planner) saveRoom(room *meeting.Meeting, changing store.ID) error {
-	if !room.Personal {
-		return meeting.Save(p.Tx, room)
-	}
-	meetings, err := meeting.InPersonalRoom(p.Tx, room.HostID)
+	meetings, err := room.HeldUnder(p.Tx)
 	var before []Summary
 	for _, m := range meetings {
 		if _, ahead := m.Next(p.Now); ahead && m.ID != changing {
@@ -92,15 +106,15 @@ func (p *planner) saveRoom(room *meeting.Meeting, changing store.ID) error {
 	return nil
 }
 
-// copyFromPersonalRoom copies the personal room's passcode and options into a meeting that is held there, so that it keeps
-// them if it gets a number of its own.
-func (p *planner) copyFromPersonalRoom(m *meeting.Meeting) error {
-	if !m.UsePMI {
-		return nil
+// copyFromRoom copies into a meeting the passcode that it meets under, and the personal room's options if it is held there.
+// It then keeps them if it gets a number of its own.
+func (p *planner) copyFromRoom(m *meeting.Meeting) error {
+	room, err := m.Room(p.Tx)
+	if err != nil {
+		return err
 	}
-	room, err := meeting.PersonalRoomOf(p.Tx, m.HostID)
-	if err == nil {
-		m.Passcode, m.Options = room.Passcode, room.Options
+	if m.Passcode = room.Passcode; m.UsePMI {
+		m.Options = room.Options
 	}
-	return err
+	return nil
 }

@@ -12,9 +12,11 @@ import (
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/document"
 	"meetclub/backend/model/meeting"
+	"meetclub/backend/model/planning"
 	"meetclub/backend/model/poll"
 	"meetclub/backend/model/settings"
 	"meetclub/backend/model/webinar"
+	"meetclub/backend/workflow/auth"
 )
 
 const defaultMinutes = 60
@@ -31,39 +33,46 @@ var ErrWebinarNumber = fault.Define(fault.Invalid, "webinar_number", "网络研�
 // A planner applies the rules of scheduling for one caller, inside one transaction.
 type planner struct {
 	Tx         *store.Tx
-	User       *account.User
+	User       *account.User // the host for whom it plans
+	Caller     *account.User // the same, unless a delegate or an administrator acts for them
+	Address    string
 	Origin     string // what links start with, except those in mail
 	DomainFlag string // overrides the domain in the settings
 	Language   fault.Language
 	Now        time.Time
 
+	auth          *auth.Service      // signs the links with which invitees answer
 	inviteLimiter *limit.RateLimiter // limits invitations to typed-in addresses; nil is no limit
 }
 
-// visible returns a meeting that the user hosts or is invited to. Any other is reported as not existing.
+// visible returns a meeting that the user hosts, is invited to or manages for its host. Any other is reported as not existing.
 func visible(tx *store.Tx, user *account.User, id store.ID) (*meeting.Meeting, error) {
 	m, err := meeting.Meetings.Get(tx, id)
-	if err == nil && !m.Involves(account.MemberOf(tx, user)) {
+	if err == nil && !m.Involves(account.MemberOf(tx, user)) && !manages(tx, user, m) {
 		return nil, meeting.ErrNoMeeting
 	}
 	return m, err
 }
 
-// Hosted returns a meeting of which the user is the host or an alternative host.
+// Hosted returns a meeting of which the user is the host, an alternative host or the host's delegate.
 func Hosted(tx *store.Tx, user *account.User, id store.ID) (*meeting.Meeting, error) {
 	m, err := visible(tx, user, id)
-	if err == nil && !m.MayHost(user.ID) {
+	if err == nil && !m.MayHost(user.ID) && !manages(tx, user, m) {
 		return nil, fault.ErrForbidden
 	}
 	return m, err
 }
 
-// own returns a meeting of which the user is the host. Being an alternative host is not enough.
+// own returns a meeting that the caller may change, and from then on plans for its host. Being an alternative host is not enough.
 func (p *planner) own(id store.ID) (*meeting.Meeting, error) {
-	m, err := visible(p.Tx, p.User, id)
-	if err == nil && m.HostID != p.User.ID {
+	m, err := visible(p.Tx, p.Caller, id)
+	switch {
+	case err != nil:
+		return nil, err
+	case !manages(p.Tx, p.Caller, m):
 		return nil, fault.ErrForbidden
 	}
+	p.User, err = account.Users.Get(p.Tx, m.HostID)
 	return m, err
 }
 
@@ -81,14 +90,22 @@ func (p *planner) create(kind meeting.Kind, c Change) (*meeting.Meeting, error) 
 		Schedule: meeting.Schedule{Timezone: cmp.Or(p.User.Timezone, "UTC"), Minutes: defaultMinutes},
 	}
 	policy.ApplyDefaults(m.Options.Switches())
+	if p.actsForAnother() {
+		m.ScheduledBy = p.Caller.ID
+	}
 	if err := p.save(m, c); err != nil {
 		return nil, err
 	}
+	return m, p.invite(m)
+}
+
+// invite announces a meeting that has just been stored.
+func (p *planner) invite(m *meeting.Meeting) error {
 	summary, to, err := p.summaryAndRecipients(m)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return m, p.queueMail(invited, summary, nil, to)
+	return errors.Join(p.queueMail(invited, summary, nil, to), p.report(created, summary))
 }
 
 func (p *planner) update(id store.ID, c Change) (*meeting.Meeting, error) {
@@ -96,22 +113,29 @@ func (p *planner) update(id store.ID, c Change) (*meeting.Meeting, error) {
 	if err != nil {
 		return nil, err
 	}
-	if m.Personal && (c.Start != nil || c.Rule != nil || c.UsePMI != nil || c.Invitees != nil || !c.Add.Invitees.Empty()) {
-		return nil, ErrPersonalRoom
+	return m, p.change(m, c)
+}
+
+func (p *planner) change(m *meeting.Meeting, c Change) error {
+	if m.Personal && (c.Start != nil || c.Place != nil || c.Rule != nil || c.UsePMI != nil || c.Invitees != nil || !c.Add.Invitees.Empty()) {
+		return ErrPersonalRoom
 	}
 	before, err := summarize(p.Tx, m, p.Origin)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	// A client that sends every field sends back the topic that it was shown. That must not stop the topic from following the host's name.
 	if m.Topic = before.Topic; c.Topic != nil && normalize.Line(*c.Topic) != m.Topic {
 		m.NamedIn = ""
 	}
 	m.Sequence++
-	if err := cmp.Or(p.copyFromPersonalRoom(m), p.save(m, c)); err != nil {
-		return nil, err
+	if err := cmp.Or(p.copyFromRoom(m), p.save(m, c)); err != nil {
+		return err
 	}
-	return m, errors.Join(p.concealIfNew(before, m), p.mailChange(before, m))
+	if !sameTimes(&before.Schedule, &m.Schedule) { // The answers were to other times.
+		err = planning.DeleteResponses(p.Tx, m.ID)
+	}
+	return errors.Join(err, p.concealIfNew(before, m), p.mailChange(before, m))
 }
 
 func (p *planner) delete(id store.ID) error {
@@ -131,13 +155,14 @@ func (p *planner) cancel(m *meeting.Meeting) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(p.queueMail(cancelled, summary, nil, to), p.deleteRecords(m.ID))
+	return errors.Join(p.queueMail(cancelled, summary, nil, to), p.report(deleted, summary), p.passNumberOn(m.ID), p.deleteRecords(m.ID))
 }
 
-// deleteRecords deletes a meeting with its passes, questions and polls. Attendance records and the materials of dates that
+// deleteRecords deletes a meeting with its passes, questions, polls and answers. Attendance records and the materials of dates that
 // were held are kept, because they are listed without it.
 func (p *planner) deleteRecords(id store.ID) error {
 	return errors.Join(
 		meeting.Meetings.Delete(p.Tx, id), webinar.DeleteAllOf(p.Tx, id), poll.DeleteResultsOf(p.Tx, id), poll.Prepare(p.Tx, id, nil), document.DeletePrepared(p.Tx, id),
+		planning.DeleteResponses(p.Tx, id),
 	)
 }

@@ -9,6 +9,25 @@ import (
 
 var timeLabel = fault.NewText("会议时间：", "Time: ")
 
+// timesFor says when and where a meeting takes place, for a reader in a time zone, which may be "". If only is set, it is
+// about that one occurrence.
+func (c Summary) timesFor(only *meeting.Occurrence, timezone string, now time.Time) []fault.Text {
+	zone, _ := meeting.Zone(timezone) // The zone is nil if it is not known.
+	next, _ := c.Next(now)
+	lines := c.times(next, zone)
+	if only != nil {
+		lines = dateLines(timeLabel, *only, zone)
+	}
+	return append(lines, c.placeLines()...)
+}
+
+func (c Summary) placeLines() []fault.Text {
+	if c.PlaceName == "" {
+		return nil
+	}
+	return []fault.Text{join(fault.NewText("会议地点：", "Place: "), fault.Untranslated(c.PlaceName))}
+}
+
 // times describes when a meeting takes place, given its next occurrence and the reader's zone, which may be nil. If that
 // occurrence has been moved, it gets a line of its own after the series' usual time.
 func (c Summary) times(next meeting.Occurrence, reader *time.Location) []fault.Text {

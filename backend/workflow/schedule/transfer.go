@@ -10,6 +10,7 @@ import (
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/audit"
 	"meetclub/backend/model/meeting"
+	"meetclub/backend/model/planning"
 	"meetclub/backend/workflow"
 )
 
@@ -75,7 +76,7 @@ func (p *planner) transfer(from, to *account.User) (moved []store.ID, err error)
 }
 
 // Reassign gives the meetings of a user who is being deleted to a successor, or cancels them if that is 0.
-// It runs inside the transaction that deletes the user. It returns the deleted meetings, whose rooms the caller must end.
+// It runs inside the transaction that deletes the user, and also deletes their templates, preferences and answers. It returns the deleted meetings, whose rooms the caller must end.
 func (s *Service) Reassign(tx *store.Tx, by workflow.Caller, leaver, successor store.ID) (gone []store.ID, err error) {
 	p := s.planner(tx, by)
 	p.inviteLimiter = nil // The administrator typed in none of these addresses.
@@ -100,7 +101,7 @@ func (s *Service) Reassign(tx *store.Tx, by workflow.Caller, leaver, successor s
 	for _, id := range personal {
 		gone, err = append(gone, id), errors.Join(err, p.deleteRecords(id))
 	}
-	return gone, err
+	return gone, errors.Join(err, planning.DeleteUser(tx, leaver), templates.Delete(tx, templateIDs(tx, leaver)...))
 }
 
 func (p *planner) changeHost(m *meeting.Meeting, successor store.ID) error {
@@ -109,7 +110,7 @@ func (p *planner) changeHost(m *meeting.Meeting, successor store.ID) error {
 		return err
 	}
 	m.Sequence++
-	if err := p.copyFromPersonalRoom(m); err != nil {
+	if err := p.copyFromRoom(m); err != nil {
 		return err
 	}
 	m.HostID, m.UsePMI = successor, false

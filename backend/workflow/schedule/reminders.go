@@ -1,0 +1,103 @@
+package schedule
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"time"
+
+	"meetclub/backend/base/fault"
+	"meetclub/backend/base/store"
+	"meetclub/backend/model/meeting"
+	"meetclub/backend/model/planning"
+	"meetclub/backend/model/settings"
+	"meetclub/backend/workflow/notify"
+)
+
+// reminderLeads are the minutes before a meeting at which people can choose to be reminded, the longest last.
+var reminderLeads = []int{5, 10, 15, 30, 60}
+
+// defaultLead is when somebody who has not chosen gets their card.
+const defaultLead = 10
+
+var reminder = mailKind{request, fault.NewText("即将开始：", "Starting soon: "), fault.NewText("%s 的%s即将开始", "%s’s %s starts soon")}
+
+// reminded holds, for each meeting that is about to begin and each lead, the start of which people have been reminded. It
+// keeps the next run of the job, or a restart, from reminding them again.
+var reminded = store.Value[map[string]time.Time]{Name: "reminders.sent", Default: func() map[string]time.Time { return map[string]time.Time{} }}
+
+// Remind is the periodic job that sends a card to the host and the invitees of each meeting that is about to start.
+func (s *Service) Remind(_ context.Context, now time.Time) error {
+	due, err := store.Read(s.DB, func(tx *store.Tx) ([]dueReminder, error) { return dueReminders(tx, now) })
+	if len(due) == 0 {
+		return err
+	}
+	return s.DB.Update(func(tx *store.Tx) error {
+		sent, err := reminded.Get(tx)
+		maps.DeleteFunc(sent, func(_ string, start time.Time) bool { return start.Before(now) })
+		for _, d := range due {
+			sent[d.key()], err = d.date.Start, errors.Join(err, d.emit(tx, now))
+		}
+		return errors.Join(err, reminded.Put(tx, sent))
+	})
+}
+
+type dueReminder struct {
+	meetingID store.ID
+	date      meeting.Occurrence
+	lead      int
+}
+
+func (d dueReminder) key() string { return fmt.Sprint(d.meetingID, " ", d.lead) }
+
+func dueReminders(tx *store.Tx, now time.Time) (due []dueReminder, err error) {
+	system, err := settings.Stored.Get(tx)
+	if err != nil || !notify.SendsCards(&system) {
+		return nil, err
+	}
+	sent, err := reminded.Get(tx)
+	if err != nil {
+		return nil, err
+	}
+	until := now.Add(time.Duration(reminderLeads[len(reminderLeads)-1])*time.Minute + time.Second)
+	meetings, err := meeting.AllInRange(tx, now, until)
+	for _, m := range meetings {
+		for date := range m.Occurrences(now, until) {
+			for _, lead := range reminderLeads {
+				d := dueReminder{m.ID, date, lead}
+				if date.Start.After(now) && date.Start.Sub(now) <= time.Duration(lead)*time.Minute && !date.Start.Equal(sent[d.key()]) {
+					due = append(due, d)
+				}
+			}
+		}
+	}
+	return due, err
+}
+
+// emit reminds those who have chosen this lead, unless they have declined.
+func (d dueReminder) emit(tx *store.Tx, now time.Time) error {
+	m, _ := meeting.Meetings.Get(tx, d.meetingID)
+	if m == nil { // It was cancelled a moment ago.
+		return nil
+	}
+	summary, err := summarize(tx, m, "")
+	if err != nil {
+		return err
+	}
+	var users []store.ID
+	for _, id := range append(invitedUsers(tx, m), m.HostID) {
+		preferences, preferencesErr := planning.PreferencesOf(tx, id)
+		response, err := planning.ResponseOf(tx, m.ID, planning.Invitee{UserID: id})
+		if err := errors.Join(preferencesErr, err); err != nil {
+			return err
+		}
+		if *cmp.Or(preferences.ReminderMinutes, new(defaultLead)) == d.lead && response.For(d.date.ID) != planning.No {
+			users = append(users, id)
+		}
+	}
+	e := summary.event(reminder, &d.date, now)
+	e.Until, e.Language = d.date.End, fault.Language(summary.Host.Locale)
+	return notify.Emit(tx, e, users...)
+}
