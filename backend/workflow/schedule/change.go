@@ -136,7 +136,7 @@ func (c Change) reschedule(m *meeting.Meeting, now time.Time) (err error) {
 			return fault.InField("start", err)
 		}
 		m.Instant = false
-	} else if m.ID == 0 {
+	} else if m.Start == (meeting.WallTime{}) {
 		m.Start = meeting.WallTimeAt(now.In(m.Zone()))
 	}
 	m.Instant = m.Instant && m.Rule == ""

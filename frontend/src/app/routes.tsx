@@ -44,6 +44,7 @@ const online: RouteObject[] = [
   { path: '/s/:number', ...join },
   { path: '/my/:number', ...join },
   { path: '/watch/:token', loader: optionalUser, lazy: lazy(() => import('@/features/recordings/WatchScreen')) },
+  { path: '/answer', lazy: lazy(() => import('@/features/meetings/planning/AnswerScreen')) },
   { path: '/check', loader: optionalUser, lazy: lazy(() => import('@/features/check/CheckScreen')) },
   { path: '/401', Component: Unauthorised },
   { path: '/404', Component: NotFound },

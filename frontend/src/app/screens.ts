@@ -3,6 +3,7 @@ import {
   IconAddressBook,
   IconBuilding,
   IconCalendar,
+  IconDoor,
   IconHistory,
   IconHome,
   IconId,
@@ -65,6 +66,8 @@ export const screens: Screen[] = [
   { path: '/meeting', label: 'meeting', icon: IconVideo, area: 'work', tab: true, prefetch: firstSteps, load: () => import('@/features/meetings/home/HomeScreen') },
   { path: '/webinar', label: 'webinar', icon: IconPresentation, when: (me) => me.webinarCapacity !== 0, area: 'work', load: () => import('@/features/meetings/webinars/WebinarsScreen') },
   { path: '/calendar', label: 'calendar', icon: IconCalendar, area: 'work', tab: true, load: () => import('@/features/meetings/calendar/CalendarScreen') },
+  { path: '/places', label: 'places', icon: IconDoor, when: () => serverHas('teamPlanning'), area: 'work', under: '/calendar', load: () => import('@/features/meetings/planning/PlacesScreen') },
+  { path: '/calendarSettings', label: 'calendarSettings', icon: IconSettings, when: () => serverHas('teamPlanning'), area: 'work', under: '/calendar', load: () => import('@/features/meetings/planning/SettingsScreen') },
   { path: '/recordings', label: 'recordings', icon: IconMovie, area: 'work', tab: true, load: () => import('@/features/recordings/RecordingsScreen') },
   { path: '/materials', label: 'materials', icon: IconNotes, when: () => serverHas('materials'), area: 'work', load: () => import('@/features/materials/MaterialsScreen') },
   { path: '/contacts', label: 'contacts', icon: IconAddressBook, area: 'work', tab: true, load: () => import('@/features/contacts/ContactsScreen') },
@@ -91,6 +94,11 @@ export function mayOpen(me: Me, { roles, when }: Pick<Screen, 'roles' | 'when'>)
 /** Returns the screens that the menu lists for a user. */
 export function menuOf(me: Me): Screen[] {
   return screens.filter((screen) => !screen.under && mayOpen(me, screen))
+}
+
+/** Returns the screens that the search offers a user. An enterprise's settings need an enterprise to be chosen first. */
+export function searchableBy(me: Me): Screen[] {
+  return screens.filter((screen) => screen.path !== '/groupSetting' && mayOpen(me, screen))
 }
 
 /** Returns the menu entry to highlight for a location. */

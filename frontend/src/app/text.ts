@@ -4,6 +4,8 @@ export const { useText, text } = defineText('app', {
   meeting: ['会议', 'Meetings'],
   webinar: ['网络研讨会', 'Webinars'],
   calendar: ['日历', 'Calendar'],
+  places: ['会议室', 'Places'],
+  calendarSettings: ['日程设置', 'Calendar settings'],
   recordings: ['录制', 'Recordings'],
   materials: ['会议资料', 'Materials'],
   contacts: ['通讯录', 'Contacts'],

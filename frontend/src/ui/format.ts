@@ -1,3 +1,5 @@
+import { currentLanguage } from '@/i18n/language'
+
 /** Formats seconds as 1:02:03, or as 02:03 when under an hour. */
 export function formatDuration(seconds: number): string {
   const whole = Math.max(0, Math.floor(seconds))
@@ -14,3 +16,6 @@ export function formatFileSize(bytes: number): string {
 
 /** Caps a count at 99+, since a badge has room for two digits. */
 export const badgeCount = (count: number): string => (count > 99 ? '99+' : String(count))
+
+/** Joins names as the console's language does. */
+export const listOf = (names: string[]): string => new Intl.ListFormat(currentLanguage()).format(names)

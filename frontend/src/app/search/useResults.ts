@@ -1,7 +1,7 @@
 import { useDebouncedValue } from '@mantine/hooks'
 import { useQuery } from '@tanstack/react-query'
 import { api, callApi, handledInline } from '@/api/client'
-import { menuOf } from '@/app/screens'
+import { searchableBy } from '@/app/screens'
 import { useText as useAppText } from '@/app/text'
 import { usePolicy } from '@/components/policy/queries'
 import { personalSettings } from '@/features/profile/destinations'
@@ -77,7 +77,7 @@ async function askServer(keywords: string): Promise<[Group, Result[]][]> {
 /** Returns the screens and the settings that the user may open. */
 function useOwnDestinations(): { pages: Destination[]; settings: Destination[] } {
   const a = useAppText()
-  const menu = menuOf(useMe())
+  const menu = searchableBy(useMe())
   const opens = (screen: string) => menu.some(({ path }) => path === screen)
   const policy = usePolicy({ level: 'user' }).data ?? []
   const policyAt = (to: string, detail: string) => policy.map(({ name }) => ({ to, title: name, detail }))

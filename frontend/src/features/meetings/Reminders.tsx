@@ -8,11 +8,13 @@ import { serverNow } from '@/api/clock'
 import { common } from '@/i18n/common'
 import { notify } from '@/platform/desktop'
 import { confirmNavigation } from '@/session/inMeeting'
+import { serverHas } from '@/session/site'
 import { useFormat } from '@/session/time'
+import { preferencesQuery } from './planning/queries'
 import { type AgendaEntry, joinPathOf, refreshMs } from './queries'
 import { text } from './text'
 
-const leadMs = 5 * 60_000
+const defaultLeadMinutes = 5
 const prefix = 'reminded'
 
 const idOf = ({ id, date }: AgendaEntry) => `${prefix} ${id} ${date.start}`
@@ -26,7 +28,7 @@ function hideAllBut(wanted: string[]): void {
 }
 
 /**
- * Shows a reminder five minutes before each occurrence, once per tab. A reminder disappears when its occurrence is
+ * Shows a reminder before each occurrence that the user has not declined, once per tab. A reminder disappears when its occurrence is
  * deleted or moved, or when the user opens that meeting.
  */
 export default function Reminders(): null {
@@ -34,8 +36,11 @@ export default function Reminders(): null {
   const { pathname } = useLocation()
   const format = useFormat()
   const showing = remindersIn(useNotifications()).length > 0
+  const preferences = useQuery({ ...preferencesQuery, enabled: serverHas('teamPlanning') })
+  const leadMs = (preferences.data?.reminderMinutes ?? defaultLeadMinutes) * 60_000
   const { data } = useQuery({
-    queryKey: ['reminders'],
+    queryKey: ['reminders', leadMs],
+    enabled: !preferences.isLoading,
     queryFn: () => {
       const query = { from: new Date(serverNow()).toISOString(), to: new Date(serverNow() + leadMs).toISOString() }
       return callApi(api.GET('/agenda', { params: { query } }), () => true)
@@ -45,7 +50,7 @@ export default function Reminders(): null {
   })
   useEffect(() => () => hideAllBut([]), []) // This unmounts when the user signs out.
   useEffect(() => {
-    const wanted = data?.filter(({ number }) => !pathname.endsWith(number)) ?? []
+    const wanted = data?.filter(({ number, answer }) => answer !== 'no' && !pathname.endsWith(number)) ?? []
     hideAllBut(wanted.map(idOf))
     for (const entry of wanted) {
       const id = idOf(entry)
@@ -71,10 +76,10 @@ export default function Reminders(): null {
         title: entry.topic,
         message,
         position: 'bottom-left', // Incoming calls use the top right.
-        autoClose: 2 * leadMs,
+        autoClose: leadMs + defaultLeadMinutes * 60_000,
         closeButtonProps: { 'aria-label': common('close') },
       })
     }
-  }, [data, pathname, navigate, format])
+  }, [data, pathname, navigate, format, leadMs])
   return null
 }

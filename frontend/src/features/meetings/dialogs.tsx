@@ -1,16 +1,21 @@
 import { Stack } from '@mantine/core'
 import { api, callApi } from '@/api/client'
 import { serverNow } from '@/api/clock'
+import { common } from '@/i18n/common'
 import { useSession } from '@/session/me'
+import { queryClient } from '@/session/queryClient'
 import { browserZone, wallClockIn } from '@/session/time'
-import { openDialog } from '@/ui/dialogs/dialogs'
+import { openDialog, promptDialog } from '@/ui/dialogs/dialogs'
+import { toast } from '@/ui/toast'
 import { blankDraft, type Draft, draftOf, newPasscode } from './form/draft'
 import { MeetingForm } from './form/MeetingForm'
 import { OccurrenceForm } from './form/OccurrenceForm'
 import { shiftEnd, withoutEnd } from './form/recurrence'
 import { whenOf } from './form/WhenFields'
 import { Invitation } from './Invitation'
-import { type AgendaEntry, type Meeting, readMeeting, readPersonalRoom } from './queries'
+import { AnswerList } from './planning/Answers'
+import { readHostRules } from './planning/queries'
+import { type AgendaEntry, type Meeting, readMeeting } from './queries'
 import { text } from './text'
 import { Passes } from './webinars/Passes'
 
@@ -45,15 +50,18 @@ async function openForm(
   fill: (blank: Draft) => Draft,
   source?: Meeting,
   editing?: boolean,
+  from?: string,
 ): Promise<void> {
   const { me } = useSession.getState()
   const zone = me?.timezone || browserZone
-  const [policy, personalRoom] = await Promise.all([callApi(api.GET('/profile/policy')), readPersonalRoom()])
+  const rules = await readHostRules(source?.host.id ?? me?.userId)
   const soon = wallClockIn(Math.ceil(serverNow() / halfHour) * halfHour, zone)
-  const draft = fill(blankDraft(text('defaultTopic', { name: me?.displayName ?? '' }), wallClock ?? soon, zone, policy))
+  const draft = fill(
+    blankDraft(text('defaultTopic', { name: me?.displayName ?? '' }), wallClock ?? soon, zone, rules.policy),
+  )
   const saved = await openDialog<Meeting>(
     title,
-    (done) => <MeetingForm {...{ draft, source, editing, personalRoom, policy, done }} />,
+    (done) => <MeetingForm {...{ draft, source, editing, from, rules, done }} />,
     'lg',
   )
   if (saved && !editing) showInvitation(saved)
@@ -63,6 +71,9 @@ export const schedule = (wallClock?: string, minutes?: number): Promise<void> =>
   openForm(text('schedule'), wallClock, (blank) =>
     wallClock && minutes ? { ...blank, when: whenOf(wallClock, minutes) } : blank,
   )
+
+export const scheduleAt = ({ id, name }: { id: number; name: string }, wallClock?: string): Promise<void> =>
+  openForm(text('schedule'), wallClock, (blank) => ({ ...blank, place: { id, name } }))
 
 export const scheduleWebinar = (): Promise<void> =>
   openForm(text('scheduleWebinar'), undefined, (blank) => ({
@@ -79,6 +90,29 @@ export async function edit(id: number): Promise<void> {
   const source = await readMeeting(id)
   const title = text(source.rrule ? 'editAll' : `edit_${source.kind}`)
   await openForm(title, undefined, () => draftOf(source), source, true)
+}
+
+export async function editFollowing({ id, date }: AgendaEntry): Promise<void> {
+  const params = { path: { id, occurrenceId: date.id } }
+  const source = await callApi(api.GET('/meetings/{id}/occurrences/{occurrenceId}/following', { params }))
+  await openForm(text('editFollowing'), undefined, () => draftOf(source), source, true, date.id)
+}
+
+export function showAnswers(entry: AgendaEntry): void {
+  openDialog(`${text('answers')} · ${entry.topic}`, () => <AnswerList entry={entry} />)
+}
+
+export async function saveAsTemplate({ id: meetingId, topic }: AgendaEntry): Promise<void> {
+  const saved = await promptDialog({
+    title: text('saveTemplate'),
+    label: text('templateName'),
+    value: topic,
+    action: common('save'),
+    save: (name) => callApi(api.POST('/templates', { body: { name, meetingId } }), () => true),
+  })
+  if (saved === undefined) return
+  toast.success(common('saved'))
+  await queryClient.invalidateQueries({ queryKey: ['templates'] })
 }
 
 /** Returns the next day that fits a series' pattern, ignoring when the series ends. */

@@ -1,16 +1,20 @@
 import 'dayjs/locale/zh-cn'
-import { ActionIcon, Alert, Box, Button, Group, SegmentedControl, Stack, Text, Title } from '@mantine/core'
-import { IconChevronLeft, IconChevronRight, IconPlus, IconRss } from '@tabler/icons-react'
+import { ActionIcon, Alert, Box, Button, Chip, Group, SegmentedControl, Stack, Text, Title } from '@mantine/core'
+import { IconChevronLeft, IconChevronRight, IconDoor, IconPlus, IconRss, IconSettings } from '@tabler/icons-react'
 import dayjs from 'dayjs'
 import { type ReactNode, useState } from 'react'
+import { Link } from 'react-router'
 import { useCommon } from '@/i18n/common'
 import { useLanguage } from '@/i18n/language'
+import { isAdmin, useMe } from '@/session/me'
+import { serverHas, useSite } from '@/session/site'
 import { dayBounds, useZone, wallClockIn } from '@/session/time'
 import { usePhoneLayout } from '@/ui/appearance/device'
 import { openDialog } from '@/ui/dialogs/dialogs'
 import { Page } from '@/ui/layout/Page'
 import { useNow } from '@/ui/time/useNow'
 import { schedule } from '../dialogs'
+import { usePrincipals } from '../planning/queries'
 import { useAgenda } from '../queries'
 import { tones } from '../status'
 import { useText } from '../text'
@@ -34,21 +38,46 @@ export default function CalendarScreen(): ReactNode {
   const view = offered.includes(chosenView) ? chosenView : 'week'
   const [date, setDate] = useState(today)
 
+  const principals = usePrincipals()
+  const [hidden, setHidden] = useState<number[]>([])
+  const beside = principals.filter(({ id }) => !hidden.includes(id))
+  const toggle = (id: number) =>
+    setHidden(hidden.includes(id) ? hidden.filter((other) => other !== id) : [...hidden, id])
+
   // Load the month with a margin on both sides, which covers every view of any date in it.
   const month = dayjs(date).startOf('month')
-  const agenda = useAgenda({
-    from: dayBounds(month.subtract(7, 'day').format(iso), zone).from,
-    to: dayBounds(month.add(43, 'day').format(iso), zone).to,
-  })
+  const agenda = useAgenda(
+    {
+      from: dayBounds(month.subtract(7, 'day').format(iso), zone).from,
+      to: dayBounds(month.add(43, 'day').format(iso), zone).to,
+    },
+    beside,
+  )
   const step = (by: number) => setDate(dayjs(date).add(by, view).format(iso))
-  const subscribe = (
-    <Button
-      variant="default"
-      leftSection={<IconRss size={16} />}
-      onClick={() => openDialog(t('subscribe'), () => <CalendarFeed />, 'lg')}
-    >
-      {t('subscribe')}
-    </Button>
+  const administers = isAdmin(useMe())
+  const offersPlaces = useSite().places || administers
+  const tools = (
+    <>
+      {serverHas('teamPlanning') && (
+        <>
+          {offersPlaces && (
+            <Button component={Link} to="/places" variant="default" leftSection={<IconDoor size={16} />}>
+              {t('places')}
+            </Button>
+          )}
+          <Button component={Link} to="/calendarSettings" variant="default" leftSection={<IconSettings size={16} />}>
+            {t('calendarSettings')}
+          </Button>
+        </>
+      )}
+      <Button
+        variant="default"
+        leftSection={<IconRss size={16} />}
+        onClick={() => openDialog(t('subscribe'), () => <CalendarFeed />, 'lg')}
+      >
+        {t('subscribe')}
+      </Button>
+    </>
   )
 
   return (
@@ -56,7 +85,7 @@ export default function CalendarScreen(): ReactNode {
       title={t('calendar')}
       actions={
         <>
-          {!phone && subscribe}
+          {!phone && tools}
           <Button leftSection={<IconPlus size={16} />} onClick={() => schedule()}>
             {t('schedule')}
           </Button>
@@ -104,6 +133,22 @@ export default function CalendarScreen(): ReactNode {
             onChange={setView}
           />
         </Group>
+        {principals.length > 0 && (
+          <Group gap="xs">
+            {principals.map(({ id, name }) => (
+              <Chip
+                key={id}
+                size="xs"
+                variant="light"
+                color={tones.principal}
+                checked={!hidden.includes(id)}
+                onChange={() => toggle(id)}
+              >
+                {t('calendarOf', { name })}
+              </Chip>
+            ))}
+          </Group>
+        )}
         {phone && view === 'week' ? (
           <Agenda
             date={date}
@@ -117,7 +162,7 @@ export default function CalendarScreen(): ReactNode {
         {phone && !agenda.isPending && (
           <>
             <Legend zone={zone} />
-            {subscribe}
+            {tools}
           </>
         )}
       </Stack>
@@ -129,12 +174,14 @@ function Legend({ zone }: { zone: string }): ReactNode {
   const t = useText()
   return (
     <Group gap="4px 14px" flex={1} justify="center" fz="xs" c="dimmed">
-      {(Object.keys(tones) as (keyof typeof tones)[]).map((tone) => (
-        <Group key={tone} gap={5} wrap="nowrap">
-          <Box w={8} h={8} bdrs="xl" bg={`${tones[tone]}.5`} />
-          {t(`tone_${tone}`)}
-        </Group>
-      ))}
+      {(Object.keys(tones) as (keyof typeof tones)[])
+        .filter((tone) => tone !== 'principal')
+        .map((tone) => (
+          <Group key={tone} gap={5} wrap="nowrap">
+            <Box w={8} h={8} bdrs="xl" bg={`${tones[tone]}.5`} />
+            {t(`tone_${tone}`)}
+          </Group>
+        ))}
       <Text inherit>{zone}</Text>
     </Group>
   )

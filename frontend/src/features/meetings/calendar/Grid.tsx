@@ -12,7 +12,7 @@ import { useNow } from '@/ui/time/useNow'
 import { schedule } from '../dialogs'
 import { MeetingRow } from '../list/MeetingRow'
 import type { AgendaEntry } from '../queries'
-import { isOver, keyOf, spanOf, toneOf, tones } from '../status'
+import { isOver, keyOf, mayChange, spanOf, toneOf, tones } from '../status'
 import { useText } from '../text'
 import classes from './Calendar.module.css'
 import { afterMove, afterResize, snapped } from './dragging'
@@ -46,13 +46,16 @@ export function Grid({ view, date, entries }: Props): ReactNode {
         title: view === 'month' ? `${start.slice(11, 16)} ${entry.topic}` : entry.topic,
         start,
         end,
-        color: isOver(entry, now) ? 'var(--mantine-color-dimmed)' : tones[toneOf(entry, me.userId, now)],
+        color:
+          isOver(entry, now) || entry.answer === 'no'
+            ? 'var(--mantine-color-dimmed)'
+            : tones[toneOf(entry, me.userId, now)],
         variant: entry.inProgress ? 'filled' : 'light',
         payload: { entry },
       }),
     ),
   )
-  const mayChange = (block: ScheduleEventData) => entryOf(block).host.id === me.userId && !entryOf(block).instant
+  const mayDrag = (block: ScheduleEventData) => mayChange(entryOf(block), me.userId) && !entryOf(block).instant
   const dragged =
     (timesAfter: typeof afterMove) =>
     ({ event, newStart, newEnd }: { event: ScheduleEventData; newStart: string; newEnd: string }) => {
@@ -74,7 +77,7 @@ export function Grid({ view, date, entries }: Props): ReactNode {
       moreLabel: (count: number) => t('moreEvents', { count }),
     },
     withEventsDragAndDrop: drags,
-    canDragEvent: mayChange,
+    canDragEvent: mayDrag,
     onEventDrop: dragged(afterMove),
     onEventClick: (block: ScheduleEventData, click: MouseEvent) => {
       // The "N more" popover would cover the dialog, and remounting the view is the only way to close it.
@@ -101,7 +104,7 @@ export function Grid({ view, date, entries }: Props): ReactNode {
     onSlotDragEnd: (start: string, end: string) =>
       schedule(start, (snapped(end, zone) - snapped(start, zone)) / 60_000),
     withEventResize: drags,
-    canResizeEvent: mayChange,
+    canResizeEvent: mayDrag,
     onEventResize: dragged(afterResize),
   }
   if (view === 'week') return <WeekView {...timed} withWeekNumber={false} weekendDays={[]} highlightToday />

@@ -1,27 +1,41 @@
-import { Checkbox, Group, Radio, SimpleGrid, Stack, Textarea, TextInput } from '@mantine/core'
+import { Checkbox, Group, Radio, SimpleGrid, Stack, Text, Textarea, TextInput } from '@mantine/core'
 import { isNotEmpty, useForm } from '@mantine/form'
 import { useMutation } from '@tanstack/react-query'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { api, callApi } from '@/api/client'
+import type { Option } from '@/components/people/SearchSelect'
 import { choiceName, lockNote } from '@/components/policy/labels'
-import type { Setting } from '@/components/policy/queries'
 import { useCommon } from '@/i18n/common'
+import { useMe } from '@/session/me'
 import { serverHas, useSite } from '@/session/site'
 import { useSave } from '@/session/useSave'
 import { DialogButtons } from '@/ui/dialogs/DialogButtons'
 import { confirmDialog } from '@/ui/dialogs/dialogs'
+import { changedFields } from '@/ui/forms/changedFields'
 import { Form } from '@/ui/forms/Form'
 import { showFieldError } from '@/ui/forms/showFieldError'
 import { formatMeetingNumber } from '@/ui/meeting/number'
 import { ZoneSelect } from '@/ui/time/ZoneSelect'
+import { Availability } from '../planning/Availability'
+import { HostField, PlaceField, TemplateField } from '../planning/PlanFields'
+import { type HostRules, readHostRules } from '../planning/queries'
 import type { Meeting } from '../queries'
 import { useText } from '../text'
 import { AdmissionFields } from './AdmissionFields'
 import { changesOf, creationOf } from './changes'
-import { type Draft, mayRecord, newPasscode, seriesOf, switches, withinPolicy } from './draft'
+import {
+  type Draft,
+  defaultOptions,
+  mayRecord,
+  newPasscode,
+  seriesOf,
+  switches,
+  withinPolicy,
+  withTemplate,
+} from './draft'
 import { PeopleField } from './PeopleField'
 import { PollsField } from './PollsField'
-import { pendingText, resolvePendingText } from './personOptions'
+import { pendingText, resolvePendingText, valuesOfKind } from './personOptions'
 import { RepeatFields } from './RepeatFields'
 import { followDay } from './recurrence'
 import { WebinarFields } from './WebinarFields'
@@ -32,14 +46,18 @@ interface Props {
   /** The meeting that the draft was made from. With `editing`, saving updates it, and otherwise saving makes a copy. */
   source?: Meeting
   editing?: boolean
-  personalRoom: Meeting
-  policy: Setting[]
+  /** With `editing`, the ID of the date from which the series changes. */
+  from?: string
+  rules: HostRules
   done(saved?: Meeting): void
 }
 
-export function MeetingForm({ draft, source, editing, personalRoom, policy, done }: Props): ReactNode {
+export function MeetingForm({ draft, source, editing, from, rules, done }: Props): ReactNode {
   const t = useText()
   const c = useCommon()
+  const me = useMe()
+  const [{ policy, personalRoom }, setRules] = useState(rules)
+  const plans = serverHas('teamPlanning') && !source?.personal
   const passcodeRequired = policy.some(({ key, value }) => key === 'passcodeRequired' && value === 'on')
   const form = useForm<Draft>({
     initialValues: draft,
@@ -53,20 +71,20 @@ export function MeetingForm({ draft, source, editing, personalRoom, policy, done
   const { confidential } = values.options
   const webinar = values.kind === 'webinar'
   const original = editing ? source : undefined
-  const series = { ...seriesOf(values, source?.rrule), meetingId: original?.id }
-  const save = useSave(
-    (resolved: Draft) =>
-      callApi(
-        original
-          ? api.PATCH('/meetings/{id}', {
-              params: { path: original },
-              body: changesOf(resolved, original, personalRoom),
-            })
-          : api.POST('/meetings', { body: creationOf(withinPolicy(resolved, policy), source, personalRoom) }),
-        showFieldError(form),
-      ),
-    { after: done },
-  )
+  const series = { ...seriesOf(values, source?.rrule), meetingId: original?.id, from }
+  const request = (resolved: Draft) => {
+    if (!original)
+      return api.POST('/meetings', { body: creationOf(withinPolicy(resolved, policy), source, personalRoom) })
+    const [{ id }, body] = [original, changesOf(resolved, original, personalRoom)]
+    return from
+      ? api.PATCH('/meetings/{id}/occurrences/{occurrenceId}/following', {
+          params: { path: { id, occurrenceId: from } },
+          body,
+        })
+      : api.PATCH('/meetings/{id}', { params: { path: { id } }, body })
+  }
+  const save = useSave((resolved: Draft) => callApi(request(resolved), showFieldError(form)), { after: done })
+
   /**
    * Resolves the names that were typed but not picked in each people field, and returns whether all of them matched
    * someone.
@@ -74,6 +92,7 @@ export function MeetingForm({ draft, source, editing, personalRoom, policy, done
   const resolvePeople = async () => {
     const lists = [
       ['invitees', values.invitees],
+      ['optional', values.optional],
       ['alternativeHosts', values.alternativeHosts],
       ['webinar.panelists', values.webinar.panelists],
     ] as const
@@ -104,12 +123,47 @@ export function MeetingForm({ draft, source, editing, personalRoom, policy, done
       usePmi,
       ...(usePmi ? { passcode: personalRoom.passcode, options: personalRoom.options } : { passcode: newPasscode() }),
     })
+  const host = values.host ?? { id: me.userId, name: me.displayName }
+  const chooseHost = async (chosen: Option) => {
+    const theirs = await readHostRules(chosen.id).catch(() => undefined) // The error has been shown.
+    if (!theirs) return
+    setRules(theirs)
+    const { options, topic } = form.getValues()
+    const renamed = topic === t('defaultTopic', { name: host.name }) ? t('defaultTopic', { name: chosen.name }) : topic
+    // An option that the user has changed stays, unless the new host's policy has locked it.
+    const own = Object.entries(changedFields(defaultOptions(policy), options))
+    const kept = own.filter(([name]) => !theirs.policy.some(({ key, lockedBy }) => key === name && lockedBy))
+    form.setValues({
+      host: chosen,
+      topic: renamed,
+      options: { ...defaultOptions(theirs.policy), ...Object.fromEntries(kept) },
+      ...(values.usePmi && { usePmi: false, passcode: newPasscode() }),
+    })
+  }
+  const withOthers =
+    values.place || [values.invitees, values.optional].some((list) => valuesOfKind(list, 'user').length > 0)
   const autoRecord = policy.find(({ key }) => key === 'autoRecord')
-  const { speech } = useSite()
+  const { speech, places } = useSite()
   const transcription = policy.find(({ key }) => key === 'transcription')
 
   return (
     <Form onSubmit={form.onSubmit(() => (submit.isPending ? undefined : submit.mutate()))}>
+      {from && (
+        <Text size="sm" c="dimmed">
+          {t('followingAbout')}
+        </Text>
+      )}
+      {plans && !editing && (
+        <>
+          <HostField value={host.id} onChange={chooseHost} />
+          {!source && (
+            <TemplateField
+              kind={values.kind}
+              onPick={(template) => form.setValues(withTemplate(form.getValues(), template))}
+            />
+          )}
+        </>
+      )}
       <TextInput label={t('topic')} data-autofocus {...form.getInputProps('topic')} />
       {!source?.personal && (
         <>
@@ -122,6 +176,22 @@ export function MeetingForm({ draft, source, editing, personalRoom, policy, done
             onChange={(repeat) => form.setFieldValue('repeat', repeat)}
           />
           <PeopleField label={t('invitees')} anyone {...form.getInputProps('invitees', { withFocus: false })} />
+          {plans && (values.invitees.length > 0 || values.optional.length > 0) && (
+            <PeopleField label={t('optionalInvitees')} {...form.getInputProps('optional', { withFocus: false })} />
+          )}
+          {plans && (places || values.place) && (
+            <PlaceField
+              value={values.place}
+              error={form.errors.placeId}
+              onChange={(place) => {
+                form.setValues({ place })
+                form.clearFieldError('placeId')
+              }}
+            />
+          )}
+          {plans && withOthers && !whenProblem(values.when) && (
+            <Availability draft={values} host={host} except={original?.id} onPick={moveStart} />
+          )}
           <Textarea label={t('agenda')} autosize minRows={2} maxRows={6} {...form.getInputProps('agenda')} />
         </>
       )}

@@ -1,4 +1,5 @@
 import type { Schemas } from '@/api/types'
+import { serverHas } from '@/session/site'
 import { changedFields } from '@/ui/forms/changedFields'
 import type { Meeting } from '../queries'
 import { bodyOf, type Draft, draftOf } from './draft'
@@ -67,6 +68,10 @@ export function changesOf(draft: Draft, source: Meeting, personalRoom: Meeting):
  * and options, so only changes to those are sent.
  */
 export function creationOf(draft: Draft, source: Meeting | undefined, personalRoom: Meeting): Schemas['NewMeeting'] {
-  const body = { ...bodyOf(draft, source), kind: draft.kind }
+  const body = {
+    ...bodyOf(draft, source),
+    kind: draft.kind,
+    ...(serverHas('teamPlanning') && { hostId: draft.host?.id }),
+  }
   return draft.usePmi ? { ...body, passcode: undefined, ...accessChanges(body, personalRoom) } : body
 }

@@ -1,9 +1,11 @@
 import type { Schemas } from '@/api/types'
+import type { Option } from '@/components/people/SearchSelect'
 import type { Setting } from '@/components/policy/queries'
+import { serverHas } from '@/session/site'
 import type { Meeting } from '../queries'
 import { text } from '../text'
 import { departmentOption, optionFor, type PersonOption, valuesOfKind } from './personOptions'
-import { fromRule, type Repeat, toRule } from './recurrence'
+import { followDay, fromRule, type Repeat, shiftEnd, toRule } from './recurrence'
 import { fieldsOf, type When, whenOf } from './WhenFields'
 
 export const switches = [
@@ -29,7 +31,11 @@ export interface Draft {
   repeat: Repeat
   usePmi: boolean
   passcode: string
+  /** Set if the meeting may be somebody else's than the user's. */
+  host?: Option
+  place: Option | null
   invitees: PersonOption[]
+  optional: PersonOption[]
   alternativeHosts: PersonOption[]
   options: Meeting['options']
   polls: Schemas['Questionnaire'][]
@@ -86,13 +92,18 @@ export function withinPolicy(draft: Draft, policy: Setting[]): Draft {
   return forbidden ? { ...draft, options: { ...draft.options, transcript: false } } : draft
 }
 
-export function blankDraft(topic: string, wall: string, timezone: string, policy: Setting[]): Draft {
+/** Returns the options that policy gives a new meeting. */
+export function defaultOptions(policy: Setting[]): Meeting['options'] {
   const defaults = Object.fromEntries(
     policy
       .filter(({ key }) => [...switches, ...admissionSwitches].some((name) => name === key))
       .map(({ key, value }) => [key, value === 'on']),
   )
   const recorded = policy.find(({ key }) => key === 'autoRecord')?.value ?? 'none'
+  return { ...defaults, autoRecord: mayRecord(policy, recorded) ? recorded : 'none' } as Meeting['options']
+}
+
+export function blankDraft(topic: string, wall: string, timezone: string, policy: Setting[]): Draft {
   return {
     kind: 'meeting',
     webinar: webinarDraft({}),
@@ -103,10 +114,12 @@ export function blankDraft(topic: string, wall: string, timezone: string, policy
     repeat: fromRule('', wall.slice(0, 10)),
     usePmi: false,
     passcode: newPasscode(),
+    place: null,
     invitees: [],
+    optional: [],
     alternativeHosts: [],
     polls: [],
-    options: { ...defaults, autoRecord: mayRecord(policy, recorded) ? recorded : 'none' } as Meeting['options'],
+    options: defaultOptions(policy),
   }
 }
 
@@ -115,16 +128,38 @@ export function draftOf(meeting: Meeting): Draft {
   return {
     ...{ kind, topic, agenda, timezone, usePmi, passcode, options },
     polls: meeting.polls ?? [],
+    host: meeting.host,
+    place: meeting.place ?? null,
+    optional: invitees.users.filter(({ optional }) => optional).map((user) => optionFor('user', user)),
     webinar: webinarDraft(meeting.webinar),
     when: whenOf(start, meeting.durationMinutes),
     repeat: fromRule(meeting.rrule, start.slice(0, 10)),
     invitees: [
-      ...invitees.users.map((user) => optionFor('user', user)),
+      ...invitees.users.filter(({ optional }) => !optional).map((user) => optionFor('user', user)),
       ...invitees.groups.map(({ id, name }) => optionFor('group', { id, name: text('wholeGroup', { name }) })),
       ...(invitees.departments ?? []).map(departmentOption),
       ...invitees.emails.map((email) => ({ value: `email ${email}`, label: email })),
     ],
     alternativeHosts: meeting.alternativeHosts.map((user) => optionFor('user', user)),
+  }
+}
+
+/** Fills a draft from a template. The day, the time and the host stay as the user has chosen them. */
+export function withTemplate(draft: Draft, template: Meeting): Draft {
+  const copy = draftOf(template)
+  const { day, time } = draft.when
+  const repeat =
+    copy.repeat.freq === 'custom'
+      ? draft.repeat
+      : followDay(shiftEnd(copy.repeat, copy.when.day, day), copy.when.day, day)
+  return {
+    ...copy,
+    host: draft.host,
+    when: { ...copy.when, day, time },
+    timezone: draft.timezone,
+    repeat,
+    webinar: { ...copy.webinar, closingDay: '' },
+    passcode: copy.passcode && newPasscode(),
   }
 }
 
@@ -143,7 +178,9 @@ export function bodyOf(draft: Draft, source?: Meeting): Schemas['MeetingFields']
     alternativeHosts: valuesOfKind(draft.alternativeHosts, 'user').map(Number),
   }
   if (source?.personal) return room
-  const [users, groups] = [valuesOfKind(invitees, 'user').map(Number), valuesOfKind(invitees, 'group').map(Number)]
+  const optionalInvitees = valuesOfKind(draft.optional, 'user').map(Number)
+  const users = [...new Set([...valuesOfKind(invitees, 'user').map(Number), ...optionalInvitees])]
+  const groups = valuesOfKind(invitees, 'group').map(Number)
   const picked = valuesOfKind(invitees, 'department').map(Number)
   const departments = picked.length > 0 ? picked : undefined // An older server refuses the field.
   return {
@@ -153,6 +190,7 @@ export function bodyOf(draft: Draft, source?: Meeting): Schemas['MeetingFields']
     ...fieldsOf(draft.when),
     ...seriesOf(draft, source?.rrule),
     invitees: { users, groups, departments, emails: valuesOfKind(invitees, 'email') },
+    ...(serverHas('teamPlanning') && { optionalInvitees, placeId: draft.place?.id ?? 0 }),
     webinar: draft.kind === 'webinar' ? webinarBody(draft.webinar) : undefined,
   }
 }

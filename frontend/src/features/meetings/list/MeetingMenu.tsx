@@ -5,8 +5,9 @@ import { api, callApi } from '@/api/client'
 import { useMe } from '@/session/me'
 import { serverHas } from '@/session/site'
 import { RowMenu } from '@/ui/lists/RowMenu'
-import { showAttendance, showInvitation, showPasses } from '../dialogs'
+import { showAnswers, showAttendance, showInvitation, showPasses } from '../dialogs'
 import type { AgendaEntry } from '../queries'
+import { mayChange } from '../status'
 import { useText } from '../text'
 import { HostMenuItems } from './HostMenuItems'
 
@@ -14,7 +15,7 @@ import { HostMenuItems } from './HostMenuItems'
 export function MeetingMenu({ entry, onPick }: { entry: AgendaEntry; onPick?(): void }): ReactNode {
   const t = useText()
   const me = useMe()
-  const { topic, host, mayHost } = entry
+  const { topic, mayHost } = entry
   const webinar = entry.kind === 'webinar'
   const navigate = useNavigate()
   const openMaterials = () => {
@@ -27,10 +28,13 @@ export function MeetingMenu({ entry, onPick }: { entry: AgendaEntry; onPick?(): 
   return (
     <RowMenu name={topic} onPick={onPick}>
       <Menu.Item onClick={() => showInvitation(entry)}>{t('invitation')}</Menu.Item>
-      {serverHas('materials') && <Menu.Item onClick={openMaterials}>{t('materials')}</Menu.Item>}
+      {serverHas('materials') && !entry.calendarOf && <Menu.Item onClick={openMaterials}>{t('materials')}</Menu.Item>}
+      {mayHost && serverHas('teamPlanning') && !entry.instant && (
+        <Menu.Item onClick={() => showAnswers(entry)}>{t('answers')}</Menu.Item>
+      )}
       {mayHost && webinar && <Menu.Item onClick={() => showPasses(entry)}>{t('passes')}</Menu.Item>}
       {mayHost && <Menu.Item onClick={() => showAttendance(entry)}>{t(webinar ? 'report' : 'attendance')}</Menu.Item>}
-      {host.id === me.userId && <HostMenuItems entry={entry} />}
+      {mayChange(entry, me.userId) && <HostMenuItems entry={entry} />}
     </RowMenu>
   )
 }

@@ -2,13 +2,15 @@ import { Badge, Box, Button, Group, Stack, Text } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { Link } from 'react-router'
 import { useMe } from '@/session/me'
+import { serverHas } from '@/session/site'
 import { formatSpan, useFormat, useZone, wallClockIn } from '@/session/time'
 import { Rows } from '@/ui/layout/Page'
 import { MeetingNumber } from '@/ui/meeting/MeetingNumber'
 import { useNow } from '@/ui/time/useNow'
 import { UserAvatar } from '@/ui/UserAvatar'
+import { AnswerMenu } from '../planning/Answers'
 import { type AgendaEntry, joinPathOf } from '../queries'
-import { keyOf, spanOf, toneOf, tones } from '../status'
+import { isOver, keyOf, spanOf, toneOf, tones } from '../status'
 import { useText } from '../text'
 import { MeetingMenu } from './MeetingMenu'
 import classes from './MeetingRow.module.css'
@@ -38,8 +40,13 @@ export function MeetingRow({ entry, timeOnly, onAct }: Props): ReactNode {
   const facts = [
     // The rule's days are in the meeting's time zone, so name that zone if it is not the user's.
     !timeOnly && repeats && (entry.timezone === zone ? repeats : `${repeats} (${entry.timezone})`),
+    entry.place?.name,
+    entry.calendarOf && entry.calendarOf !== host.name && t('calendarOf', { name: entry.calendarOf }),
     host.id !== me.userId && t('hostedBy', { name: host.name }),
+    entry.scheduledBy && t('scheduledBy', { name: entry.scheduledBy }),
   ]
+  const asked =
+    serverHas('teamPlanning') && host.id !== me.userId && !entry.calendarOf && !entry.instant && !isOver(entry, now)
   return (
     <Group component="article" aria-label={topic} gap="sm" wrap="nowrap">
       {timeOnly ? (
@@ -65,27 +72,34 @@ export function MeetingRow({ entry, timeOnly, onAct }: Props): ReactNode {
         </div>
         <div className={classes.facts}>
           <span>{when}</span>
-          <MeetingNumber number={number} />
+          {number && <MeetingNumber number={number} />}
           {facts.map((fact) => fact && <span key={fact}>{fact}</span>)}
+          {asked && (
+            <span>
+              <AnswerMenu entry={entry} />
+            </span>
+          )}
         </div>
       </Stack>
       <Box visibleFrom="xs" title={host.name}>
         <UserAvatar name={host.name} path={entry.hostAvatar} size={28} />
       </Box>
-      <Group gap={4} wrap="nowrap" flex="none">
-        <Button
-          component={Link}
-          to={joinPathOf(entry)}
-          size="xs"
-          w={60}
-          px={0}
-          variant={due ? 'filled' : 'default'}
-          onClick={onAct}
-        >
-          {t(mayHost && !inProgress ? 'begin' : 'join')}
-        </Button>
-        <MeetingMenu entry={entry} onPick={onAct} />
-      </Group>
+      {entry.joinUrl && (
+        <Group gap={4} wrap="nowrap" flex="none">
+          <Button
+            component={Link}
+            to={joinPathOf(entry)}
+            size="xs"
+            w={60}
+            px={0}
+            variant={due ? 'filled' : 'default'}
+            onClick={onAct}
+          >
+            {t(mayHost && !inProgress ? 'begin' : 'join')}
+          </Button>
+          <MeetingMenu entry={entry} onPick={onAct} />
+        </Group>
+      )}
     </Group>
   )
 }
