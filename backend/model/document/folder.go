@@ -128,3 +128,13 @@ func DeletePrepared(tx *store.Tx, meeting store.ID) error {
 	}
 	return err
 }
+
+// MovePrepared gives another meeting the folders of those dates, from one on, that have not been held.
+func MovePrepared(tx *store.Tx, from, to store.ID, firstDate string) error {
+	all, err := Folders.GetAll(tx, slices.Collect(foldersByDate.Between(tx, dateKey(from, firstDate), from.String()+"!")))
+	all = slices.DeleteFunc(all, func(f *Folder) bool { return !f.EndedAt.IsZero() })
+	for _, f := range all {
+		f.MeetingID = to
+	}
+	return errors.Join(err, Folders.Put(tx, all...))
+}

@@ -1,6 +1,7 @@
 package privacy
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -105,7 +106,7 @@ func (c *collector) meetings() error {
 			m.Topic, m.Agenda = meeting.HiddenTopic, ""
 		}
 		c.add("meetings", row{
-			"topic": m.Topic, "agenda": m.Agenda, "number": m.Number, "kind": m.Kind, "personalRoom": m.Personal,
+			"topic": m.Topic, "agenda": m.Agenda, "number": cmp.Or(m.Number, m.SharedNumber), "kind": m.Kind, "personalRoom": m.Personal,
 			"start": m.Start, "timezone": m.Timezone, "minutes": m.Minutes, "repeats": m.Rule, "createdAt": m.CreatedAt,
 		})
 	}

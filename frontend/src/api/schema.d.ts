@@ -641,6 +641,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/freebusy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read when people are busy, and when they work */
+        get: operations["get-freebusy"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/freebusy/suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the first times that suit them all */
+        get: operations["get-freebusy-suggestions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/groups": {
         parameters: {
             query?: never;
@@ -758,6 +792,40 @@ export interface paths {
         post?: never;
         /** Lift a legal hold */
         delete: operations["delete-holds-by-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/invitations/answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Answer it */
+        post: operations["post-invitations-answer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/invitations/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read the invitation that a mailed link stands for */
+        post: operations["post-invitations-read"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -894,6 +962,23 @@ export interface paths {
         put?: never;
         /** Create a meeting */
         post: operations["post-meetings"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/meetings/_import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add meetings from an iCalendar file */
+        post: operations["post-meetings-import"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1056,6 +1141,25 @@ export interface paths {
         patch: operations["patch-meetings-by-id-occurrences-by-occurrence-id"];
         trace?: never;
     };
+    "/rest/v1/meetings/{id}/occurrences/{occurrenceId}/following": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a series as it is from one date on */
+        get: operations["get-meetings-by-id-occurrences-by-occurrence-id-following"];
+        put?: never;
+        post?: never;
+        /** Delete one date and those after it */
+        delete: operations["delete-meetings-by-id-occurrences-by-occurrence-id-following"];
+        options?: never;
+        head?: never;
+        /** Change one date and those after it, which become a meeting under the same number */
+        patch: operations["patch-meetings-by-id-occurrences-by-occurrence-id-following"];
+        trace?: never;
+    };
     "/rest/v1/meetings/{id}/occurrences/{occurrenceId}/materials": {
         parameters: {
             query?: never;
@@ -1109,6 +1213,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/meetings/{id}/response": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Answer an invitation */
+        put: operations["put-meetings-by-id-response"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/meetings/{id}/responses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the answers to a meeting that you host */
+        get: operations["get-meetings-by-id-responses"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/meetings/{id}/transcript": {
         parameters: {
             query?: never;
@@ -1124,6 +1262,43 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/places": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the places, with their bookings if a window is given */
+        get: operations["get-places"];
+        put?: never;
+        /** Add a place */
+        post: operations["post-places"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/places/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read one place likewise */
+        get: operations["get-places-by-id"];
+        put?: never;
+        post?: never;
+        /** Delete a place that no meeting still needs */
+        delete: operations["delete-places-by-id"];
+        options?: never;
+        head?: never;
+        /** Change a place */
+        patch: operations["patch-places-by-id"];
         trace?: never;
     };
     "/rest/v1/platforms/{platform}": {
@@ -1280,6 +1455,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/profile/delegates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List who may schedule for you, and for whom you may */
+        get: operations["get-profile-delegates"];
+        /** Say who may schedule for you */
+        put: operations["put-profile-delegates"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/profile/devices": {
         parameters: {
             query?: never;
@@ -1402,6 +1595,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/profile/planning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read your working hours and reminder time */
+        get: operations["get-profile-planning"];
+        /** Change either of them */
+        put: operations["put-profile-planning"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/profile/policy": {
         parameters: {
             query?: never;
@@ -1409,7 +1620,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Read the policy of your own meetings */
+        /** Read the policy of your own meetings, or of somebody whose delegate you are */
         get: operations["get-profile-policy"];
         /** Set one policy for your own meetings */
         put: operations["put-profile-policy"];
@@ -2598,6 +2809,42 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/templates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your templates */
+        get: operations["get-templates"];
+        put?: never;
+        /** Save a meeting as a template, in place of one with the same name */
+        post: operations["post-templates"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/templates/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a template as a meeting without a number */
+        get: operations["get-templates-by-id"];
+        put?: never;
+        post?: never;
+        /** Delete a template */
+        delete: operations["delete-templates-by-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/transcripts/lines/{id}": {
         parameters: {
             query?: never;
@@ -3080,6 +3327,11 @@ export interface components {
             ticket: components["schemas"]["Ticket"];
         };
         AgendaEntry: {
+            /**
+             * @description What the agenda's user has said for this date.
+             * @enum {string}
+             */
+            answer?: "yes" | "no" | "maybe";
             confidential?: boolean;
             /** @description For an instant meeting that is over, when people were in it. */
             date: components["schemas"]["Occurrence"];
@@ -3094,7 +3346,9 @@ export interface components {
             joinUrl: string;
             /** @enum {string} */
             kind: "meeting" | "webinar";
-            /** @description You are its host or an alternative host. */
+            /** @description You are its host or the host's delegate. */
+            mayChange?: boolean;
+            /** @description You are its host, an alternative host or the host's delegate. */
             mayHost: boolean;
             number: string;
             /**
@@ -3102,11 +3356,14 @@ export interface components {
              * @description How many are in its room now.
              */
             people: number;
+            place?: components["schemas"]["Named"];
             /** @description The rule in words. */
             repeats: string;
             /** @description The same, with the count or last day that remains after dates were moved or deleted. */
             repeatsAsHeld: string;
             rrule: string;
+            /** @description The name of whoever scheduled it for its host. */
+            scheduledBy?: string;
             timezone: string;
             topic: string;
         };
@@ -3127,6 +3384,17 @@ export interface components {
             by: string;
             /** @description Empty for one that was given aloud. */
             text: string;
+        };
+        AnswerForm: {
+            /** @enum {string} */
+            answer: "yes" | "no" | "maybe";
+            /** @description Without it, the answer is for the series, and replaces those for single dates. */
+            occurrenceId?: string;
+        };
+        AnsweredDate: {
+            /** @enum {string} */
+            answer: "yes" | "no" | "maybe" | "";
+            date: components["schemas"]["Occurrence"];
         };
         ApiToken: {
             /** Format: date-time */
@@ -3323,6 +3591,20 @@ export interface components {
             breakout: number;
             title: string;
         };
+        Booking: {
+            /** Format: date-time */
+            end: string;
+            /** @description Empty if they are not among your contacts. */
+            host: string;
+            /**
+             * Format: int64
+             * @description Only if you may read the meeting, as is the topic.
+             */
+            meetingId?: number;
+            /** Format: date-time */
+            start: string;
+            topic?: string;
+        };
         Breakouts: {
             /** @description The first is number 1. */
             names?: string[];
@@ -3335,6 +3617,56 @@ export interface components {
         };
         Broadcast: {
             text: string;
+        };
+        CalendarImportEvent: {
+            /** @description Its first day as the file writes it, or empty. */
+            day: string;
+            /** Format: date-time */
+            end?: string;
+            /**
+             * Format: int64
+             * @description How many dates are moved or deleted.
+             */
+            exceptions: number;
+            /** Format: int64 */
+            invitees: number;
+            key: string;
+            /**
+             * Format: int64
+             * @description Of the meeting that this call has added.
+             */
+            meetingId?: number;
+            /** @description Why it is skipped, has failed or is not suggested, and what it loses. */
+            notes: components["schemas"]["CalendarImportNote"][];
+            /** @description The rule in words. */
+            repeats: string;
+            /**
+             * Format: date-time
+             * @description Of its next date, or its last. Left out if its times cannot be imported.
+             */
+            start?: string;
+            /** @enum {string} */
+            status: "suggested" | "optional" | "skipped" | "imported" | "failed";
+            topic: string;
+        };
+        CalendarImportForm: {
+            /** @description Only list the events. */
+            dry_run?: boolean;
+            /** Format: binary */
+            file?: string;
+            /** @description The keys of up to 500 events to import, separated by commas. Without it, the suggested ones. */
+            keys?: string;
+            send_invitations?: boolean;
+            /** @description For times that name no zone. By default the one in your profile, or else UTC. */
+            timezone?: string;
+        };
+        CalendarImportNote: {
+            message: string;
+            /** @description A stable code. */
+            reason: string;
+        };
+        CalendarImportReport: {
+            events: components["schemas"]["CalendarImportEvent"][];
         };
         CallMe: {
             candidates: string[];
@@ -3623,6 +3955,16 @@ export interface components {
             options: string[];
             question: string;
         };
+        DelegatesForm: {
+            /** @description They are replaced whole. */
+            users?: number[];
+        };
+        Delegation: {
+            /** @description You may schedule for them. */
+            principals: components["schemas"]["Named"][];
+            /** @description They may schedule for you. */
+            users: components["schemas"]["Named"][];
+        };
         DeleteLine: {
             /** Format: int64 */
             id: number;
@@ -3839,6 +4181,14 @@ export interface components {
             label: string;
             required?: boolean;
         };
+        FreeBusy: {
+            /** @description Meetings that touch are joined. Those that they have declined are left out. */
+            busy: components["schemas"]["Span"][];
+            /** Format: int64 */
+            userId: number;
+            /** @description Their working hours. */
+            working: components["schemas"]["Span"][];
+        };
         General: {
             /** Format: int64 */
             auditDays: number;
@@ -4033,6 +4383,29 @@ export interface components {
         Invitation: {
             text: string;
         };
+        InvitationToken: {
+            token: string;
+        };
+        InvitedUser: {
+            /**
+             * @description For the series.
+             * @enum {string}
+             */
+            answer?: "yes" | "no" | "maybe" | "";
+            /** Format: int64 */
+            id: number;
+            name: string;
+            optional?: boolean;
+        };
+        InviteeAnswer: {
+            /** @enum {string} */
+            answer: "yes" | "no" | "maybe" | "";
+            /** @description For somebody who was invited by their address, that address. */
+            name: string;
+            optional: boolean;
+            /** Format: int64 */
+            userId?: number;
+        };
         InviteeCodeForm: {
             captchaCode?: string;
             captchaKey?: string;
@@ -4067,7 +4440,7 @@ export interface components {
             departments?: components["schemas"]["Named"][];
             emails: string[];
             groups: components["schemas"]["Named"][];
-            users: components["schemas"]["Named"][];
+            users: components["schemas"]["InvitedUser"][];
         };
         IssuedPass: {
             /** @description The link goes by mail too, once it is approved. False while the mail server is known to be down. */
@@ -4209,6 +4582,13 @@ export interface components {
             source: "ldap" | "oidc" | "saml" | "scim" | "wecom" | "dingtalk" | "feishu";
             subject: string;
         };
+        LinkAnswerForm: {
+            /** @enum {string} */
+            answer: "yes" | "no" | "maybe";
+            /** @description Without it, the answer is for the series, and replaces those for single dates. */
+            occurrenceId?: string;
+            token: string;
+        };
         LinkChange: {
             /** @description In RFC 3339. Empty removes it. */
             expiresAt?: string;
@@ -4295,6 +4675,21 @@ export interface components {
             security: "starttls" | "tls" | "none";
             tokenUrl: string;
             username: string;
+        };
+        MailedInvitation: {
+            /**
+             * @description For the series.
+             * @enum {string}
+             */
+            answer: "yes" | "no" | "maybe" | "";
+            /** @description The next 30 that have not ended. */
+            dates: components["schemas"]["AnsweredDate"][];
+            host: string;
+            joinUrl: string;
+            place: string;
+            /** @description The rule in words. */
+            repeats: string;
+            topic: string;
         };
         MaterialsSummary: {
             /** Format: date-time */
@@ -4416,9 +4811,16 @@ export interface components {
             durationMinutes?: number;
             /** @description They are replaced whole. */
             invitees?: components["schemas"]["InviteesForm"];
+            /** @description The users who need not come. Any who is not invited yet is added. */
+            optionalInvitees?: number[];
             options?: components["schemas"]["OptionsForm"];
             /** @description Where policy requires one and none is given, it is drawn. */
             passcode?: string;
+            /**
+             * Format: int64
+             * @description 0 is none.
+             */
+            placeId?: number;
             /** @description Each room of the meeting starts with them as drafts. They are replaced whole. */
             polls?: components["schemas"]["Questionnaire"][];
             /** @description People to take off the lists. */
@@ -4478,7 +4880,9 @@ export interface components {
             joinUrl: string;
             /** @enum {string} */
             kind: "meeting" | "webinar";
-            /** @description You are its host or an alternative host. */
+            /** @description You are its host or the host's delegate. */
+            mayChange?: boolean;
+            /** @description You are its host, an alternative host or the host's delegate. */
             mayHost: boolean;
             number: string;
             options: components["schemas"]["MeetingOptions"];
@@ -4490,6 +4894,7 @@ export interface components {
             people: number;
             /** @description It is a personal meeting room, and has no time. */
             personal: boolean;
+            place?: components["schemas"]["Named"];
             /** @description Left out unless you may host it. */
             polls?: components["schemas"]["Questionnaire"][];
             /** @description The rule in words. */
@@ -4497,6 +4902,8 @@ export interface components {
             /** @description The same, with the count or last day that remains after dates were moved or deleted. */
             repeatsAsHeld: string;
             rrule: string;
+            /** @description The name of whoever scheduled it for its host. */
+            scheduledBy?: string;
             start: string;
             timezone: string;
             topic: string;
@@ -4613,13 +5020,25 @@ export interface components {
             alternativeHosts?: number[];
             /** Format: int64 */
             durationMinutes?: number;
+            /**
+             * Format: int64
+             * @description Somebody whose delegate you are. An administrator may name anyone.
+             */
+            hostId?: number;
             /** @description They are replaced whole. */
             invitees?: components["schemas"]["InviteesForm"];
             /** @enum {string} */
             kind?: "meeting" | "webinar";
+            /** @description The users who need not come. Any who is not invited yet is added. */
+            optionalInvitees?: number[];
             options?: components["schemas"]["OptionsForm"];
             /** @description Where policy requires one and none is given, it is drawn. */
             passcode?: string;
+            /**
+             * Format: int64
+             * @description 0 is none.
+             */
+            placeId?: number;
             /** @description Each room of the meeting starts with them as drafts. They are replaced whole. */
             polls?: components["schemas"]["Questionnaire"][];
             /** @description People to take off the lists. */
@@ -4865,6 +5284,13 @@ export interface components {
             /** @description There are more than total. */
             totalCapped?: boolean;
         };
+        PagePlaceView: {
+            list: components["schemas"]["PlaceView"][];
+            /** Format: int64 */
+            total: number;
+            /** @description There are more than total. */
+            totalCapped?: boolean;
+        };
         PageRecordingView: {
             list: components["schemas"]["RecordingView"][];
             /** Format: int64 */
@@ -4982,10 +5408,46 @@ export interface components {
             panelists?: number[];
         };
         Ping: Record<string, never>;
+        Place: {
+            /**
+             * Format: int64
+             * @description How many it seats. 0 is not known.
+             */
+            capacity: number;
+            /** Format: int64 */
+            id: number;
+            name: string;
+        };
+        PlaceForm: {
+            /** Format: int64 */
+            capacity?: number;
+            /** @description Needed for a new place. */
+            name?: string;
+        };
+        PlaceView: {
+            bookings: components["schemas"]["Booking"][];
+            /**
+             * Format: int64
+             * @description How many it seats. 0 is not known.
+             */
+            capacity: number;
+            /** Format: int64 */
+            id: number;
+            name: string;
+        };
         PlanBreakouts: {
             /** @description Also deals the participants out among them. */
             evenly?: boolean;
             names: string[];
+        };
+        PlanningPreferences: {
+            /**
+             * Format: int64
+             * @description 0 is no reminder. Until it is set, the console reminds 5 minutes ahead and cards come 10 ahead.
+             * @enum {integer}
+             */
+            reminderMinutes?: 0 | 5 | 10 | 15 | 30 | 60;
+            workingHours?: components["schemas"]["WorkingHours"];
         };
         PlatformApp: {
             /** @description Feishu has none. */
@@ -5409,6 +5871,12 @@ export interface components {
             data: components["schemas"]["BackupsView"];
             msg: string;
         };
+        ReplyCalendarImportReport: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["CalendarImportReport"];
+            msg: string;
+        };
         ReplyCaptcha: {
             /** @enum {string} */
             code: "00000";
@@ -5425,6 +5893,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["DatesPreview"];
+            msg: string;
+        };
+        ReplyDelegation: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["Delegation"];
             msg: string;
         };
         ReplyDepartmentView: {
@@ -5535,6 +6009,18 @@ export interface components {
             data: components["schemas"]["Device"][];
             msg: string;
         };
+        ReplyListFreeBusy: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["FreeBusy"][];
+            msg: string;
+        };
+        ReplyListInviteeAnswer: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["InviteeAnswer"][];
+            msg: string;
+        };
         ReplyListLink: {
             /** @enum {string} */
             code: "00000";
@@ -5565,16 +6051,34 @@ export interface components {
             data: string[];
             msg: string;
         };
+        ReplyListTemplateView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["TemplateView"][];
+            msg: string;
+        };
         ReplyListTicket: {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["Ticket"][];
             msg: string;
         };
+        ReplyListTime: {
+            /** @enum {string} */
+            code: "00000";
+            data: string[];
+            msg: string;
+        };
         ReplyListWebhookView: {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["WebhookView"][];
+            msg: string;
+        };
+        ReplyMailedInvitation: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["MailedInvitation"];
             msg: string;
         };
         ReplyMaterialsView: {
@@ -5703,6 +6207,12 @@ export interface components {
             data: components["schemas"]["PagePassView"];
             msg: string;
         };
+        ReplyPagePlaceView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PagePlaceView"];
+            msg: string;
+        };
         ReplyPageRecordingView: {
             /** @enum {string} */
             code: "00000";
@@ -5731,6 +6241,24 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["PasskeyCeremony"];
+            msg: string;
+        };
+        ReplyPlace: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["Place"];
+            msg: string;
+        };
+        ReplyPlaceView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PlaceView"];
+            msg: string;
+        };
+        ReplyPlanningPreferences: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PlanningPreferences"];
             msg: string;
         };
         ReplyPlatformView: {
@@ -5833,6 +6361,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["SystemView"];
+            msg: string;
+        };
+        ReplyTemplateView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["TemplateView"];
             msg: string;
         };
         ReplyTranscriptView: {
@@ -6031,6 +6565,8 @@ export interface components {
             }[];
         };
         RuleForm: {
+            /** @description The ID of the date from which it would be changed. */
+            from?: string;
             /**
              * Format: int64
              * @description The series that would be changed, whose moved and deleted dates then count.
@@ -6388,6 +6924,8 @@ export interface components {
             passwordKinds?: number;
             /** Format: int64 */
             passwordMinLength?: number;
+            /** @description There is a place to book. */
+            places?: boolean;
             registration: boolean;
             /** @description The private CA's certificate, or empty. */
             rootUrl: string;
@@ -6441,6 +6979,12 @@ export interface components {
              * @description In bytes, without the bin.
              */
             used: number;
+        };
+        Span: {
+            /** Format: date-time */
+            end: string;
+            /** Format: date-time */
+            start: string;
         };
         Speakers: {
             peers: string[];
@@ -6570,6 +7114,18 @@ export interface components {
             speech: components["schemas"]["SpeechServer"];
             syslog?: components["schemas"]["LogReceiver"];
             wecom?: components["schemas"]["PlatformApp"];
+        };
+        TemplateForm: {
+            /** Format: int64 */
+            meetingId: number;
+            name: string;
+        };
+        TemplateView: {
+            /** Format: int64 */
+            id: number;
+            /** @enum {string} */
+            kind: "meeting" | "webinar";
+            name: string;
         };
         TermsChange: {
             types: components["schemas"]["TypeChange"][];
@@ -7147,6 +7703,13 @@ export interface components {
             registration: components["schemas"]["Registration"];
             rehearsal: boolean;
         };
+        WorkingHours: {
+            /** @description 0 is Sunday. */
+            days: number[];
+            /** @description One before the start is on the next day. */
+            end: string;
+            start: string;
+        };
     };
     responses: never;
     parameters: never;
@@ -7304,6 +7867,8 @@ export interface operations {
                 from: string;
                 /** @description Not included. At most 62 days after from. */
                 to: string;
+                /** @description Somebody whose delegate you are. By default, you. */
+                hostId?: number;
             };
             header?: never;
             path?: never;
@@ -8597,6 +9162,84 @@ export interface operations {
             };
         };
     };
+    "get-freebusy": {
+        parameters: {
+            query: {
+                /** @description Separated by commas. Whoever is not among your contacts is left out. */
+                users: number[];
+                /** @description A meeting that does not count. */
+                except?: number;
+                from: string;
+                /** @description Not included. At most 62 days after from. */
+                to: string;
+                timezone?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListFreeBusy"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-freebusy-suggestions": {
+        parameters: {
+            query: {
+                /** @description Separated by commas. Whoever is not among your contacts is left out. */
+                users: number[];
+                /** @description A meeting that does not count. */
+                except?: number;
+                from: string;
+                /** @description Not included. At most 62 days after from. */
+                to: string;
+                timezone?: string;
+                durationMinutes?: number;
+                placeId?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListTime"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "post-groups": {
         parameters: {
             query?: never;
@@ -8910,6 +9553,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-invitations-answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinkAnswerForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-invitations-read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InvitationToken"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyMailedInvitation"];
                 };
             };
             /** @description Error */
@@ -9246,6 +9955,41 @@ export interface operations {
             };
         };
     };
+    "post-meetings-import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CalendarImportForm"];
+                "application/x-www-form-urlencoded": components["schemas"]["CalendarImportForm"];
+                "multipart/form-data": components["schemas"]["CalendarImportForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyCalendarImportReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-meetings-page": {
         parameters: {
             query?: {
@@ -9284,7 +10028,10 @@ export interface operations {
     };
     "get-meetings-personal": {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Somebody whose delegate you are. By default, you. */
+                hostId?: number;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -9658,6 +10405,106 @@ export interface operations {
             };
         };
     };
+    "get-meetings-by-id-occurrences-by-occurrence-id-following": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                occurrenceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyMeetingView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-meetings-by-id-occurrences-by-occurrence-id-following": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                occurrenceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "patch-meetings-by-id-occurrences-by-occurrence-id-following": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                occurrenceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MeetingFields"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyMeetingView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "post-meetings-by-id-occurrences-by-occurrence-id-materials": {
         parameters: {
             query?: never;
@@ -9843,6 +10690,75 @@ export interface operations {
             };
         };
     };
+    "put-meetings-by-id-response": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AnswerForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyMeetingView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-meetings-by-id-responses": {
+        parameters: {
+            query?: {
+                /** @description Without it, the answers for the series. */
+                occurrenceId?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListInviteeAnswer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-meetings-by-id-transcript": {
         parameters: {
             query?: {
@@ -9865,6 +10781,176 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyPageTranscriptLine"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-places": {
+        parameters: {
+            query?: {
+                pageNum?: number;
+                pageSize?: number;
+                keywords?: string;
+                from?: string;
+                /** @description Not included. At most 62 days after from. */
+                to?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPagePlaceView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-places": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlaceForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPlace"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-places-by-id": {
+        parameters: {
+            query?: {
+                from?: string;
+                /** @description Not included. At most 62 days after from. */
+                to?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPlaceView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-places-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "patch-places-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlaceForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPlace"];
                 };
             };
             /** @description Error */
@@ -10168,6 +11254,68 @@ export interface operations {
                 };
                 content: {
                     "application/zip": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-profile-delegates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyDelegation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-profile-delegates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DelegatesForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyDelegation"];
                 };
             };
             /** @description Error */
@@ -10489,9 +11637,74 @@ export interface operations {
             };
         };
     };
-    "get-profile-policy": {
+    "get-profile-planning": {
         parameters: {
             query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPlanningPreferences"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-profile-planning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlanningPreferences"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPlanningPreferences"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-profile-policy": {
+        parameters: {
+            query?: {
+                /** @description Somebody whose delegate you are. By default, you. */
+                hostId?: number;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -13229,6 +14442,130 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplySite"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-templates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListTemplateView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-templates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TemplateForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyTemplateView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-templates-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyMeetingView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-templates-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
                 };
             };
             /** @description Error */
