@@ -68,7 +68,7 @@ type site struct {
 }
 
 // features are named for the screens that need them.
-var features = []string{"materials", "preparedPolls", "departments", "identities", "security", "teamPlanning"}
+var features = []string{"materials", "preparedPolls", "departments", "identities", "security", "teamPlanning", "telephone"}
 
 func (h *Handlers) readSite(c *rest.Call, _ *rest.None) (site, error) {
 	system, err := store.Read(h.DB, settings.Stored.Get)
