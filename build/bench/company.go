@@ -1,6 +1,7 @@
 package main
 
 import (
+	"meetclub/backend/model/place"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -63,14 +64,17 @@ func seedUsers(tx *store.Tx) error {
 }
 
 // seedMeetings spreads the meetings over two years and 100 hosts, of whom the owner is one. Each meeting invites five
-// other hosts, and one in fifty is a weekly series with no end.
+// other hosts and books its host's place, and one in fifty is a weekly series with no end.
 func seedMeetings(tx *store.Tx) (err error) {
 	const hosts = 100
 	meetings, first := make([]*meeting.Meeting, meetingCount), time.Now().UTC().AddDate(-1, 0, 0)
+	for i := range hosts {
+		err = errors.Join(err, place.Save(tx, &place.Place{Name: fmt.Sprint("会议室 ", i)}))
+	}
 	for i := range meetings {
 		start := meeting.WallTimeAt(first.Add(time.Duration(i) * (2 * 365 * 24 * time.Hour / meetingCount)))
 		m := &meeting.Meeting{
-			HostID: store.ID(1 + i%hosts), Kind: meeting.KindMeeting, Topic: fmt.Sprint("会议 ", i), Number: numberOf(i),
+			HostID: store.ID(1 + i%hosts), PlaceID: store.ID(1 + i%hosts), Kind: meeting.KindMeeting, Topic: fmt.Sprint("会议 ", i), Number: numberOf(i),
 			Schedule: meeting.Schedule{Start: start, Timezone: "Asia/Shanghai", Minutes: 30},
 		}
 		for n := range 5 {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strconv"
 	"io"
 	"net/http"
 	"net/url"
@@ -63,13 +64,27 @@ func scale(b *bench) {
 		{"auditNoMatch", "/audit/page?keywords=nobody"},
 	} {
 		times := timeEach(200, func() { fetch(b, server.Owner, list.path) })
-		slices.Sort(times)
 		limit := 50.0
 		if list.name == "todaysSchedule" {
 			limit = 20
 		}
-		b.atMost(list.name+"P99Ms", loadtest.Quantile(times, .99).Seconds()*1000, limit)
+		b.atMost(list.name+"P99Ms", p99Ms(times), limit)
 	}
+
+	fifty := "1"
+	for id := 2; id <= 50; id++ {
+		fifty += "," + strconv.Itoa(id)
+	}
+	b.atMost("freeTimesP99Ms", p99Ms(timeEach(200, func() { fetch(b, server.Owner, "/freebusy?users="+fifty+"&"+days(0, 31)) })), 100)
+	// Once the series is booked, booking it again is refused, and only after it has been compared with every other booking.
+	series := map[string]any{"topic": "Weekly", "start": today.AddDate(0, 0, 1).Format("2006-01-02T15:04:05"), "rrule": "FREQ=WEEKLY", "placeId": 7}
+	server.Owner.Call("POST /meetings", series)
+	b.atMost("placeCheckP99Ms", p99Ms(timeEach(200, func() { server.Owner.Call("POST /meetings", series).Invalid("placeId") })), 100)
+}
+
+func p99Ms(times []time.Duration) float64 {
+	slices.Sort(times)
+	return loadtest.Quantile(times, .99).Seconds() * 1000
 }
 
 // fetch reads a response without decoding it, since decoding is not the server's time.

@@ -89,3 +89,16 @@ func TestAReminderArrivesOnce(t *testing.T) {
 		assert.Regexp(t, "^(Starting soon: |即将开始：)Soon$", titles[2])
 	})
 }
+
+func TestEachPersonIsRemindedWhenTheyChose(t *testing.T) {
+	onEach(t, func(t *testing.T, s site) {
+		s.sync()
+		s.signIn("Bob").Call("PUT /profile/planning", fields{"reminderMinutes": 30}).OK()
+		s.invite("Soon", "Engineering", 25*time.Minute).OK()
+		s.drain()
+		s.Restart()
+		s.until("the reminder arrives", func() bool { return len(s.titles("Bob")) == 2 })
+		s.drain()
+		assert.Len(t, s.titles("Cai"), 1, "he has only the invitation, since his reminder is due ten minutes before")
+	})
+}
