@@ -31,7 +31,7 @@ import (
 func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check ports, certificate, addresses, ffmpeg, disk and secret key",
+		Short: "Check ports, certificate, addresses, ffmpeg, disk, secret key and cluster",
 		Long:  "Check what serve would find. Give it the same flags. The server may be running.",
 		Args:  cobra.NoArgs,
 	}
@@ -53,6 +53,7 @@ func doctorCommand() *cobra.Command {
 		d.checkRecording(cmd.Context())
 		d.checkDisk()
 		d.checkSecretKey()
+		d.checkCluster(cmd.Context())
 		d.report(statusOK, "防火墙只能从外部检查：请在连不上的电脑上打开本服务器的 /check 页面。", "A firewall shows only from outside: open this server's /check page on a computer that has trouble.")
 		if d.failed {
 			return errors.New(fault.NewText("发现了问题", "problems were found").In(d.language))
@@ -83,14 +84,14 @@ func (d *doctor) report(status, chinese, english string, args ...any) {
 func (d *doctor) checkPorts() {
 	for _, port := range []struct{ flag, network, address string }{
 		{"--http", "TCP", d.HTTP}, {"--https", "TCP", d.HTTPS}, {"--turn", "TCP", d.TURN}, {"--metrics", "TCP", d.Metrics},
-		{"--media", "UDP", d.engine.address}, {"--media", "TCP", d.engine.address},
+		{"--cluster", "TCP", d.Cluster.Address}, {"--media", "UDP", d.engine.address}, {"--media", "TCP", d.engine.address},
 	} {
 		if port.address == "" || port.address == server.Off {
 			continue
 		}
 		name := fmt.Sprintf("%s %s (%s)", port.network, port.address, port.flag)
 		switch err := tryPort(port.network, port.address); {
-		case err == nil && d.running:
+		case err == nil && d.running && (port.flag != "--media" || d.Cluster.Address == ""): // In a cluster, only the leader carries media.
 			d.report(statusWarn, "%s：正在运行的服务器没有使用它，参数是否一致？", "%s: the running server does not use it; are these its flags?", name)
 		case err == nil:
 			d.report(statusOK, "%s 可用", "%s is free", name)

@@ -15,6 +15,7 @@ import (
 
 	"meetclub/backend/media"
 	"meetclub/backend/server"
+	"meetclub/backend/server/cluster"
 	"meetclub/frontend"
 )
 
@@ -35,6 +36,7 @@ func newServeFlags(flags *pflag.FlagSet) *serveFlags {
 		Console:       frontend.Console(),
 		OwnerEmail:    os.Getenv("MEETCLUB_OWNER_EMAIL"),
 		OwnerPassword: os.Getenv("MEETCLUB_OWNER_PASSWORD"),
+		Cluster:       cluster.Config{Secret: os.Getenv("MEETCLUB_CLUSTER_SECRET"), Version: Version()},
 	}}
 	flags.StringVar(&s.Data, "data", defaultData, "the folder that holds all data")
 	flags.StringVar(&s.SecretKey, "secret-key", "", "a file outside the data folder, with the key that encrypts the stored secrets; see secret-key")
@@ -56,6 +58,8 @@ func newServeFlags(flags *pflag.FlagSet) *serveFlags {
 	flags.StringVar(&s.Font, "font", "", "a font file for names in recordings; without it a Chinese system font is looked for")
 	flags.Int64Var(&s.ReserveMB, "disk-reserve", defaultReserveMB, "megabytes of the disk that recording and scheduled backups leave free")
 	flags.UintVar(&s.MaxPeople, "max-people", 0, "the most people in all meetings together; by default, as many as the CPU can serve")
+	flags.StringVar(&s.Cluster.Address, "cluster", "", "this node's address for the other nodes of a cluster, such as 10.0.0.1:7900; it needs MEETCLUB_CLUSTER_SECRET")
+	flags.StringSliceVar(&s.Cluster.Peers, "peers", nil, "the --cluster addresses of all nodes, this one included")
 	flags.StringVar(&s.logFormat, "log-format", "text", "text or json")
 	flags.StringVar(&s.logLevel, "log-level", "info", "debug, info, warn or error")
 	return s
@@ -107,11 +111,16 @@ func serveCommand() *cobra.Command {
 		if os.Getenv("GOGC") == "" {
 			debug.SetGCPercent(gcPercent)
 		}
+		s.Leads = func(url string, links server.Links) { printBanner(cmd, url, links) }
 		running, err := s.start(cmd.ErrOrStderr())
 		if err != nil {
 			return err
 		}
-		printBanner(cmd, running)
+		if s.Cluster.Address == "" {
+			printBanner(cmd, running.URL, running.Links)
+		} else {
+			cmd.Printf("\n节点已启动，正在联系集群；主节点会显示访问链接 / This node is looking for its cluster, whose leader prints the links\n\n  本机 / on this machine:  %s\n\n", running.URL)
+		}
 		err = running.Wait(cmd.Context())
 		s.Log.Info("shutting down")
 		return errors.Join(err, running.Close())
@@ -136,18 +145,18 @@ func newLogger(w io.Writer, format, level string) (*slog.Logger, error) {
 
 // printBanner prints the server's addresses. The set-up secret is in the URL fragment, so it never reaches a proxy
 // or an access log.
-func printBanner(cmd *cobra.Command, running *server.Server) {
+func printBanner(cmd *cobra.Command, url string, links server.Links) {
 	heading, path := "会议俱乐部已启动 / MeetClub is running", ""
-	if running.SetupToken != "" {
+	if links.SetupToken != "" {
 		heading = "请打开一次性链接，创建所有者账号 / Open this one-time link to create the owner"
-		path = "/setup#" + running.SetupToken
+		path = "/setup#" + links.SetupToken
 	}
-	cmd.Printf("\n%s\n\n  本机 / on this machine:  %s%s\n", heading, running.URL, path)
-	if running.SecureURL != "" {
-		cmd.Printf("  其他设备 / from others:  %s%s\n", running.SecureURL, path)
+	cmd.Printf("\n%s\n\n  本机 / on this machine:  %s%s\n", heading, url, path)
+	if links.SecureURL != "" {
+		cmd.Printf("  其他设备 / from others:  %s%s\n", links.SecureURL, path)
 	}
-	if running.Fingerprint != "" {
-		cmd.Printf("  证书指纹 / fingerprint:  %s\n", running.Fingerprint)
+	if links.Fingerprint != "" {
+		cmd.Printf("  证书指纹 / fingerprint:  %s\n", links.Fingerprint)
 	}
 	cmd.Println()
 }

@@ -118,9 +118,9 @@ func Backup(ctx context.Context, data, file string, recordings bool, publicKeys 
 
 func backedUpFolders(recordings bool) []string {
 	if recordings {
-		return []string{"tls", "recordings"}
+		return []string{tlsFolder, "recordings"}
 	}
-	return []string{"tls"}
+	return []string{tlsFolder}
 }
 
 // Restore unpacks a backup into a folder that is empty or does not exist yet, and migrates and verifies its

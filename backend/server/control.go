@@ -23,17 +23,25 @@ import (
 // permissions of its folder.
 func controlSocket(data string) string { return filepath.Join(data, "control", "socket") }
 
-// serveControl serves the password reset and the database snapshot on the control socket.
-func serveControl(data string, db *store.DB) (stop func() error, err error) {
+func (s *Server) serveControl(config Config, routes http.Handler) {
+	if listener, err := listenForControl(config.Data); err != nil {
+		config.Log.Warn("commands such as reset-password will need the server stopped", "error", err)
+	} else {
+		s.onClose(servePrivate(listener, routes))
+	}
+}
+
+func listenForControl(data string) (net.Listener, error) {
 	path := controlSocket(data)
 	// This process holds the database lock, so any existing socket was left by a crash.
 	if err := errors.Join(os.RemoveAll(filepath.Dir(path)), os.Mkdir(filepath.Dir(path), 0o700)); err != nil {
 		return nil, err
 	}
-	listener, err := net.Listen("unix", path)
-	if err != nil {
-		return nil, err
-	}
+	return net.Listen("unix", path)
+}
+
+// controlRoutes are what the commands need of a running server.
+func controlRoutes(db *store.DB) *http.ServeMux {
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /rescue", func(w http.ResponseWriter, r *http.Request) {
 		recovered, err := auth.RecoverAccount(db, r.FormValue("address"), time.Now())
@@ -53,7 +61,7 @@ func serveControl(data string, db *store.DB) (stop func() error, err error) {
 		}
 	})
 	routes.HandleFunc("GET /audit", serveVerification(db))
-	return servePrivate(listener, routes), nil
+	return routes
 }
 
 // servePrivate serves routes on an internal listener (the control socket or the metrics port) until stop is called.

@@ -8,8 +8,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"net/url"
-	"path/filepath"
 	"strconv"
 	"sync"
 	"time"
@@ -30,8 +28,11 @@ type httpServer struct {
 	listeners []net.Listener // plain HTTP first
 	ports     []*portmux.Port
 	turn      net.Listener // nil if the embedded TURN server is off
-	certs     certs.Source // nil if no listener uses TLS
-	proxies   trustedProxies
+	secure    *net.TCPAddr // nil if HTTPS is off
+	// admit prepares a request. It may answer it instead, and then returns false.
+	admit func(http.ResponseWriter, *http.Request) bool
+	// abandoned, if it is set, reports that the running requests cannot succeed any more, and need not be waited for.
+	abandoned func() bool
 	failed    chan error
 	cancel    context.CancelFunc
 	running   sync.WaitGroup // counts handlers, since net/http stops tracking a request that becomes a WebSocket
@@ -48,88 +49,83 @@ func newHTTPServer(log *slog.Logger) *httpServer {
 	}}
 }
 
-// listen opens the listeners, and returns the addresses and the certificate by which clients reach the server.
-func (w *httpServer) listen(config Config) (reach rest.Reach, err error) {
-	reach.Domain = config.Domain
-	if w.proxies, err = parseProxies(config.TrustedProxies); err != nil {
-		return reach, err
+// listen opens the listeners. source is nil if none of them uses TLS.
+func (w *httpServer) listen(config Config, source certs.Source) error {
+	proxies, err := parseProxies(config.TrustedProxies)
+	if err != nil {
+		return err
+	}
+	w.admit = func(_ http.ResponseWriter, r *http.Request) bool {
+		r.RemoteAddr = proxies.clientAddress(r)
+		return true
 	}
 	plain, err := net.Listen("tcp", config.HTTP)
 	if err != nil {
-		return reach, fmt.Errorf("--http: %w", err)
+		return fmt.Errorf("--http: %w", err)
 	}
 	w.listeners = append(w.listeners, plain)
-	if config.TURN != "" && config.TURN != Off {
-		own, err := w.openPort(config, config.TURN)
+	if config.hasTURNPort() {
+		own, err := w.openPort(source, config.TURN)
 		if err != nil {
-			return reach, fmt.Errorf("--turn: %w", err)
+			return fmt.Errorf("--turn: %w", err)
 		}
 		w.turn, _ = own.TURN, own.Web.Close()
 	}
 	if config.HTTPS == Off {
-		return reach, nil
+		return nil
 	}
 
-	secure, err := w.openPort(config, config.HTTPS)
+	secure, err := w.openPort(source, config.HTTPS)
 	if err != nil {
-		return reach, fmt.Errorf("--https: %w", err)
+		return fmt.Errorf("--https: %w", err)
 	}
-	w.listeners = append(w.listeners, secure.Web)
+	w.listeners, w.secure = append(w.listeners, secure.Web), secure.Web.Addr().(*net.TCPAddr)
 	if config.TURN == "" {
 		w.turn = secure.TURN
 	} else {
 		_ = secure.TURN.Close() // never fails
 	}
+	return nil
+}
 
-	address := secure.Web.Addr().(*net.TCPAddr)
-	reach.Root, reach.HTTPSPort, reach.Expiry = w.certs.Root(), strconv.Itoa(address.Port), w.certs.Expiry
-	host := address.IP
+func (c *Config) hasTURNPort() bool { return c.TURN != "" && c.TURN != Off }
+
+// reach returns the addresses and the certificate by which clients reach the server.
+func (w *httpServer) reach(config Config, source certs.Source) rest.Reach {
+	reach := rest.Reach{Domain: config.Domain}
+	if w.secure == nil {
+		return reach
+	}
+	reach.Root, reach.HTTPSPort, reach.Expiry = source.Root(), strconv.Itoa(w.secure.Port), source.Expiry
+	host := w.secure.IP
 	if lan := certs.LANAddresses(); host.IsUnspecified() && len(lan) > 0 {
 		host = lan[0]
 	}
 	if !host.IsUnspecified() {
 		reach.LANURL = "https://" + net.JoinHostPort(host.String(), reach.HTTPSPort)
 	}
-	return reach, nil
+	return reach
 }
 
-func (w *httpServer) openPort(config Config, address string) (_ *portmux.Port, err error) {
-	if w.certs == nil {
-		if w.certs, err = certificates(config); err != nil {
-			return nil, err
-		}
-	}
+func (w *httpServer) openPort(source certs.Source, address string) (*portmux.Port, error) {
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, err
 	}
 	port := portmux.Open(listener, &tls.Config{
-		GetCertificate: w.certs.Certificate, MinVersion: tls.VersionTLS12, NextProtos: []string{"h2", "http/1.1", "stun.turn", acme.ALPNProto},
+		GetCertificate: source.Certificate, MinVersion: tls.VersionTLS12, NextProtos: []string{"h2", "http/1.1", "stun.turn", acme.ALPNProto},
 	})
 	w.ports = append(w.ports, port)
 	return port, nil
-}
-
-func certificates(config Config) (certs.Source, error) {
-	if config.CertFile+config.KeyFile != "" {
-		return certs.FromFiles(config.CertFile, config.KeyFile)
-	}
-	domain, err := url.Parse(config.Domain)
-	if err != nil {
-		return nil, err
-	}
-	if config.ACME.On {
-		return certs.FromACME(config.ACME, filepath.Join(config.Data, "tls", "acme"), domain.Hostname())
-	}
-	return certs.FromPrivateCA(filepath.Join(config.Data, "tls"), certs.LocalNames(domain.Hostname()), config.Log)
 }
 
 func (w *httpServer) serve(handler http.Handler) {
 	w.server.Handler = http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
 		w.running.Add(1)
 		defer w.running.Done()
-		r.RemoteAddr = w.proxies.clientAddress(r)
-		handler.ServeHTTP(rw, r)
+		if w.admit(rw, r) {
+			handler.ServeHTTP(rw, r)
+		}
 	})
 	for _, listener := range w.listeners {
 		w.running.Go(func() {
@@ -152,8 +148,11 @@ func (w *httpServer) localURL() string {
 func (w *httpServer) drain() error {
 	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
 	defer cancel()
+	if w.abandoned != nil && w.abandoned() {
+		cancel()
+	}
 	err := w.server.Shutdown(ctx)
-	if errors.Is(err, context.DeadlineExceeded) {
+	if ctx.Err() != nil {
 		err = w.server.Close()
 	}
 	for _, listener := range w.listeners {
@@ -169,4 +168,10 @@ func (w *httpServer) closeSockets() {
 	for _, port := range w.ports {
 		_ = port.Close() // An error no longer matters at this point.
 	}
+}
+
+func (w *httpServer) close() error {
+	err := w.drain()
+	w.closeSockets()
+	return err
 }

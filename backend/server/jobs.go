@@ -3,8 +3,6 @@ package server
 import (
 	"context"
 	"crypto/tls"
-	"log/slog"
-	"sync"
 	"time"
 
 	"meetclub/backend/base/store"
@@ -22,40 +20,6 @@ const webhookInterval = time.Second
 
 // acmeInterval keeps retries under Let's Encrypt's limit of five failed validations an hour.
 const acmeInterval = 15 * time.Minute
-
-// A job is a periodic maintenance task. Each call does the work that is due at now.
-type job func(ctx context.Context, now time.Time) error
-
-// startJob runs a job immediately, and then again after each interval, until the server closes. Calling wake runs it
-// without waiting for the interval.
-func (s *Server) startJob(log *slog.Logger, name string, interval time.Duration, do job) (wake func()) {
-	ctx, cancel := context.WithCancel(context.Background())
-	woken := make(chan struct{}, 1)
-	var running sync.WaitGroup
-	running.Go(func() {
-		for ctx.Err() == nil {
-			if err := do(ctx, time.Now()); err != nil && ctx.Err() == nil {
-				log.Warn("a periodic job failed", "job", name, "error", err)
-			}
-			select {
-			case <-ctx.Done():
-			case <-woken:
-			case <-time.After(interval):
-			}
-		}
-	})
-	s.onClose(func() error {
-		cancel()
-		running.Wait()
-		return nil
-	})
-	return func() {
-		select {
-		case woken <- struct{}{}:
-		default:
-		}
-	}
-}
 
 func sendMail(db *store.DB) job {
 	return func(ctx context.Context, now time.Time) error {

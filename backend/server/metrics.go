@@ -1,6 +1,7 @@
 package server
 
 import (
+	"fmt"
 	"math"
 	"net"
 	"net/http"
@@ -20,6 +21,7 @@ import (
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/webhook"
 	"meetclub/backend/workflow/live"
+	"meetclub/backend/workflow/system"
 )
 
 // metrics holds the Prometheus collectors. No label identifies a person or a meeting.
@@ -30,7 +32,6 @@ type metrics struct {
 
 func newMetrics(db *store.DB, rooms *live.Rooms, engine media.Engine, disk recording.Disk, reach rest.Reach) *metrics {
 	m := &metrics{registry: prometheus.NewRegistry()}
-	m.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	define := promauto.With(prometheus.WrapRegistererWithPrefix("meetclub_", m.registry))
 	m.requests = define.NewHistogramVec(prometheus.HistogramOpts{Name: "http_request_duration_seconds", Help: "Requests, without sockets."}, []string{"status"})
 
@@ -77,16 +78,46 @@ func (m *metrics) observeRequest(status int, took time.Duration) {
 	m.requests.WithLabelValues(strconv.Itoa(status)).Observe(took.Seconds())
 }
 
-// serve exposes the metrics and pprof without authentication. It leaves out pprof's cmdline endpoint, because the
-// command line may contain a secret.
-func (m *metrics) serve(address string) (stop func() error, err error) {
+// nodeMetrics collects what one node of a cluster knows of all of them.
+type nodeMetrics func() []system.ClusterNode
+
+var (
+	nodeInfo   = prometheus.NewDesc("meetclub_cluster_node_info", "Always 1.", []string{"node", "role", "version"}, nil)
+	nodeLag    = prometheus.NewDesc("meetclub_cluster_node_lag", "Entries of the log that a node is behind the leader.", []string{"node"}, nil)
+	nodeTerm = prometheus.NewDesc("meetclub_cluster_node_term", "It rises with each election.", []string{"node"}, nil)
+	spareNodes = prometheus.NewDesc("meetclub_cluster_spare_nodes", "How many more nodes can be lost.", nil, nil)
+)
+
+func (nodeMetrics) Describe(chan<- *prometheus.Desc) {} // That makes it an unchecked collector, whose labels may change.
+
+func (list nodeMetrics) Collect(to chan<- prometheus.Metric) {
+	nodes := list()
+	to <- prometheus.MustNewConstMetric(spareNodes, prometheus.GaugeValue, float64(system.SpareNodes(nodes)))
+	for _, node := range nodes {
+		to <- prometheus.MustNewConstMetric(nodeInfo, prometheus.GaugeValue, 1, node.Address, string(node.Role), node.Version)
+		if node.Role != system.Unreachable {
+			to <- prometheus.MustNewConstMetric(nodeLag, prometheus.GaugeValue, float64(node.Lag), node.Address)
+			to <- prometheus.MustNewConstMetric(nodeTerm, prometheus.GaugeValue, float64(node.Term), node.Address)
+		}
+	}
+}
+
+// serveMetrics exposes the metrics and pprof without authentication, unless address is empty. It leaves out pprof's
+// cmdline endpoint, because the command line may contain a secret.
+func (s *Server) serveMetrics(address string, ofServices prometheus.Gatherer, more ...prometheus.Collector) error {
+	if address == "" {
+		return nil
+	}
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("--metrics: %w", err)
 	}
+	ofProcess := prometheus.NewRegistry()
+	ofProcess.MustRegister(append(more, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))...)
 	routes := http.NewServeMux()
-	routes.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
+	routes.Handle("GET /metrics", promhttp.HandlerFor(prometheus.Gatherers{ofProcess, ofServices}, promhttp.HandlerOpts{}))
 	routes.HandleFunc("GET /debug/pprof/", pprof.Index)
 	routes.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
-	return servePrivate(listener, routes), nil
+	s.onClose(servePrivate(listener, routes))
+	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/settings"
 	"meetclub/backend/server/backup"
+	"meetclub/backend/server/cluster"
 	"meetclub/backend/workflow/backups"
 )
 
@@ -20,13 +21,13 @@ import (
 const trialFolder = "backup-trial"
 
 // startBackups starts the job that makes the console's backups.
-func (s *Server) startBackups(config Config, db *store.DB) (*backups.Service, error) {
+func (s *services) startBackups(config Config, db *store.DB) (*backups.Service, error) {
 	folder, err := filepath.Abs(cmp.Or(config.BackupFolder, filepath.Join(config.Data, "backups")))
 	if err != nil {
 		return nil, fmt.Errorf("--backup-folder: %w", err)
 	}
 	// Backups would contain each other in the first two, and the server empties the others.
-	for _, taken := range append(backedUpFolders(true), "chat", "control", trialFolder) {
+	for _, taken := range append(backedUpFolders(true), "chat", "control", cluster.Folder, trialFolder) {
 		if rest, err := filepath.Rel(filepath.Join(config.Data, taken), folder); err == nil && filepath.IsLocal(rest) {
 			return nil, fmt.Errorf("--backup-folder: the server uses %s for something else", filepath.Join(config.Data, taken))
 		}

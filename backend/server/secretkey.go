@@ -11,6 +11,7 @@ import (
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/webhook"
+	"meetclub/backend/server/cluster"
 )
 
 // secretTables are the tables whose records a secret key encrypts. It also encrypts every [store.Value], which is where
@@ -80,7 +81,11 @@ func isInside(file, folder string) bool {
 	return false
 }
 
+// openDatabase opens the database of a stopped server, for a command that writes to it.
 func openDatabase(data, keyFile string) (*store.DB, error) {
+	if cluster.IsNode(data) {
+		return nil, fmt.Errorf("data folder %s: %w", data, errIsNode)
+	}
 	key, err := ReadSecretKey(keyFile, data)
 	if err != nil {
 		return nil, err

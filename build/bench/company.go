@@ -1,7 +1,6 @@
 package main
 
 import (
-	"meetclub/backend/model/place"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -13,6 +12,7 @@ import (
 	"meetclub/backend/model/attendance"
 	"meetclub/backend/model/audit"
 	"meetclub/backend/model/meeting"
+	"meetclub/backend/model/place"
 )
 
 const userCount, groupCount, meetingCount, recordCount = 100_000, 50, 100_000, 1_000_000

@@ -1,11 +1,11 @@
 package main
 
 import (
-	"strconv"
 	"io"
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/stretchr/testify/require"

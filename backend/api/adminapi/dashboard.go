@@ -23,12 +23,13 @@ func (h *Handlers) dashboardRoutes() {
 }
 
 type dashboard struct {
-	Users    int            `json:"users"`
-	Disabled int            `json:"disabled"`
-	Groups   int            `json:"groups"`
-	Seats    []seatCount    `json:"seats"`
-	Rooms    []live.Summary `json:"rooms"`
-	Warnings []string       `json:"warnings" doc:"What an administrator should see to."`
+	Users    int                  `json:"users"`
+	Disabled int                  `json:"disabled"`
+	Groups   int                  `json:"groups"`
+	Seats    []seatCount          `json:"seats"`
+	Rooms    []live.Summary       `json:"rooms"`
+	Warnings []string             `json:"warnings" doc:"What an administrator should see to."`
+	Nodes    []system.ClusterNode `json:"nodes,omitempty" doc:"The cluster's nodes. A single server has none."`
 }
 
 func (h *Handlers) readDashboard(c *rest.Call, _ *rest.None) (dashboard, error) {
@@ -38,7 +39,7 @@ func (h *Handlers) readDashboard(c *rest.Call, _ *rest.None) (dashboard, error) 
 		counts, licensesErr := viewLicenses(people.CountLicenses(licenses, account.WholeAccount))
 		groups, groupsErr := account.Groups.Count(tx)
 		usage := licenses.Usage(account.WholeAccount)
-		return dashboard{usage.Users, usage.Disabled, groups, counts, rest.NonNil(h.Rooms.List()), warnings}, cmp.Or(licensesErr, groupsErr)
+		return dashboard{usage.Users, usage.Disabled, groups, counts, rest.NonNil(h.Rooms.List()), warnings, h.System.Nodes()}, cmp.Or(licensesErr, groupsErr)
 	})
 }
 

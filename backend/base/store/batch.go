@@ -23,7 +23,7 @@ func (b batch) apply(tx *Tx) error {
 		if err != nil {
 			return err
 		}
-		if err := bucket.Delete(e.key); err != nil {
+		if err := bucket.delete(e.key); err != nil {
 			return err
 		}
 	}
@@ -37,11 +37,11 @@ func (b batch) apply(tx *Tx) error {
 		}
 		if e.errDuplicate != nil {
 			prefix := e.key[:len(e.key)-idSize]
-			if next, _ := bucket.Cursor().Seek(prefix); bytes.HasPrefix(next, prefix) {
+			if next, _ := bucket.bolt.Cursor().Seek(prefix); bytes.HasPrefix(next, prefix) {
 				return e.errDuplicate
 			}
 		}
-		if err := bucket.Put(e.key, e.value); err != nil {
+		if err := bucket.put(e.key, e.value); err != nil {
 			return err
 		}
 	}

@@ -2,7 +2,8 @@
 //
 // A [Table] holds records as JSON, and keeps their [Index] entries and search [Digest] up to date. A [Value] is a
 // single record. Every write goes through [DB.Update]. The package knows no record type of its own, and imports only
-// other base packages. A database may be sealed, which encrypts its secrets with a [Key]; see seal.go.
+// other base packages. A database may be sealed, which encrypts its secrets with a [Key]; see seal.go. In a cluster, every
+// node has a replica of it; see replica.go.
 package store
 
 import (
@@ -52,12 +53,14 @@ type DB struct {
 	seal     *seal // nil unless the secrets are encrypted
 	diskFull atomic.Bool
 	deferred deferredUpdates
+	leader   *leader // nil unless writes go through a cluster
 }
 
 // Tx is a transaction. Records read through it are copies, and stay valid after it ends.
 type Tx struct {
-	bolt *bbolt.Tx
-	seal *seal
+	bolt    *bbolt.Tx
+	seal    *seal
+	journal *journal // nil unless the writes are being recorded for a cluster
 }
 
 const formatName = "format"
@@ -89,7 +92,7 @@ func open(folder string, migrations []Migration, key *Key) (_ *DB, err error) {
 		return nil, err
 	}
 	if err = db.Unlock(key); err == nil {
-		err = db.upgrade(migrations)
+		err = db.Upgrade(migrations)
 	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
@@ -141,9 +144,9 @@ func (db *DB) CheckFormat(migrations []Migration) error {
 	return err
 }
 
-// upgrade runs the pending migrations. It first copies the file to meetclub.db.format-N, so that an administrator
+// Upgrade runs the pending migrations. It first copies the file to meetclub.db.format-N, so that an administrator
 // can go back to the previous release.
-func (db *DB) upgrade(migrations []Migration) error {
+func (db *DB) Upgrade(migrations []Migration) error {
 	var found int
 	err := db.View(func(tx *Tx) (err error) {
 		found, err = format.Get(tx)
@@ -215,15 +218,18 @@ func (db *DB) Close() error { return db.bolt.Close() }
 
 // View runs fn in a read-only transaction.
 func (db *DB) View(fn func(*Tx) error) error {
-	return db.bolt.View(func(tx *bbolt.Tx) error { return fn(&Tx{tx, db.seal}) })
+	return db.bolt.View(func(tx *bbolt.Tx) error { return fn(&Tx{bolt: tx, seal: db.seal}) })
 }
 
 // Update runs fn in a write transaction. When it returns nil, the changes are on disk. On a full disk it returns
 // [fault.ErrNoSpace], and nothing has changed.
 func (db *DB) Update(fn func(*Tx) error) error {
+	if db.leader != nil {
+		return db.propose(fn)
+	}
 	var fnErr error
 	err := db.bolt.Update(func(tx *bbolt.Tx) error {
-		fnErr = fn(&Tx{tx, db.seal})
+		fnErr = fn(&Tx{bolt: tx, seal: db.seal})
 		return fnErr
 	})
 	if fnErr != nil {
@@ -264,8 +270,4 @@ func (tx *Tx) cursor(bucket string) (*bbolt.Cursor, bool) {
 		return b.Cursor(), true
 	}
 	return nil, false
-}
-
-func (tx *Tx) writable(bucket string) (*bbolt.Bucket, error) {
-	return tx.bolt.CreateBucketIfNotExists([]byte(bucket))
 }

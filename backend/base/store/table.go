@@ -79,11 +79,9 @@ func (t *Table[T]) Put(tx *Tx, records ...*T) error {
 	for i, record := range records {
 		id := t.ID(record)
 		if *id == 0 {
-			next, err := bucket.NextSequence()
-			if err != nil {
+			if *id, err = bucket.nextID(); err != nil {
 				return err
 			}
-			*id = ID(next)
 			added++
 		} else if err := t.deleteDerived(tx, &changes, *id); err != nil {
 			return err

@@ -35,5 +35,5 @@ func (v Value[T]) Put(tx *Tx, value T) error {
 	if err != nil {
 		return err
 	}
-	return bucket.Put([]byte(v.Name), raw)
+	return bucket.put([]byte(v.Name), raw)
 }

@@ -31,9 +31,9 @@ type acmeSource struct {
 	latest  atomic.Pointer[x509.Certificate]
 }
 
-// FromACME obtains and renews the certificate for domain, and caches it in folder. It uses the TLS-ALPN-01 challenge
+// FromACME obtains and renews the certificate for domain, and keeps it in store. It uses the TLS-ALPN-01 challenge
 // (RFC 8737), so the authority needs to reach only port 443.
-func FromACME(config ACME, folder, domain string) (Source, error) {
+func FromACME(config ACME, store Store, domain string) (Source, error) {
 	if !strings.Contains(domain, ".") || net.ParseIP(domain) != nil {
 		return nil, errors.New("--acme needs a --domain with a name, such as https://meet.example.com")
 	}
@@ -46,7 +46,7 @@ func FromACME(config ACME, folder, domain string) (Source, error) {
 		transport.TLSClientConfig = &tls.Config{RootCAs: roots}
 	}
 	return &acmeSource{domain: domain, manager: &autocert.Manager{
-		Prompt: autocert.AcceptTOS, Cache: autocert.DirCache(folder), Email: config.Email,
+		Prompt: autocert.AcceptTOS, Cache: store, Email: config.Email,
 		Client: &acme.Client{DirectoryURL: config.Directory, HTTPClient: &http.Client{Transport: transport, Timeout: time.Minute}},
 	}}, nil
 }

@@ -1,5 +1,5 @@
 // Package certs supplies the server's TLS certificate from one of three sources: PEM files, an ACME authority, or a
-// private CA that is name-constrained to this server. It owns the tls folder inside the data folder, and imports
+// private CA that is name-constrained to this server. It owns what is in the data folder's tls folder, and imports
 // nothing else of the project.
 package certs
 
@@ -11,7 +11,18 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"golang.org/x/crypto/acme/autocert"
 )
+
+// A Store keeps certificates and their keys by name. A missing one is [ErrMissing].
+type Store = autocert.Cache
+
+// Folder is the [Store] of a single server.
+type Folder = autocert.DirCache
+
+// ErrMissing means that a store has nothing under a name.
+var ErrMissing = autocert.ErrCacheMiss
 
 // Source supplies the current certificate.
 type Source interface {

@@ -14,7 +14,7 @@ import (
 )
 
 func open(t *testing.T, folder string, names ...string) *privateCA {
-	source, err := FromPrivateCA(folder, names, slog.New(slog.DiscardHandler))
+	source, err := FromPrivateCA(Folder(folder), names, slog.New(slog.DiscardHandler))
 	require.NoError(t, err)
 	return source.(*privateCA)
 }
@@ -64,7 +64,7 @@ func TestALeafNearItsEndIsRenewed(t *testing.T) {
 
 func TestRenewedFilesArePickedUp(t *testing.T) {
 	p := open(t, t.TempDir(), "localhost")
-	path := filepath.Join(p.folder, leafFile)
+	path := filepath.Join(string(p.store.(Folder)), leafFile)
 	source, err := FromFiles(path, path)
 	require.NoError(t, err)
 

@@ -37,6 +37,21 @@ func LocalNames(domain string) Names {
 	return names
 }
 
+// ClusterNames is [LocalNames] for a cluster. It lists the nodes' hosts in place of this machine's, so that all nodes can
+// share one certificate. A bare host name is left out, for the reason given there.
+func ClusterNames(domain string, peers []string) (names Names) {
+	if domain != "" {
+		names = append(names, domain)
+	}
+	for _, peer := range append(slices.Sorted(slices.Values(peers)), "localhost:", "127.0.0.1:", "[::1]:") {
+		host, _, _ := net.SplitHostPort(strings.ToLower(peer))
+		if (strings.ContainsAny(host, ".:") || host == "localhost") && !slices.Contains(names, host) {
+			names = append(names, host)
+		}
+	}
+	return names
+}
+
 // LANAddresses lists this machine's addresses that other machines can reach, IPv4 first. Addresses of disconnected
 // interfaces, which Windows also reports, come last so that they are not used in links.
 func LANAddresses() []net.IP {

@@ -1,6 +1,7 @@
 package certs
 
 import (
+	"context"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
@@ -10,11 +11,8 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"net"
-	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -32,24 +30,21 @@ const (
 )
 
 type privateCA struct {
-	folder string
-	names  Names
-	root   *tls.Certificate
+	store Store
+	names Names
+	root  *tls.Certificate
 
 	mu   sync.Mutex
 	leaf *tls.Certificate
 }
 
-// FromPrivateCA issues certificates from a private CA that it keeps in folder.
+// FromPrivateCA issues certificates from a private CA that it keeps in store.
 //
 // A new root would have to be installed on every client again, so the CA is replaced only when it is about to
 // expire, or when its name constraints do not allow names[0]. Any other name that they do not allow is left out of
 // the certificate.
-func FromPrivateCA(folder string, names Names, log *slog.Logger) (Source, error) {
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return nil, err
-	}
-	p := &privateCA{folder: folder}
+func FromPrivateCA(store Store, names Names, log *slog.Logger) (Source, error) {
+	p := &privateCA{store: store}
 	var err error
 	if p.root, err = p.load(rootFile); err != nil {
 		return nil, err
@@ -84,6 +79,11 @@ func expiring(c *tls.Certificate) bool { return time.Until(c.Leaf.NotAfter) < re
 func (p *privateCA) Certificate(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.leaf != nil && expiring(p.leaf) {
+		if stored, _ := p.load(leafFile); stored != nil && p.isCurrentLeaf(stored.Leaf) { // Another node may have renewed it.
+			p.leaf = stored
+		}
+	}
 	if p.leaf == nil || expiring(p.leaf) {
 		leaf, err := p.issue(leafFile, leafTemplate(p.names), p.root)
 		if err != nil {
@@ -138,24 +138,28 @@ func (p *privateCA) issue(file string, template *x509.Certificate, parent *tls.C
 	if err := errors.Join(certErr, keyErr); err != nil {
 		return nil, fmt.Errorf("issuing %s: %w", file, err)
 	}
-	path := filepath.Join(p.folder, file)
-	if err := os.WriteFile(path+".new", append(encode("CERTIFICATE", certDER), encode("PRIVATE KEY", keyDER)...), 0o600); err != nil {
+	both := append(encode("CERTIFICATE", certDER), encode("PRIVATE KEY", keyDER)...)
+	if err := p.store.Put(context.Background(), file, both); err != nil {
 		return nil, err
 	}
-	if err := os.Rename(path+".new", path); err != nil {
-		return nil, err
-	}
-	return p.load(file)
+	return parse(file, both)
 }
 
 // load returns nil for a file that does not exist.
 func (p *privateCA) load(file string) (*tls.Certificate, error) {
-	path := filepath.Join(p.folder, file)
-	pair, err := tls.LoadX509KeyPair(path, path)
-	if errors.Is(err, fs.ErrNotExist) {
+	both, err := p.store.Get(context.Background(), file)
+	if errors.Is(err, ErrMissing) {
 		return nil, nil
 	} else if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, err
+	}
+	return parse(file, both)
+}
+
+func parse(file string, both []byte) (*tls.Certificate, error) {
+	pair, err := tls.X509KeyPair(both, both)
+	if err != nil {
+		return nil, fmt.Errorf("tls/%s: %w", file, err)
 	}
 	return &pair, nil
 }

@@ -39,7 +39,7 @@ type Port struct {
 func Open(listener net.Listener, config *tls.Config) *Port {
 	p := &Port{listener: listener, config: config}
 	p.ctx, p.cancel = context.WithCancel(context.Background())
-	web, turn := newQueue(p.ctx, listener.Addr()), newQueue(p.ctx, listener.Addr())
+	web, turn := NewQueue(p.ctx, listener.Addr()), NewQueue(p.ctx, listener.Addr())
 	p.Web, p.TURN = web, turn
 	p.running.Go(func() {
 		for {
@@ -56,7 +56,7 @@ func Open(listener net.Listener, config *tls.Config) *Port {
 	return p
 }
 
-func (p *Port) route(raw net.Conn, web, turn *connQueue) {
+func (p *Port) route(raw net.Conn, web, turn *Queue) {
 	ctx, cancel := context.WithTimeout(p.ctx, identifyTimeout)
 	defer cancel()
 	inTime := context.AfterFunc(ctx, func() { _ = raw.Close() })
@@ -65,9 +65,9 @@ func (p *Port) route(raw net.Conn, web, turn *connQueue) {
 	case !inTime() || err != nil:
 		_ = raw.Close()
 	case isTURN:
-		turn.offer(turnConn{conn, context.AfterFunc(p.ctx, func() { _ = raw.Close() })})
+		turn.Offer(turnConn{conn, context.AfterFunc(p.ctx, func() { _ = raw.Close() })})
 	default:
-		web.offer(conn)
+		web.Offer(conn)
 	}
 }
 
@@ -138,41 +138,4 @@ func (p *Port) Close() error {
 	err := p.listener.Close()
 	p.running.Wait()
 	return err
-}
-
-// A connQueue is a [net.Listener] for one kind of connection.
-type connQueue struct {
-	address net.Addr
-	conns   chan net.Conn
-	closed  <-chan struct{}
-	close   context.CancelFunc
-}
-
-func newQueue(ctx context.Context, address net.Addr) *connQueue {
-	ctx, cancel := context.WithCancel(ctx)
-	return &connQueue{address, make(chan net.Conn), ctx.Done(), cancel}
-}
-
-func (q *connQueue) offer(conn net.Conn) {
-	select {
-	case q.conns <- conn:
-	case <-q.closed:
-		_ = conn.Close()
-	}
-}
-
-func (q *connQueue) Accept() (net.Conn, error) {
-	select {
-	case conn := <-q.conns:
-		return conn, nil
-	case <-q.closed:
-		return nil, net.ErrClosed
-	}
-}
-
-func (q *connQueue) Addr() net.Addr { return q.address }
-
-func (q *connQueue) Close() error {
-	q.close()
-	return nil
 }

@@ -35,17 +35,22 @@ type Server struct {
 	t      *testing.T
 }
 
-// Start runs a server until the test ends.
-func Start(t *testing.T, adjust ...func(*server.Config)) *Server {
+// NewConfig returns the configuration of a test server, with an empty data folder.
+func NewConfig(t *testing.T) server.Config {
 	log := slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-	s := &Server{t: t, Config: server.Config{
+	return server.Config{
 		Data: t.TempDir(), HTTP: "127.0.0.1:0", HTTPS: server.Off, OwnerEmail: OwnerEmail, OwnerPassword: Password,
 		Console: fstest.MapFS{"index.html": {Data: []byte("<html><title>MeetClub</title>console")}, "assets/app-1.js": {Data: []byte("app")}},
 		OpenEngine: func(turn net.Listener) (media.Engine, error) {
 			return sfu.New(sfu.Config{Address: "127.0.0.1:0", Relay: relay.Config{Listener: turn}, Log: log})
 		},
 		Log: log,
-	}}
+	}
+}
+
+// Start runs a server until the test ends.
+func Start(t *testing.T, adjust ...func(*server.Config)) *Server {
+	s := &Server{t: t, Config: NewConfig(t)}
 	for _, change := range adjust {
 		change(&s.Config)
 	}

@@ -1,6 +1,8 @@
 package apitest
 
 import (
+	"sync/atomic"
+	"math/rand/v2"
 	"log/slog"
 	"net"
 	"os/exec"
@@ -13,12 +15,23 @@ import (
 	"meetclub/backend/testkit/outside"
 )
 
-// FreeAddress returns a loopback address that nothing listens on.
+// The ports that [FreeAddress] picks from lie below those that Linux gives to outgoing connections and to listeners on
+// port 0, so neither can take one before the test listens on it. Each process starts at a random one of them.
+const firstPort, portCount = 12000, 20000
+
+var portOffset, portsTaken = rand.IntN(portCount), atomic.Int64{}
+
+// FreeAddress returns a loopback address that nothing listens on, and that it has not returned before.
 func FreeAddress(t T) *net.TCPAddr {
-	probe, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
-	require.NoError(t, err)
-	require.NoError(t, probe.Close())
-	return probe.Addr().(*net.TCPAddr)
+	for {
+		taken := int(portsTaken.Add(1))
+		require.Less(t, taken, portCount, "no port is free")
+		address := &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: firstPort + (portOffset+taken)%portCount}
+		if probe, err := net.ListenTCP("tcp", address); err == nil {
+			require.NoError(t, probe.Close())
+			return address
+		}
+	}
 }
 
 // Command finds a program that the tests need. Debian keeps servers off a user's PATH.
@@ -55,7 +68,7 @@ type TLS struct {
 // NewTLS issues a certificate with the product's own private authority.
 func NewTLS(t *testing.T) TLS {
 	folder := t.TempDir()
-	source, err := certs.FromPrivateCA(folder, certs.Names{"127.0.0.1"}, slog.New(slog.DiscardHandler))
+	source, err := certs.FromPrivateCA(certs.Folder(folder), certs.Names{"127.0.0.1"}, slog.New(slog.DiscardHandler))
 	require.NoError(t, err)
 	return TLS{filepath.Join(folder, "server.pem"), string(source.Root())}
 }

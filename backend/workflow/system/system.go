@@ -23,9 +23,10 @@ type Service struct {
 	Rooms      *live.Rooms
 	Recordings *recordings.Service
 
-	DomainFlag        string           // the --domain flag, which overrides the domain in the settings
-	CertificateExpiry func() time.Time // nil when HTTPS is off
-	MailQueued        func()           // wakes the job that sends the outbox
+	DomainFlag        string               // the --domain flag, which overrides the domain in the settings
+	CertificateExpiry func() time.Time     // nil when HTTPS is off
+	Cluster           func() []ClusterNode // nil on a single server
+	MailQueued        func()               // wakes the job that sends the outbox
 }
 
 // write runs change in a write transaction, if the caller is an administrator.

@@ -35,6 +35,7 @@ func (s *Service) Alerts() []fault.Text {
 // Warnings lists the alerts, and after them the less urgent problems that an administrator should see to.
 func (s *Service) Warnings(ctx context.Context, now time.Time) []fault.Text {
 	w := warnings(append(s.Alerts(), s.Recordings.MissingTools(ctx)...))
+	w = append(w, ClusterWarnings(s.Nodes())...)
 	s.checkDisk(&w)
 	s.checkCertificate(&w, now)
 	s.checkWebhooks(&w)

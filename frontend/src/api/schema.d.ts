@@ -3811,6 +3811,20 @@ export interface components {
         ClaimHost: {
             key: string;
         };
+        ClusterNode: {
+            address: string;
+            /**
+             * Format: int64
+             * @description How many entries of the log it is behind the leader.
+             */
+            lag: number;
+            /** @description Why it cannot be reached. */
+            problem: string;
+            /** @enum {string} */
+            role: "leader" | "follower" | "leaderless" | "joining" | "waiting" | "unreachable";
+            /** @description Empty if it cannot be reached. */
+            version: string;
+        };
         CodeLoginForm: {
             code: string;
             email: string;
@@ -3912,6 +3926,8 @@ export interface components {
             disabled: number;
             /** Format: int64 */
             groups: number;
+            /** @description The cluster's nodes. A single server has none. */
+            nodes?: components["schemas"]["ClusterNode"][];
             rooms: components["schemas"]["Summary"][];
             seats: components["schemas"]["SeatCount"][];
             /** Format: int64 */

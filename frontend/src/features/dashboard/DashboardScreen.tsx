@@ -14,6 +14,7 @@ import { Page, Panel } from '@/ui/layout/Page'
 import { DataTable } from '@/ui/lists/DataTable'
 import { MeetingNumber } from '@/ui/meeting/MeetingNumber'
 import { PersonLabel } from '@/ui/UserAvatar'
+import { ClusterNodes } from './ClusterNodes'
 import { LiveRoom } from './LiveRoom'
 import { useText } from './text'
 import { Usage } from './Usage'
@@ -31,7 +32,7 @@ export default function DashboardScreen(): ReactNode {
     <Page title={t('overview')}>
       <FirstSteps />
       <Loaded query={query}>
-        {({ users, disabled, groups, seats, rooms, warnings }) => (
+        {({ users, disabled, groups, seats, rooms, warnings, nodes }) => (
           <>
             {warnings.map((warning) => (
               <Alert key={warning} color="orange" icon={<IconAlertTriangle size={18} />}>
@@ -44,6 +45,7 @@ export default function DashboardScreen(): ReactNode {
               <Figure label={t('liveRooms')} value={rooms.length} />
               <Figure label={t('peopleInRooms')} value={rooms.reduce((sum, { people }) => sum + people, 0)} />
             </SimpleGrid>
+            {nodes && <ClusterNodes nodes={nodes} />}
             <Usage />
             <LicenceUsage seats={seats} />
             <Panel title={t('liveRooms')}>
