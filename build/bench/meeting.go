@@ -29,6 +29,10 @@ type largeMeeting struct {
 func (b *bench) openLargeMeeting(speakers, tiles int) *largeMeeting {
 	debug.FreeOSMemory()
 	server, _ := embedded.start(b)
+	return b.openLargeMeetingOn(server, speakers, tiles)
+}
+
+func (b *bench) openLargeMeetingOn(server *process, speakers, tiles int) *largeMeeting {
 	config := loadtest.Config{URL: server.Owner.URL, Token: server.Owner.Token, BitsPerSecond: 300_000, Gap: paced, Speakers: &speakers, Tiles: &tiles}
 	room, err := loadtest.Open(context.Background(), config)
 	b.Cleanup(func() { assert.NoError(b, room.Close()) })

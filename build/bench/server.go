@@ -27,25 +27,29 @@ type process struct {
 // serve runs the binary until the scenario ends, and signs the owner in. If seed is not nil, it fills the database
 // first.
 func (b *bench) serve(seed func(*store.DB) error, flags ...string) *process {
-	data, err := os.MkdirTemp("", "meetclub-bench")
-	require.NoError(b, err)
-	b.Cleanup(func() { _ = os.RemoveAll(data) })
+	p := b.newProcess(flags...)
 	if seed != nil {
-		first := &process{procStats: procStats{b: b}, data: data, address: apitest.FreeAddress(b).String()}
+		first := &process{procStats: procStats{b: b}, data: p.data, address: apitest.FreeAddress(b).String()}
 		first.start() // This creates the owner, and a database in the current format.
 		first.kill()
-		db, err := store.Open(data, server.Migrations)
+		db, err := store.Open(p.data, server.Migrations)
 		require.NoError(b, err)
 		require.NoError(b, errors.Join(seed(db), db.Close()))
 		debug.FreeOSMemory() // Otherwise our own garbage collector would run during the measurement.
 	}
-
-	p := &process{procStats: procStats{b: b}, flags: flags, data: data, address: apitest.FreeAddress(b).String()}
 	p.start()
 	b.Cleanup(p.kill)
-	p.Guest = &apitest.Client{T: b, URL: "http://" + p.address}
 	p.Owner = p.Guest.SignIn(apitest.OwnerEmail)
 	return p
+}
+
+// newProcess prepares an empty data folder, and does not start the binary.
+func (b *bench) newProcess(flags ...string) *process {
+	data, err := os.MkdirTemp("", "meetclub-bench")
+	require.NoError(b, err)
+	b.Cleanup(func() { _ = os.RemoveAll(data) })
+	address := apitest.FreeAddress(b).String()
+	return &process{procStats: procStats{b: b}, flags: flags, data: data, address: address, Guest: &apitest.Client{T: b, URL: "http://" + address}}
 }
 
 // start returns once the server answers.

@@ -30,8 +30,8 @@ func openUnsynced(t testing.TB) *DB {
 	return db
 }
 
-// contents lists every key and every sequence, but the replica's position.
-func contents(t require.TestingT, db *DB) (lines []string) {
+// everything lists every key and every sequence, but the replica's position.
+func everything(t require.TestingT, db *DB) (lines []string) {
 	require.NoError(t, db.bolt.View(func(tx *bbolt.Tx) error {
 		return tx.ForEach(func(name []byte, bucket *bbolt.Bucket) error {
 			if bucket.Sequence() > 0 {
@@ -70,8 +70,8 @@ func TestReplicasEndUpAsASingleDatabaseWould(t *testing.T) {
 		for i := max(0, len(log)-3); i < len(log); i++ { // After a restart, a node replays entries that it has had.
 			require.NoError(t, follower.Replay(uint64(i+1), log[i]))
 		}
-		require.Equal(t, contents(t, single), contents(t, leader))
-		require.Equal(t, contents(t, single), contents(t, follower))
+		require.Equal(t, everything(t, single), everything(t, leader))
+		require.Equal(t, everything(t, single), everything(t, follower))
 	})
 	assert.NotEmpty(t, log)
 }
@@ -80,7 +80,7 @@ func TestAWriteThatTheClusterRefusesLeavesNothing(t *testing.T) {
 	db, refusal := openUnsynced(t), errors.New("no majority")
 	replicated := db.Replicated(func([]byte) error { return refusal })
 	require.ErrorIs(t, replicated.Update(func(tx *Tx) error { return words.Put(tx, &word{Text: "a"}) }), refusal)
-	assert.Empty(t, contents(t, db))
+	assert.Empty(t, everything(t, db))
 	assert.NoError(t, replicated.Update(func(*Tx) error { return nil }), "a transaction that writes nothing needs no majority")
 }
 
@@ -92,7 +92,7 @@ func FuzzAJournalIsAppliedWholeOrNotAtAll(f *testing.F) {
 	f.Add([]byte(seed[:len(seed)-2]))
 	f.Fuzz(func(t *testing.T, changes []byte) {
 		if db := openUnsynced(t); db.Replay(1, changes) != nil {
-			assert.Empty(t, contents(t, db))
+			assert.Empty(t, everything(t, db))
 		}
 	})
 }

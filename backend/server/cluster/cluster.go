@@ -184,7 +184,7 @@ func (n *Node) Close() (err error) {
 	n.leader.Load().cancel()
 	r := n.raft.Load()
 	if r != nil && r.State() == raft.Leader {
-		_ = r.LeadershipTransfer().Error() // If nobody can take over now, they hold an election later.
+		n.handOver(r)
 	}
 	n.port.close() // This comes first, because Raft waits for its calls to nodes that are down.
 	if r != nil {

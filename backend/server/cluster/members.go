@@ -24,7 +24,7 @@ const closeEnough = 64
 // company's data, or belong to a cluster that is running without us.
 func (n *Node) form() error {
 	for {
-		all := n.survey()
+		all := n.survey(n.ctx)
 		own := slices.DeleteFunc(slices.Clone(all), func(s status) bool { return !s.OwnData })
 		switch {
 		case slices.ContainsFunc(all, func(s status) bool { return s.Cluster != "" }):
@@ -81,7 +81,7 @@ func voters(r *raft.Raft) map[string]bool {
 // watchNodes keeps [Node.Nodes] current. On the leader, it also keeps the members in line with [Config.Peers].
 func (n *Node) watchNodes(r *raft.Raft) {
 	for interval := time.Duration(0); sleep(n.ctx, interval); {
-		all := n.survey()
+		all := n.survey(n.ctx)
 		if r.State() == raft.Leader {
 			if err := n.reconcile(r, all); err != nil && n.ctx.Err() == nil {
 				n.config.Log.Warn("the cluster's members could not be changed", "error", err)
@@ -101,7 +101,7 @@ func (n *Node) reconcile(r *raft.Raft, all []status) error {
 		if s.err != nil || s.Role == system.Waiting || cmp.Or(s.Cluster, self.Cluster) != self.Cluster {
 			continue
 		}
-		id, address := raft.ServerID(s.ID), raft.ServerAddress(s.ID+"@"+s.address)
+		id, address := raft.ServerID(s.ID), s.raftAddress()
 		switch i := slices.IndexFunc(members, func(m raft.Server) bool { return m.ID == id }); {
 		case i < 0 || members[i].Address != address:
 			n.config.Log.Info("adding a node", "address", s.address)
@@ -126,7 +126,7 @@ func (n *Node) replaced(members []raft.Server, all []status) raft.ServerID {
 			if all[i].err == nil && all[i].ID != id {
 				return member.ID
 			}
-		} else if n.ask(address).ID != id {
+		} else if n.ask(n.ctx, address).ID != id {
 			return member.ID
 		}
 	}

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"context"
 	"encoding/json"
 	"io"
 	"net"
@@ -25,6 +26,8 @@ type status struct {
 	address string
 	err     error // why it did not answer
 }
+
+func (s status) raftAddress() raft.ServerAddress { return raft.ServerAddress(s.ID + "@" + s.address) }
 
 func (n *Node) status() status {
 	s := status{ID: n.log.id, Version: n.config.Version, address: n.config.Address}
@@ -56,12 +59,12 @@ func (n *Node) sendStatus(conn net.Conn) {
 	_ = json.NewEncoder(conn).Encode(n.status()) // An error means that the caller has given up.
 }
 
-func (n *Node) ask(address string) status {
+func (n *Node) ask(ctx context.Context, address string) status {
 	if address == n.config.Address {
 		return n.status()
 	}
 	s := status{address: address, Role: system.Unreachable}
-	conn, err := n.port.dial(n.ctx, address, statusChannel, "")
+	conn, err := n.port.dial(ctx, address, statusChannel, "")
 	if err == nil {
 		defer conn.Close()
 		_ = conn.SetDeadline(time.Now().Add(dialTimeout)) // If the connection is closed, the read reports that.
@@ -72,11 +75,11 @@ func (n *Node) ask(address string) status {
 }
 
 // survey asks every peer for its status, notes the answers for [Node.Nodes], and logs what has changed.
-func (n *Node) survey() []status {
+func (n *Node) survey(ctx context.Context) []status {
 	self, all := n.status(), make([]status, len(n.config.Peers))
 	var asking sync.WaitGroup
 	for i, address := range n.config.Peers {
-		asking.Go(func() { all[i] = n.ask(address) })
+		asking.Go(func() { all[i] = n.ask(ctx, address) })
 	}
 	asking.Wait()
 

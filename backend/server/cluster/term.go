@@ -1,6 +1,8 @@
 package cluster
 
 import (
+	"meetclub/backend/workflow/system"
+	"math/rand/v2"
 	"context"
 	"net"
 	"sync/atomic"
@@ -93,8 +95,19 @@ func (n *Node) leadWhenElected(r *raft.Raft) {
 		}
 		if err := n.lead(r); err != nil {
 			n.config.Log.Error("this node cannot serve as the leader, and asks another to", "error", err)
-			_ = r.LeadershipTransfer().Error() // If none can, this one tries again.
+			n.handOver(r)
 			sleep(n.ctx, n.config.Patience)
+		}
+	}
+}
+
+// handOver asks a follower to take over. Raft would choose one itself, but might wait for one that is down. A random one
+// is asked, so that two nodes that cannot serve do not hand over to each other for ever.
+func (n *Node) handOver(r *raft.Raft) {
+	all := n.survey(n.port.ctx)
+	for _, i := range rand.Perm(len(all)) {
+		if s := all[i]; s.Role == system.Follower && r.LeadershipTransferToServer(raft.ServerID(s.ID), s.raftAddress()).Error() == nil {
+			return
 		}
 	}
 }

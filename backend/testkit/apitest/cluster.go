@@ -32,8 +32,8 @@ func NewCluster(t *testing.T, adjust ...func(*server.Config)) (c Cluster) {
 	for _, address := range peers {
 		n := &Node{Config: NewConfig(t), t: t}
 		n.Config.HTTP = FreeAddress(t).String()
-		// A leader that is stopped hands over at once, so long patience costs nothing, and a busy machine causes no election.
-		n.Config.Cluster = cluster.Config{Address: address, Peers: peers, Secret: "a secret of at least 32 characters", Version: "test", Patience: 20 * time.Second}
+		// A leader that is stopped hands over at once, so more patience costs little, and keeps a busy machine from causing elections.
+		n.Config.Cluster = cluster.Config{Address: address, Peers: peers, Secret: "a secret of at least 32 characters", Version: "test", Patience: 6 * time.Second}
 		for _, change := range adjust {
 			change(&n.Config)
 		}

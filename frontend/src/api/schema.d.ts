@@ -3822,6 +3822,11 @@ export interface components {
             problem: string;
             /** @enum {string} */
             role: "leader" | "follower" | "leaderless" | "joining" | "waiting" | "unreachable";
+            /**
+             * Format: int64
+             * @description It rises with each election.
+             */
+            term: number;
             /** @description Empty if it cannot be reached. */
             version: string;
         };
