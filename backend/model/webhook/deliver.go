@@ -59,7 +59,7 @@ func (c *Dispatcher) Deliver(ctx context.Context, now time.Time) error {
 			})
 		}
 	}
-	return err
+	return errors.Join(err, pruneDeliveries(c.DB, now))
 }
 
 // Wait returns once nothing is being sent.
@@ -94,12 +94,14 @@ func recordAttempt(tx *store.Tx, m *message, failure error, now time.Time) error
 		return err
 	}
 	if e.TriedAt = now; failure == nil {
-		e.Problem, e.Failures = "", 0
-		return errors.Join(Endpoints.Put(tx, e), queue.Delete(tx, m.ID))
+		e.Problem, e.Failures, e.Waiting = "", 0, max(0, e.Waiting-1)
+		return errors.Join(noteAttempt(tx, m, Delivered, nil, now), Endpoints.Put(tx, e), queue.Delete(tx, m.ID))
 	}
 	e.Problem, e.Failures = failure.Error(), e.Failures+1
+	err = errors.Join(noteAttempt(tx, m, Waiting, failure, now), queue.Put(tx, m))
 	for err == nil && now.Sub(m.At) > maxMessageAge {
-		if err = queue.Delete(tx, m.ID); err == nil {
+		e.Waiting = max(0, e.Waiting-1)
+		if err = errors.Join(e.giveUp(tx, m, now), queue.Delete(tx, m.ID)); err == nil {
 			m, err = queue.Find(tx, byEndpoint, e.ID.String())
 		}
 	}
@@ -109,9 +111,24 @@ func recordAttempt(tx *store.Tx, m *message, failure error, now time.Time) error
 	return Endpoints.Put(tx, e)
 }
 
-// SendPing sends a [Ping] at once.
-func (e *Endpoint) SendPing(ctx context.Context, now time.Time) error {
-	return e.send(ctx, newMessage(Ping, now, struct{}{}))
+// SendPing sends a [Ping] at once, and lists it among the deliveries. It is not retried.
+func (e *Endpoint) SendPing(ctx context.Context, db *store.DB, now time.Time) error {
+	m, status := newMessage(Ping, now, struct{}{}), Delivered
+	m.Endpoint = e.ID
+	failure := e.send(ctx, m)
+	if failure != nil {
+		status = Failed
+	}
+	err := db.Update(func(tx *store.Tx) error {
+		if _, err := Endpoints.Get(tx, e.ID); err != nil {
+			return err
+		}
+		return noteAttempt(tx, m, status, failure, now)
+	})
+	if failure != nil {
+		return ErrPingFailed.With("error", failure)
+	}
+	return err
 }
 
 // send posts one message. Its errors leave out the URL, because they are logged and the URL may hold a secret.

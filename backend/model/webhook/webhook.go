@@ -1,5 +1,5 @@
 // Package webhook notifies a company's own systems of events, following the Standard Webhooks specification. It owns the
-// endpoints and their queue, and sends HTTP requests only to those endpoints. An event is queued in the same transaction
+// endpoints, their queue and their deliveries, and sends HTTP requests only to those endpoints. An event is queued in the same transaction
 // as the change that it reports.
 package webhook
 
@@ -16,18 +16,10 @@ import (
 	"meetclub/backend/base/store"
 )
 
-// Event is a kind of thing that happens.
-type Event string
-
-// The events.
 const (
-	MeetingStarted Event = "meeting.started"
-	MeetingEnded   Event = "meeting.ended"
-	RecordingReady Event = "recording.ready"
-	Ping           Event = "ping" // sent when an administrator tests an endpoint
-)
+	// MaxWaiting bounds an endpoint's queue, which an import or a receiver that is down would otherwise fill.
+	MaxWaiting = 20_000
 
-const (
 	maxEndpoints = 10
 	secretPrefix = "whsec_"
 )
@@ -49,6 +41,10 @@ type Endpoint struct {
 	TriedAt  time.Time `json:"triedAt,omitzero"`
 	Problem  string    `json:"problem,omitempty"`  // why that attempt failed, or ""
 	Failures int       `json:"failures,omitempty"` // consecutive failed attempts
+
+	Waiting   int       `json:"waiting,omitempty"` // the queue's length, without the messages that an earlier release queued
+	Dropped   int       `json:"dropped,omitempty"` // events that were given up without one attempt
+	DroppedAt time.Time `json:"droppedAt,omitzero"`
 }
 
 // Secret returns the signing key in the form that Standard Webhooks libraries take.
@@ -61,6 +57,7 @@ type message struct {
 	Name     string          `json:"name"` // the Webhook-Id header, by which a receiver detects a duplicate
 	At       time.Time       `json:"at"`
 	Body     json.RawMessage `json:"body"`
+	Delivery store.ID        `json:"delivery,omitempty"` // set once it has been tried
 }
 
 // Endpoints is the table of endpoints. Write through [Save].
@@ -104,41 +101,60 @@ func Save(tx *store.Tx, e *Endpoint) error {
 	return Endpoints.Put(tx, e)
 }
 
-// Delete removes an endpoint and its queued messages.
+// Delete removes an endpoint with its queued messages and its deliveries.
 func Delete(tx *store.Tx, id store.ID) error {
-	return errors.Join(Endpoints.Delete(tx, id), queue.Delete(tx, slices.Collect(byEndpoint.IDs(tx, id.String()))...))
+	return errors.Join(
+		Endpoints.Delete(tx, id), queue.Delete(tx, slices.Collect(byEndpoint.IDs(tx, id.String()))...),
+		deliveries.Delete(tx, deliveryIDs(tx, id)...),
+	)
 }
 
 // QueueLength counts the messages that have yet to be delivered.
 func QueueLength(tx *store.Tx) (int, error) { return queue.Count(tx) }
 
-// Meeting is the payload of [MeetingStarted] and [MeetingEnded].
-type Meeting struct {
-	MeetingID store.ID  `json:"meetingId"`
-	Number    string    `json:"meetingNumber"`
-	Topic     string    `json:"topic"`
-	HostID    store.ID  `json:"hostId"`
-	StartedAt time.Time `json:"startedAt"` // when its room opened, which tells the runs of one meeting apart
-}
-
-// Recording is the payload of [RecordingReady].
-type Recording struct {
-	Meeting
-	RecordingID store.ID `json:"recordingId"`
-	Seconds     int      `json:"seconds"`
+// Wanted reports whether any endpoint takes one of the events.
+func Wanted(tx *store.Tx, events ...Event) (bool, error) {
+	endpoints, err := All(tx)
+	return slices.ContainsFunc(endpoints, func(e *Endpoint) bool {
+		return slices.ContainsFunc(events, func(event Event) bool { return slices.Contains(e.Events, event) })
+	}), err
 }
 
 // Emit queues an event for the endpoints that want it.
 func Emit(tx *store.Tx, event Event, at time.Time, data any) error {
+	return EmitEach(tx, event, at, []any{data})
+}
+
+// EmitEach is [Emit] for many events of one kind. Those that do not fit into an endpoint's queue are counted and dropped.
+func EmitEach[Payload any](tx *store.Tx, event Event, at time.Time, payloads []Payload) error {
+	if len(payloads) == 0 {
+		return nil
+	}
 	endpoints, err := All(tx)
 	for _, e := range endpoints {
-		if slices.Contains(e.Events, event) {
-			m := newMessage(event, at, data)
-			m.Endpoint = e.ID
-			err = errors.Join(err, queue.Put(tx, m))
+		if !slices.Contains(e.Events, event) {
+			continue
 		}
+		taken := len(payloads)
+		if !event.neverDropped() {
+			taken = min(taken, max(0, MaxWaiting-e.Waiting))
+		}
+		messages := make([]*message, taken)
+		for i := range messages {
+			messages[i] = newMessage(event, at, payloads[i])
+			messages[i].Endpoint = e.ID
+		}
+		e.Waiting += taken
+		e.noteDropped(len(payloads)-taken, at)
+		err = errors.Join(err, queue.Put(tx, messages...), Endpoints.Put(tx, e))
 	}
 	return err
+}
+
+func (e *Endpoint) noteDropped(count int, at time.Time) {
+	if count > 0 {
+		e.Dropped, e.DroppedAt = e.Dropped+count, at
+	}
 }
 
 func newMessage(event Event, at time.Time, data any) *message {

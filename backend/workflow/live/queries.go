@@ -14,6 +14,8 @@ import (
 // ErrNoRoom is returned for a meeting that is not running.
 var ErrNoRoom = fault.Define(fault.NotFound, "room_not_found", "会议已结束", "The meeting has ended")
 
+var errNotInside = fault.Define(fault.NotFound, "seat_not_inside", "该成员不在会议中", "That person is not in the meeting")
+
 // Summary is a room as an administrator sees it.
 type Summary struct {
 	Number    string    `json:"number"`

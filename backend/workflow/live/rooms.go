@@ -1,7 +1,7 @@
 // Package live runs meetings. It checks who may join, serves the room sockets, and gives each room one goroutine,
 // which applies inputs to the pure state machine of package room and carries out the effects.
 //
-// It owns the saved rooms and the chat's files. It reads meetings, accounts and policy, writes attendance, poll
+// It owns the saved rooms and the chat's files. It reads meetings, accounts and policy, writes attendance, call quality, poll
 // results, recordings, transcripts and the audit log, and is the only workflow that calls the media engine.
 package live
 
@@ -116,7 +116,12 @@ func (r *Rooms) start(state *room.State, savedID store.ID) *runningRoom {
 	running.saver = &saver{rooms: r, log: running.log, id: savedID, latest: make(chan pendingSave, 1)}
 	running.publishSummary()
 	r.goroutines.Go(running.saver.run)
-	r.goroutines.Go(running.effects.run)
+	r.goroutines.Go(func() {
+		running.effects.run() // It returns only after the room's goroutine has finished with the state.
+		if running.over {
+			r.finishTranscript(running)
+		}
+	})
 	r.goroutines.Go(func() {
 		running.log.Info("room opened")
 		running.run(r.ctx)

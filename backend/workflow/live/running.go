@@ -38,6 +38,8 @@ type runningRoom struct {
 	members map[room.ConnID]*documents.Member // These are the document sockets.
 	effects *effectRunner
 	saver   *saver
+	sampler sampler
+	over    bool // The meeting has ended, as opposed to the server stopping.
 	unsaved bool
 	changes changes // These have happened since the last save.
 	savedAt time.Time
@@ -83,10 +85,12 @@ func (r *runningRoom) run(ctx context.Context) {
 			for _, conn := range r.conns {
 				conn.CloseRestart() // No goodbye is sent, so that clients reconnect.
 			}
+			r.changes.measured = append(r.changes.measured, r.sampler.finishAll()...)
 			r.save()
 			return
 		case <-ticker.C:
 			r.handle(event{input: room.Tick{}})
+			r.changes.measured = append(r.changes.measured, r.sampler.tick(time.Now())...)
 			if r.unsaved || time.Since(r.savedAt) > idleSaveInterval {
 				r.save()
 			}
@@ -100,6 +104,7 @@ func (r *runningRoom) run(ctx context.Context) {
 		}
 		if now := time.Now(); r.state.Over(now) {
 			r.saver.offer(pendingSave{at: now, ended: r.state, hostID: r.state.HostID, changes: r.changes})
+			r.over = true
 			return
 		}
 	}
@@ -142,6 +147,11 @@ func (r *runningRoom) handle(e event) {
 			r.conns[effect.Conn].CloseNormal(effect.Reason)
 		case attendance.Record:
 			r.changes.records = append(r.changes.records, effect)
+			if !effect.LeftAt.IsZero() {
+				r.changes.measured = append(r.changes.measured, r.sampler.finish(effect.Seat)...)
+			}
+		case room.Measured:
+			r.sampler.add(effect, time.Now())
 		case room.Logged:
 			r.changes.logged = append(r.changes.logged, effect)
 		default:
@@ -161,7 +171,7 @@ func needsSave(in room.Input, effects []room.Effect) bool {
 	case room.React, room.LoadChat, room.LoadCaptions, room.Recognized, room.RecognitionSlow, room.Translated:
 		return slices.ContainsFunc(effects, func(e room.Effect) bool { return !is[room.Multicast](e) && !is[room.Send](e) })
 	case room.Report, room.Tick, room.PlanChanged:
-		return slices.ContainsFunc(effects, func(e room.Effect) bool { return !is[room.Multicast](e) })
+		return slices.ContainsFunc(effects, func(e room.Effect) bool { return !is[room.Multicast](e) && !is[room.Measured](e) })
 	}
 	return true
 }

@@ -39,19 +39,21 @@ var savedRooms = store.Table[savedRoom]{Name: "rooms", ID: func(r *savedRoom) *s
 // A pendingSave is a room's state together with the changes since the last save. They are
 // written in one transaction, so a crash cannot leave an open record without its seat.
 type pendingSave struct {
-	at      time.Time
-	encoded []byte
-	hostID  store.ID
-	ended   *room.State // For a room that is over, it is set in place of encoded.
+	at        time.Time
+	encoded   []byte
+	hostID    store.ID
+	ended     *room.State // For a room that is over, it is set in place of encoded.
+	abandoned bool        // The room was not reopened after a restart, so no speech is still being recognised.
 	changes
 }
 
 // changes are what is stored beside a room's state. Unlike the state, none of them may be skipped.
 type changes struct {
-	records []attendance.Record
-	chat    room.StoreChat
-	logged  []room.Logged
-	conceal concealment // It is set if the room has become confidential while it ran.
+	records  []attendance.Record
+	chat     room.StoreChat
+	logged   []room.Logged
+	measured []measurements
+	conceal  concealment // It is set if the room has become confidential while it ran.
 }
 
 // A concealment holds the arguments of [ConcealTopic].
@@ -61,7 +63,10 @@ type concealment struct {
 }
 
 func (c changes) then(next changes) changes {
-	return changes{append(c.records, next.records...), c.chat.Then(next.chat), append(c.logged, next.logged...), cmp.Or(next.conceal, c.conceal)}
+	return changes{
+		append(c.records, next.records...), c.chat.Then(next.chat), append(c.logged, next.logged...),
+		append(c.measured, next.measured...), cmp.Or(next.conceal, c.conceal),
+	}
 }
 
 // storeLogged adds what hosts have done to the audit log. The entries of one command are stored together.
@@ -130,10 +135,8 @@ func (s *saver) write(next pendingSave) error {
 	saved := &savedRoom{s.id, next.at, room.StoredVersion, next.encoded}
 	err := s.rooms.DB.Update(func(tx *store.Tx) error {
 		for _, record := range next.records {
-			if !record.Begun(tx) {
-				if err := emitWebhook(tx, webhook.MeetingStarted, record.Run, next.hostID, record.JoinedAt); err != nil {
-					return err
-				}
+			if err := announceRecord(tx, record, next.hostID); err != nil {
+				return err
 			}
 			if user, err := account.Users.Get(tx, record.UserID); err == nil {
 				record.Departments = account.MemberOf(tx, user).Departments
@@ -142,7 +145,7 @@ func (s *saver) write(next pendingSave) error {
 				return err
 			}
 		}
-		if err := storeLogged(tx, next.logged); err != nil {
+		if err := errors.Join(storeLogged(tx, next.logged), storeMeasurements(tx, next.measured)); err != nil {
 			return err
 		}
 		if c := next.conceal; c.meeting != 0 {
@@ -164,17 +167,17 @@ func (s *saver) write(next pendingSave) error {
 				return err
 			}
 		}
+		if next.abandoned {
+			if err := announceTranscript(tx, next.ended.Run(), saved.At); err != nil {
+				return err
+			}
+		}
 		return s.archive(tx, next.ended)
 	})
 	if err == nil {
 		s.id = saved.ID
 	}
 	return err
-}
-
-// emitWebhook queues a webhook event about a run. Callers skip runs in which nobody got past the waiting room.
-func emitWebhook(tx *store.Tx, event webhook.Event, run attendance.Run, host store.ID, at time.Time) error {
-	return webhook.Emit(tx, event, at, webhook.Meeting{MeetingID: run.MeetingID, Number: run.Number, Topic: run.Topic, HostID: host, StartedAt: run.StartedAt})
 }
 
 // archive stores the polls and questions of a room that has ended, and deletes its saved state.
@@ -228,7 +231,7 @@ func (r *Rooms) endSaved(id store.ID, end pendingSave) {
 
 // finalSave ends a room that has no goroutine, and returns what must be written for it.
 func finalSave(st *room.State, at time.Time) pendingSave {
-	end := pendingSave{at: at, ended: st, hostID: st.HostID}
+	end := pendingSave{at: at, ended: st, hostID: st.HostID, abandoned: true}
 	for _, e := range st.Apply(room.ForcedEnd{}, at) {
 		if record, ok := e.(attendance.Record); ok {
 			end.records = append(end.records, record)

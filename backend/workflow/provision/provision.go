@@ -1,11 +1,12 @@
 // Package provision is the one way in which users are added and changed on somebody's behalf: by an administrator, or by
 // a source such as LDAP, SCIM or WeCom. It applies the rules about roles, seats and the fields that a source owns, and
-// writes the audit entries. It works inside its caller's transaction.
+// writes the audit entries and the webhook events. It works inside its caller's transaction.
 package provision
 
 import (
 	"errors"
 	"fmt"
+	"meetclub/backend/model/webhook"
 
 	"meetclub/backend/base/fault"
 	"meetclub/backend/base/store"
@@ -34,18 +35,20 @@ type Batch struct {
 	// Wrote says whether anything has been stored.
 	Wrote bool
 
-	tx     *store.Tx
-	system settings.System
-	groups account.GroupNames
+	tx          *store.Tx
+	system      settings.System
+	groups      account.GroupNames
+	unannounced unannounced
 }
 
 // Begin starts a batch.
 func Begin(tx *store.Tx, by Asker) (*Batch, error) {
 	system, err := settings.Stored.Get(tx)
+	wanted, webhookErr := webhook.Wanted(tx, webhook.UserCreated, webhook.UserDisabled)
 	return &Batch{
 		Asker: by, Log: audit.Batch{Actor: by.Actor}, Tree: account.NewTree(tx), Licenses: account.NewLicenseCounter(tx, by.Actor.At),
-		tx: tx, system: system, groups: account.GroupNames{},
-	}, err
+		tx: tx, system: system, groups: account.GroupNames{}, unannounced: unannounced{wanted: wanted},
+	}, errors.Join(err, webhookErr)
 }
 
 // Run makes the changes of one batch, and stores its log.
@@ -70,7 +73,7 @@ func (b *Batch) Save(before, after *account.User) error {
 	}
 	b.Wrote = true
 	b.Note(before, after)
-	return nil
+	return b.Announce()
 }
 
 // Authorize normalizes a user, and returns an error unless the asker may make that change. It is the first step of
@@ -98,8 +101,9 @@ func (b *Batch) Authorize(before, after *account.User) error {
 	return before.Keeps(after, owned)
 }
 
-// Note adds a change of a user to the log. It is the last step of [Batch.Save].
+// Note adds a change of a user to the log. It and [Batch.Announce] are the last steps of [Batch.Save].
 func (b *Batch) Note(before, after *account.User) {
+	b.unannounced.note(before, after)
 	if before == nil {
 		b.log(audit.AddedUser, after.Label(), audit.Detail(account.RoleField, after.Role.Name()))
 		return

@@ -75,10 +75,22 @@ func (s *Service) PingWebhook(ctx context.Context, by workflow.Caller, id store.
 	if err := cmp.Or(by.Require(account.Admin), err); err != nil {
 		return err
 	}
-	if err := e.SendPing(ctx, by.Now); err != nil {
-		return webhook.ErrPingFailed.With("error", err)
-	}
-	return nil
+	return e.SendPing(ctx, s.DB, by.Now)
+}
+
+// ResendWebhook queues one of an endpoint's recent deliveries again.
+func (s *Service) ResendWebhook(by workflow.Caller, id, delivery store.ID) (*webhook.Delivery, error) {
+	return write(s, by, func(tx *store.Tx) (*webhook.Delivery, error) {
+		e, err := webhook.Endpoints.Get(tx, id)
+		if err != nil {
+			return nil, err
+		}
+		d, err := e.Resend(tx, delivery, by.Now)
+		if err != nil {
+			return nil, err
+		}
+		return d, by.Actor().Log(tx, audit.ResentWebhook, hostOnly(e.URL), fault.Untranslated(string(d.Event())+" "+d.Name))
+	})
 }
 
 // hostOnly returns the host of a webhook's URL. Logs and warnings leave out the rest, which may hold a secret.

@@ -134,7 +134,7 @@ func (s *Service) storeTranscript(tx *store.Tx, id store.ID, lines []transcript.
 		s.Log.Warn("a recording could not be transcribed", "recording", id, "error", failure)
 		r.TranscribingProblem = transcribingFailed
 	default:
-		err = errors.Join(deleteGaps(tx, r), Append(tx, r, lines...))
+		err = errors.Join(deleteGaps(tx, r), Append(tx, r, lines...), Announce(tx, r, time.Now()))
 	}
 	return errors.Join(err, recording.Recordings.Put(tx, r))
 }

@@ -1,4 +1,5 @@
 import type { Schemas } from '@/api/types'
+import type { ConnectionStats } from '@/media/stats'
 import type { CallMedia } from './media'
 
 /**
@@ -7,13 +8,31 @@ import type { CallMedia } from './media'
  */
 const samplesPerReport = 3
 
-/** Sends the room regular reports of loss, round-trip time and transport, until the returned function is called. */
-export function reportQuality(media: CallMedia, send: (report: Schemas['Report']) => void): () => void {
-  const losses: number[] = []
+/** Sends the room regular reports of loss, bit rate, round-trip time and transport, until the result is called. */
+export function reportQuality(
+  media: Pick<CallMedia, 'stats' | 'store'>,
+  send: (report: Schemas['Report']) => void,
+): () => void {
+  const pending: ConnectionStats[] = []
   return media.stats.subscribe((stats) => {
-    if (!stats || losses.push(Math.max(stats.up.lossPercent, stats.down.lossPercent)) < samplesPerReport) return
-    const lossPercent = Math.round((10 * losses.splice(0).reduce((a, b) => a + b)) / samplesPerReport) / 10
+    if (!stats || pending.push(stats) < samplesPerReport) return
+    const samples = pending.splice(0)
+    const mean = (of: (sample: ConnectionStats) => number) =>
+      samples.reduce((sum, sample) => sum + of(sample), 0) / samples.length
+    const percent = (of: (sample: ConnectionStats) => number) => Math.round(10 * mean(of)) / 10
+    const kbps = (way: 'up' | 'down') => Math.round(mean((sample) => sample[way].bitsPerSecond ?? 0) / 1000)
     const blocked = media.store.getState().status === 'blocked'
-    send({ lossPercent, delayMs: stats.delayMs, path: blocked ? 'blocked' : (stats.path ?? '') })
+    send({
+      lossPercent: percent(({ up, down }) => Math.max(up.lossPercent, down.lossPercent)),
+      delayMs: stats.delayMs,
+      path: blocked ? 'blocked' : (stats.path ?? ''),
+      // An older server ignores this, as it does any field of a socket message that it does not know.
+      directions: {
+        upLossPercent: percent(({ up }) => up.lossPercent),
+        downLossPercent: percent(({ down }) => down.lossPercent),
+        upKbps: kbps('up'),
+        downKbps: kbps('down'),
+      },
+    })
   })
 }

@@ -31,6 +31,9 @@ func (s *step) syncAttendance() {
 			s.emit(s.attendanceOf(x))
 		}
 	}
+	if x := s.returned; x != nil && !x.Attendance.Since.IsZero() {
+		s.emit(Measured{Record: s.attendanceOf(x), Reconnected: true})
+	}
 }
 
 // closeAttendance closes a seat's open record. If the person was away, it ends when their connection dropped.

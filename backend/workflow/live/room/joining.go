@@ -50,6 +50,7 @@ func (a Arrival) applyTo(s *step) {
 		return
 	}
 	x, err := s.formerSeat(a)
+	returning := x != nil
 	if x == nil && err == nil {
 		x, err = s.newSeat(a)
 	}
@@ -57,6 +58,9 @@ func (a Arrival) applyTo(s *step) {
 		s.emit(Send{a.Conn, Refusal(a.Join, err, a.Locale)})
 		s.emit(HangUp{a.Conn, fault.From(err).Reason})
 		return
+	}
+	if returning {
+		s.returned = x
 	}
 	s.disconnect(x, Replaced)
 	x.conn, x.language, x.Away, x.lastVisibility = a.Conn, a.Locale, false, visibility{}

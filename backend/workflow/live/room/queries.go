@@ -9,6 +9,7 @@ type Connection struct {
 	Seat    Seat   `json:"seat"`
 	Address string `json:"address"`
 	Report  Report `json:"report" doc:"Its path is empty until their first report."`
+	Client  string `json:"client" required:"false" doc:"The browser and the operating system."`
 }
 
 // Connections lists everyone in the room, with what their clients last measured.
@@ -16,7 +17,7 @@ func (st *State) Connections() (all []Connection) {
 	for _, x := range st.Seats {
 		seat := x.Seat
 		seat.Quality = x.report.quality()
-		all = append(all, Connection{seat, x.Address, x.report})
+		all = append(all, Connection{seat, x.Address, x.report, x.Client})
 	}
 	return all
 }

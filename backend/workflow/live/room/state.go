@@ -102,7 +102,8 @@ type privateSeat struct {
 type Input interface{ applyTo(*step) }
 
 // An Effect is work that a step leaves to its caller. It is one of the types below, a recorder effect, a [Listen], a
-// [StopListening], a [DeleteFile], a [StoreChat], a [GrantDocument], a [Logged], or an [attendance.Record] to store.
+// [StopListening], a [DeleteFile], a [StoreChat], a [GrantDocument], a [Logged], a [Measured], or an
+// [attendance.Record] to store.
 type Effect any
 
 type (
@@ -148,6 +149,7 @@ type step struct {
 	now         time.Time
 	byModerator bool  // The input is the command of a host or a co-host.
 	keeper      *seat // The input is this seat's command about the cloud recording or the transcript.
+	returned    *seat // The input is this seat's reconnection.
 	departed    []*seat
 	effects     []Effect
 	acks        []Effect // They are sent after the events that their commands caused.

@@ -1,13 +1,17 @@
-import { Badge, Button, Group, Stack } from '@mantine/core'
+import { Badge, Button, Group, Stack, Text } from '@mantine/core'
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { api, callApi, handledInline } from '@/api/client'
 import type { Schemas } from '@/api/types'
+import { useCommon } from '@/i18n/common'
+import { serverHas } from '@/session/site'
 import { useSave } from '@/session/useSave'
 import { confirmDialog } from '@/ui/dialogs/dialogs'
 import { Loaded } from '@/ui/layout/Loaded'
 import { DataTable } from '@/ui/lists/DataTable'
 import { PersonLabel } from '@/ui/UserAvatar'
+import { ChartsButton } from './quality/PersonCharts'
+import { useText as useQualityText } from './quality/text'
 import { useText } from './text'
 
 const colours = { good: 'teal', fair: 'orange', poor: 'danger' }
@@ -15,6 +19,9 @@ const colours = { good: 'teal', fair: 'orange', poor: 'danger' }
 /** Shows the connection quality of everyone in a room, the worst first. */
 export function LiveRoom({ room: { number, topic }, done }: { room: Schemas['Summary']; done(): void }): ReactNode {
   const t = useText()
+  const q = useQualityText()
+  const c = useCommon()
+  const detailed = serverHas('teamPlanning')
   const params = { path: { number } }
   const query = useQuery({
     queryKey: ['liveRoom', number],
@@ -36,9 +43,34 @@ export function LiveRoom({ room: { number, topic }, done }: { room: Schemas['Sum
             keyOf={({ seat }) => seat.id}
             columns={[
               { title: t('person'), cell: ({ seat }) => <PersonLabel name={seat.name} path={seat.avatar} /> },
-              { title: t('address'), cell: ({ address }) => address },
+              {
+                title: t('address'),
+                cell: ({ address, client }) => (
+                  <>
+                    {address}
+                    <Text size="xs" c="dimmed">
+                      {client}
+                    </Text>
+                  </>
+                ),
+              },
               { title: t('path'), cell: ({ report: { path } }) => (path ? t(`path_${path}`) : '–') },
-              { title: t('loss'), cell: ({ report }) => (report.path ? `${report.lossPercent}%` : '–') },
+              {
+                title: t('loss'),
+                cell: ({ report: { path, lossPercent, directions } }) =>
+                  !path ? (
+                    '–'
+                  ) : directions ? (
+                    <UpAndDown up={`${directions.upLossPercent}%`} down={`${directions.downLossPercent}%`} />
+                  ) : (
+                    `${lossPercent}%`
+                  ),
+              },
+              detailed && {
+                title: q('rateChart'),
+                cell: ({ report: { path, directions } }) =>
+                  path && directions ? <UpAndDown up={directions.upKbps} down={directions.downKbps} /> : '–',
+              },
               { title: t('delay'), cell: ({ report }) => (report.path ? `${report.delayMs} ms` : '–') },
               {
                 title: t('quality'),
@@ -50,6 +82,12 @@ export function LiveRoom({ room: { number, topic }, done }: { room: Schemas['Sum
                   ) : (
                     '–'
                   ),
+              },
+              detailed && {
+                title: c('actions'),
+                pinned: true,
+                cell: ({ seat }) =>
+                  seat.place === 'inside' && <ChartsButton name={seat.name} whose={{ number, seat: seat.id }} />,
               },
             ]}
           />
@@ -65,5 +103,16 @@ export function LiveRoom({ room: { number, topic }, done }: { room: Schemas['Sum
         </Button>
       </Group>
     </Stack>
+  )
+}
+
+function UpAndDown({ up, down }: { up: ReactNode; down: ReactNode }): ReactNode {
+  const q = useQualityText()
+  return (
+    <Text size="sm" style={{ whiteSpace: 'nowrap' }}>
+      {q('series_up')} {up}
+      <br />
+      {q('series_down')} {down}
+    </Text>
   )
 }

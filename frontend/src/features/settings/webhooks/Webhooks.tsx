@@ -1,10 +1,11 @@
-import { Button, Checkbox, Menu, Stack, Text, TextInput } from '@mantine/core'
+import { Button, Checkbox, Menu, SimpleGrid, Text, TextInput } from '@mantine/core'
 import { useForm } from '@mantine/form'
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { api, callApi, handledInline } from '@/api/client'
 import type { Schemas } from '@/api/types'
 import { useCommon } from '@/i18n/common'
+import { serverHas } from '@/session/site'
 import { useFormat } from '@/session/time'
 import { useSave } from '@/session/useSave'
 import { DialogButtons } from '@/ui/dialogs/DialogButtons'
@@ -16,20 +17,33 @@ import { showFieldError } from '@/ui/forms/showFieldError'
 import { Loaded } from '@/ui/layout/Loaded'
 import { Panel, Row, Rows } from '@/ui/layout/Page'
 import { RowMenu } from '@/ui/lists/RowMenu'
+import { useText as useSettingsText } from '../text'
+import { Deliveries } from './Deliveries'
 import { useText } from './text'
 
 type Webhook = Schemas['WebhookView']
 type Fields = Schemas['WebhookForm']
 
 const eventNames = {
+  'meeting.created': 'meetingCreated',
+  'meeting.updated': 'meetingUpdated',
+  'meeting.deleted': 'meetingDeleted',
   'meeting.started': 'meetingStarted',
   'meeting.ended': 'meetingEnded',
+  'participant.joined': 'participantJoined',
+  'participant.left': 'participantLeft',
   'recording.ready': 'recordingReady',
+  'transcript.ready': 'transcriptReady',
+  'user.created': 'userCreated',
+  'user.disabled': 'userDisabled',
 } as const
 const everyEvent = Object.keys(eventNames) as Fields['events']
+/** A new webhook starts with these, and an older server has no others. */
+const basicEvents: Fields['events'] = ['meeting.started', 'meeting.ended', 'recording.ready']
 
 export function Webhooks(): ReactNode {
   const t = useText()
+  const s = useSettingsText()
   const webhooks = useQuery({ queryKey: ['webhooks'], queryFn: () => callApi(api.GET('/webhooks'), handledInline) })
   const add = async () => {
     const added = await openDialog<Webhook>(t('addWebhook'), (done) => <WebhookForm done={done} />)
@@ -41,7 +55,7 @@ export function Webhooks(): ReactNode {
     </Button>
   )
   return (
-    <Panel title={t('tab_webhooks')} description={t('about_webhooks')} actions={button}>
+    <Panel title={s('tab_webhooks')} description={s('about_webhooks')} actions={button}>
       <Loaded query={webhooks}>
         {(list) =>
           list.length > 0 && (
@@ -61,7 +75,7 @@ function WebhookRow({ webhook }: { webhook: Webhook }): ReactNode {
   const t = useText()
   const c = useCommon()
   const format = useFormat()
-  const { id, url, events, triedAt, problem } = webhook
+  const { id, url, events, triedAt, problem, waiting, dropped = 0, droppedAt } = webhook
   const params = { path: { id } }
   const ping = useSave(() => callApi(api.POST('/webhooks/{id}/test', { params })), { successMessage: t('pinged') })
   const remove = useSave(() => callApi(api.DELETE('/webhooks/{id}', { params })), { successMessage: c('deleted') })
@@ -77,6 +91,8 @@ function WebhookRow({ webhook }: { webhook: Webhook }): ReactNode {
           {t(problem ? 'lastFailed' : 'lastDelivered', { when: format(triedAt), problem })}
         </Text>
       )}
+      {!!waiting && <Text size="sm">{t('waiting', { count: waiting })}</Text>}
+      {droppedAt && <Text size="sm">{t('dropped', { count: dropped, when: format(droppedAt) })}</Text>}
     </>
   )
   return (
@@ -84,6 +100,15 @@ function WebhookRow({ webhook }: { webhook: Webhook }): ReactNode {
       <Button variant="default" size="xs" loading={ping.isPending} onClick={() => ping.mutate()}>
         {t('ping')}
       </Button>
+      {serverHas('teamPlanning') && (
+        <Button
+          variant="default"
+          size="xs"
+          onClick={() => openDialog(t('deliveries'), () => <Deliveries id={id} />, '56rem')}
+        >
+          {t('deliveries')}
+        </Button>
+      )}
       <RowMenu name={url}>
         <Menu.Item onClick={edit}>{c('edit')}</Menu.Item>
         <Menu.Item color="danger" onClick={askToRemove}>
@@ -97,7 +122,7 @@ function WebhookRow({ webhook }: { webhook: Webhook }): ReactNode {
 function WebhookForm({ webhook, done }: { webhook?: Webhook; done(saved?: Webhook): void }): ReactNode {
   const t = useText()
   const form = useForm<Fields>({
-    initialValues: { url: webhook?.url ?? '', events: webhook?.events ?? everyEvent },
+    initialValues: { url: webhook?.url ?? '', events: webhook?.events ?? basicEvents },
     validate: { events: (events) => (events.length > 0 ? null : t('chooseEvent')) },
   })
   const save = useSave(
@@ -119,11 +144,11 @@ function WebhookForm({ webhook, done }: { webhook?: Webhook; done(saved?: Webhoo
         {...form.getInputProps('url')}
       />
       <Checkbox.Group label={t('events')} {...form.getInputProps('events')}>
-        <Stack gap="xs" my="xs">
-          {everyEvent.map((event) => (
+        <SimpleGrid cols={2} spacing="xs" my="xs">
+          {(serverHas('teamPlanning') ? everyEvent : basicEvents).map((event) => (
             <Checkbox key={event} value={event} label={t(eventNames[event])} />
           ))}
-        </Stack>
+        </SimpleGrid>
       </Checkbox.Group>
       <DialogButtons busy={save.isPending} onCancel={done} />
     </Form>

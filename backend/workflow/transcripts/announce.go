@@ -1,0 +1,29 @@
+package transcripts
+
+import (
+	"errors"
+	"time"
+
+	"meetclub/backend/base/store"
+	"meetclub/backend/model/meeting"
+	"meetclub/backend/model/recording"
+	"meetclub/backend/model/webhook"
+)
+
+// Announce queues [webhook.TranscriptReady] for the room in which a recording was made, if that room has a transcript.
+func Announce(tx *store.Tx, of *recording.Recording, at time.Time) error {
+	record, err := of.Transcript(tx)
+	if err != nil || record.ID == 0 || record.InBin() {
+		return err
+	}
+	topic := of.Topic // The owner may have renamed the recording of a confidential meeting, so the meeting's own comes first.
+	if m, err := meeting.Meetings.Get(tx, of.MeetingID); err == nil && topic != meeting.HiddenTopic {
+		topic = meeting.PublicTopic(m.Topic, m.Options.Confidential)
+	} else if err != nil && !errors.Is(err, meeting.ErrNoMeeting) {
+		return err
+	}
+	return webhook.Emit(tx, webhook.TranscriptReady, at, webhook.Transcript{
+		Meeting:      webhook.Meeting{MeetingID: record.MeetingID, Number: record.Number, Topic: topic, HostID: record.OwnerID, StartedAt: record.RoomOpenedAt},
+		TranscriptID: record.ID, RecordingID: of.ID,
+	})
+}
