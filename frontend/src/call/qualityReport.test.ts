@@ -15,10 +15,11 @@ test('a report averages three readings, and keeps the directions apart', () => {
       path: 'udp',
       delayMs: 40,
       jitterMs: 0,
-      up: { lossPercent: up, bitsPerSecond: 500_000 },
+      resentPercent: up,
+      up: { lossPercent: up / 3, bitsPerSecond: 500_000 },
       down: { lossPercent: down, bitsPerSecond: 1_200_000 },
     })
   stop()
   const directions = { upLossPercent: 12, downLossPercent: 1, upKbps: 500, downKbps: 1200 }
-  expect(send.mock.calls).toEqual([[{ lossPercent: 13, delayMs: 40, path: 'udp', directions }]])
+  expect(send.mock.calls).toEqual([[{ lossPercent: 5, delayMs: 40, path: 'udp', directions }]])
 })

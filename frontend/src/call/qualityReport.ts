@@ -28,7 +28,7 @@ export function reportQuality(
       path: blocked ? 'blocked' : (stats.path ?? ''),
       // An older server ignores this, as it does any field of a socket message that it does not know.
       directions: {
-        upLossPercent: percent(({ up }) => up.lossPercent),
+        upLossPercent: percent(({ up, resentPercent = 0 }) => Math.max(up.lossPercent, resentPercent)),
         downLossPercent: percent(({ down }) => down.lossPercent),
         upKbps: kbps('up'),
         downKbps: kbps('down'),

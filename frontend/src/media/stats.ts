@@ -14,6 +14,8 @@ export interface ConnectionStats {
   /** The round-trip time. */
   delayMs: number
   jitterMs: number
+  /** The share of the uplink's packets that were retransmissions, if any. Their loss was repaired, so `up` may not show it. */
+  resentPercent?: number
   up: StreamStats
   down: StreamStats
 }
@@ -41,7 +43,13 @@ export class StatsReader {
     const of = (type: string) => [...now].filter(([, entry]) => entry.type === type)
     const perSecond = (
       type: string,
-      member: 'bytesSent' | 'bytesReceived' | 'packetsSent' | 'packetsReceived' | 'packetsLost',
+      member:
+        | 'bytesSent'
+        | 'bytesReceived'
+        | 'packetsSent'
+        | 'packetsReceived'
+        | 'packetsLost'
+        | 'retransmittedPacketsSent',
     ) =>
       of(type).reduce((sum, [id, entry]) => {
         const old = before.get(id)
@@ -61,17 +69,22 @@ export class StatsReader {
       }
     }
     const lostDown = perSecond('inbound-rtp', 'packetsLost')
+    const [resent, sent] = [
+      perSecond('outbound-rtp', 'retransmittedPacketsSent'),
+      perSecond('outbound-rtp', 'packetsSent'),
+    ]
     const pairs = reports.flatMap((report) => selectedPairOf(report) ?? [])
     const audio = of('inbound-rtp').filter(([, { kind }]) => kind === 'audio')
     return {
       path: pairs[0]?.path,
       delayMs: Math.round(Math.max(0, ...pairs.map(({ delayMs }) => delayMs))),
       jitterMs: Math.round(1000 * Math.max(0, ...audio.map(([, { jitter = 0 }]) => jitter))),
+      resentPercent: resent > 0 && sent > 0 ? Math.min(100, (100 * resent) / sent) : undefined,
       up: flow(
         'outbound-rtp',
         perSecond('outbound-rtp', 'bytesSent'),
         perSecond('remote-inbound-rtp', 'packetsLost'),
-        perSecond('outbound-rtp', 'packetsSent'),
+        sent,
       ),
       down: flow(
         'inbound-rtp',
