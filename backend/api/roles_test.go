@@ -256,6 +256,16 @@ var routeTable = map[string]struct {
 	"PATCH /backups/schedule":       {admin, noData},
 	"PUT /backups/recipient":        {owner, noData},
 
+	"GET /quality/calls":                                 {admin, noData},
+	"GET /quality/calls/{id}":                            {admin, noData},
+	"GET /quality/people/{id}":                           {admin, noData},
+	"GET /quality/networks":                              {admin, noData},
+	"GET /quality/rooms/{number}/{seat}":                 {admin, noData},
+	"GET /usage":                                         {admin, noData},
+	"GET /usage/_export":                                 {admin, noData},
+	"GET /webhooks/{id}/deliveries":                      {admin, noData},
+	"POST /webhooks/{id}/deliveries/{deliveryId}/resend": {admin, noData},
+
 	"POST /users/{id}/makeOwner": {owner, noData},
 }
 

@@ -14,6 +14,8 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"meetclub/backend/model/quality"
+	"meetclub/backend/workflow/metering"
 	"net"
 	"path/filepath"
 	"slices"
@@ -119,6 +121,8 @@ func (s *Server) assemble(config Config) (err error) {
 	s.startJob(config.Log, "sign-in", jobInterval, signIn.Maintain)
 	s.startJob(config.Log, "dormant accounts", time.Hour, signIn.DisableDormant)
 	s.startJob(config.Log, "retention of records", jobInterval, prune(db))
+	s.startJob(config.Log, "retention of call quality", jobInterval, quality.Pruner{DB: db}.Prune)
+	s.startJob(config.Log, "usage", metering.Interval, metering.Counter{DB: db}.Count)
 	dispatcher := &webhook.Dispatcher{DB: db, Failed: func(err error) { config.Log.Warn("a webhook failed", "error", err) }}
 	s.onClose(func() error {
 		dispatcher.Wait()

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"meetclub/backend/workflow/metering"
 	"strconv"
 	"time"
 
@@ -32,7 +34,7 @@ func seedCompany(db *store.DB) error {
 	for from := 0; from < recordCount && err == nil; from += recordCount / 10 {
 		err = db.Update(func(tx *store.Tx) error { return seedRecords(tx, from, recordCount/10) })
 	}
-	return err
+	return errors.Join(err, metering.Counter{DB: db}.Count(context.Background(), time.Now())) // A running server would have counted them.
 }
 
 const departmentCount = 5000

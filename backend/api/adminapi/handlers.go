@@ -43,5 +43,7 @@ func (h *Handlers) Register() {
 	h.webhookRoutes()
 	h.backupRoutes()
 	h.dashboardRoutes()
+	h.qualityRoutes()
+	h.usageRoutes()
 	h.auditRoutes()
 }

@@ -3,6 +3,8 @@ package auth
 import (
 	"context"
 	"errors"
+	"meetclub/backend/model/webhook"
+	"meetclub/backend/workflow/provision"
 	"slices"
 	"time"
 
@@ -89,5 +91,5 @@ func disableDormant(tx *store.Tx, candidates []store.ID, now time.Time) error {
 		}
 		log.Add(audit.DisabledDormant, user.Label())
 	}
-	return log.Store(tx)
+	return errors.Join(log.Store(tx), provision.Announce(tx, webhook.UserDisabled, now, users...))
 }

@@ -3,6 +3,8 @@ package auth
 import (
 	"cmp"
 	"errors"
+	"meetclub/backend/model/webhook"
+	"meetclub/backend/workflow/provision"
 
 	"meetclub/backend/base/fault"
 	"meetclub/backend/base/normalize"
@@ -83,6 +85,11 @@ func (s *Service) SetPassword(r Request, ticket, password, name string) error {
 		user.SetPassword(accepted, false, r.Now)
 		if err := account.Save(tx, user, r.Now); err != nil {
 			return err
+		}
+		if p.purpose == ToRegister {
+			if err := provision.Announce(tx, webhook.UserCreated, r.Now, user); err != nil {
+				return err
+			}
 		}
 		if _, first := s.tickets.take(ticket, r.Now); !first { // The ticket is used up last, so that an invalid name can be corrected.
 			return ErrStale

@@ -120,6 +120,9 @@ func (im *importer) run() error {
 	if err := account.Users.Put(im.tx, im.changed...); err != nil {
 		return err
 	}
+	if err := im.batch.Announce(); err != nil {
+		return err
+	}
 	counts := []any{im.result.Added, im.result.Updated, len(im.result.Problems)}
 	return im.batch.Log.Finish(im.tx, audit.ImportedUsers, "", fault.NewText(
 		fmt.Sprintf("新增 %d，更新 %d，有误 %d", counts...), fmt.Sprintf("%d added, %d updated, %d refused", counts...)))

@@ -16,6 +16,8 @@ export const { useText, text } = defineText('app', {
   groupUsers: ['企业用户', 'Enterprise users'],
   groupSetting: ['企业设置', 'Enterprise settings'],
   accountSetting: ['账户设置', 'Account settings'],
+  callQuality: ['通话质量', 'Call quality'],
+  usageReport: ['用量统计', 'Usage'],
   records: ['实名记录', 'Real-name records'],
   audit: ['审计日志', 'Audit log'],
   security: ['安全中心', 'Security'],

@@ -20,7 +20,7 @@ import { type PlatformKind, PlatformSetup, PlatformSync, ToEnter } from './sourc
 import { Scim } from './sources/Scim'
 import { useText as useSourcesText } from './sources/text'
 import { useText } from './text'
-import { Webhooks } from './Webhooks'
+import { Webhooks } from './webhooks/Webhooks'
 
 /** How often the settings are refetched, so that the mail section shows when waiting mail has gone out. */
 const outboxMs = 10_000
