@@ -23,6 +23,7 @@ import (
 	"meetclub/backend/base/normalize"
 	"meetclub/backend/connector/workplace"
 	"meetclub/backend/media"
+	"meetclub/backend/model/quality"
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/webhook"
 	"meetclub/backend/server/certs"
@@ -30,6 +31,7 @@ import (
 	"meetclub/backend/workflow/auth"
 	"meetclub/backend/workflow/documents"
 	"meetclub/backend/workflow/live"
+	"meetclub/backend/workflow/metering"
 	"meetclub/backend/workflow/notify"
 	"meetclub/backend/workflow/recordings"
 	"meetclub/backend/workflow/staffsync"
@@ -121,6 +123,8 @@ func (s *Server) assemble(config Config) (err error) {
 	s.startJob(config.Log, "dormant accounts", time.Hour, signIn.DisableDormant)
 	s.startJob(config.Log, "retention of records", jobInterval, prune(db))
 	s.startJob(config.Log, "syslog", webhookInterval, (&auditlog.Forwarder{DB: db}).Forward)
+	s.startJob(config.Log, "retention of call quality", jobInterval, quality.Pruner{DB: db}.Prune)
+	s.startJob(config.Log, "usage", metering.Interval, metering.Counter{DB: db}.Count)
 	dispatcher := &webhook.Dispatcher{DB: db, Failed: func(err error) { config.Log.Warn("a webhook failed", "error", err) }}
 	s.onClose(func() error {
 		dispatcher.Wait()

@@ -47,6 +47,8 @@ func (h *Handlers) Register() {
 	h.webhookRoutes()
 	h.backupRoutes()
 	h.dashboardRoutes()
+	h.qualityRoutes()
+	h.usageRoutes()
 	h.auditRoutes()
 	h.privacyRoutes()
 }

@@ -10,6 +10,8 @@ import (
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/audit"
+	"meetclub/backend/model/webhook"
+	"meetclub/backend/workflow/provision"
 )
 
 // NoteActivity records that a session's user did something at a time, for the idle timeout and the rule about dormant
@@ -89,5 +91,5 @@ func disableDormant(tx *store.Tx, candidates []store.ID, now time.Time) error {
 		}
 		log.Add(audit.DisabledDormant, user.Label())
 	}
-	return log.Store(tx)
+	return errors.Join(log.Store(tx), provision.Announce(tx, webhook.UserDisabled, now, users...))
 }
