@@ -80,6 +80,21 @@ func TestWebhooksFollowUsersAndCanBeSentAgain(t *testing.T) {
 	assert.JSONEq(t, "[]", string(s.Owner.Call("GET /webhooks/2/deliveries").Data), "a hook gets only what it asked for")
 }
 
+func TestWebhooksFollowAMeetingFromItsCreation(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	next := subscribe(t, s.Owner, "meeting.created", "meeting.updated", "meeting.deleted")
+	made := s.Owner.Call("POST /meetings", fields{"topic": "Plans", "start": "2037-01-01T09:00:00", "timezone": "Asia/Shanghai", "rrule": "FREQ=DAILY"})
+	path := "/meetings/" + made.Text("id")
+	s.Owner.Call("DELETE " + path + "/occurrences/20370102T090000").OK()
+	s.Owner.Call("PATCH "+path, fields{"options": fields{"confidential": true}}).OK()
+	s.Owner.Call("DELETE " + path).OK()
+	assert.Subset(t, next("meeting.created"), fields{"topic": "Plans", "meetingNumber": made.Text("number"), "startsAt": "2037-01-01T09:00:00+08:00", "recurring": true})
+	assert.Subset(t, next("meeting.updated"), fields{"topic": "Plans"})
+	assert.NotContains(t, next("meeting.updated")["topic"], "Plans")
+	assert.NotContains(t, next("meeting.deleted")["topic"], "Plans")
+}
+
 func TestWebhooksFollowPeopleAndTheTranscript(t *testing.T) {
 	m := startSpokenMeeting(t)
 	apitest.Until(t, "the host's record is saved", func() bool { return len(rows(m.Owner, "/joinedUsers/page")) == 1 })

@@ -1785,6 +1785,91 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/quality/calls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the 50 worst or latest calls */
+        get: operations["get-quality-calls"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/quality/calls/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the people of a call, the worst connection first */
+        get: operations["get-quality-calls-by-id"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/quality/networks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the 20 worst networks */
+        get: operations["get-quality-networks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/quality/people/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the samples of an attendance record */
+        get: operations["get-quality-people-by-id"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/quality/rooms/{number}/{seat}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the samples of somebody in a live room */
+        get: operations["get-quality-rooms-by-number-by-seat"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/recordings/open": {
         parameters: {
             query?: never;
@@ -2915,6 +3000,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Sum the meetings that have ended by day, enterprise, department and host */
+        get: operations["get-usage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/usage/_export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download the usage as a workbook */
+        get: operations["get-usage-export"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/users/_export": {
         parameters: {
             query?: never;
@@ -3236,6 +3355,40 @@ export interface paths {
         post?: never;
         /** Delete a webhook */
         delete: operations["delete-webhooks-by-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/webhooks/{id}/deliveries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a webhook's last 100 deliveries */
+        get: operations["get-webhooks-by-id-deliveries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/webhooks/{id}/deliveries/{deliveryId}/resend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send a delivery again */
+        post: operations["post-webhooks-by-id-deliveries-by-delivery-id-resend"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -3822,6 +3975,8 @@ export interface components {
         };
         Connection: {
             address: string;
+            /** @description The browser and the operating system. */
+            client?: string;
             /** @description Its path is empty until their first report. */
             report: components["schemas"]["Report"];
             seat: components["schemas"]["Seat"];
@@ -4034,6 +4189,16 @@ export interface components {
             id: number;
             /** Format: date-time */
             signedInAt: string;
+        };
+        Directions: {
+            /** Format: int64 */
+            downKbps: number;
+            /** Format: double */
+            downLossPercent: number;
+            /** Format: int64 */
+            upKbps: number;
+            /** Format: double */
+            upLossPercent: number;
         };
         /** @description Each property is one message: {"type": its name, "data": its value}. */
         DocumentCommands: {
@@ -4782,6 +4947,125 @@ export interface components {
             userType: number;
             /** Format: int64 */
             webinarCapacity: number;
+        };
+        MeasuredCall: {
+            /**
+             * Format: int64
+             * @description The mean round trip.
+             */
+            delayMs: number;
+            /** Format: int64 */
+            id: number;
+            /**
+             * Format: double
+             * @description The mean, in the worse direction.
+             */
+            lossPercent: number;
+            number: string;
+            /**
+             * Format: int64
+             * @description The attendance records that were measured.
+             */
+            people: number;
+            /** Format: int64 */
+            poorPeople: number;
+            /** Format: int64 */
+            poorSeconds: number;
+            /** Format: int64 */
+            reconnections: number;
+            /**
+             * Format: int64
+             * @description The time that was measured, of all its people.
+             */
+            seconds: number;
+            /** Format: date-time */
+            startedAt: string;
+            /** @description That of a confidential meeting is replaced. */
+            topic: string;
+            /**
+             * Format: int64
+             * @description These include the poor ones.
+             */
+            unsteadySeconds: number;
+        };
+        MeasuredNetwork: {
+            /**
+             * Format: int64
+             * @description The mean round trip.
+             */
+            delayMs: number;
+            /**
+             * Format: double
+             * @description The mean, in the worse direction.
+             */
+            lossPercent: number;
+            /**
+             * Format: int64
+             * @description The attendance records that were measured.
+             */
+            people: number;
+            /** Format: int64 */
+            poorSeconds: number;
+            /** @description A /24 of IPv4, or a /48 of IPv6. */
+            prefix: string;
+            /** Format: int64 */
+            reconnections: number;
+            /**
+             * Format: int64
+             * @description The time that was measured, of all its people.
+             */
+            seconds: number;
+            /**
+             * Format: int64
+             * @description These include the poor ones.
+             */
+            unsteadySeconds: number;
+        };
+        MeasuredPerson: {
+            address: string;
+            /** @description The browser and the operating system. */
+            client: string;
+            /**
+             * Format: int64
+             * @description The mean round trip.
+             */
+            delayMs: number;
+            /** @description The worst stretch of each kind of trouble, the most harmful first. */
+            findings: components["schemas"]["QualityFinding"][];
+            /**
+             * Format: int64
+             * @description Their attendance record.
+             */
+            id: number;
+            /** Format: date-time */
+            joinedAt?: string;
+            /** Format: date-time */
+            leftAt?: string;
+            /**
+             * Format: double
+             * @description The mean, in the worse direction.
+             */
+            lossPercent: number;
+            name: string;
+            /**
+             * @description The latest.
+             * @enum {string}
+             */
+            path: "udp" | "tcp" | "relay" | "blocked" | "";
+            /** Format: int64 */
+            poorSeconds: number;
+            /** Format: int64 */
+            reconnections: number;
+            /**
+             * Format: int64
+             * @description The time that was measured, of all its people.
+             */
+            seconds: number;
+            /**
+             * Format: int64
+             * @description These include the poor ones.
+             */
+            unsteadySeconds: number;
         };
         /** @description Each property is one message: {"type": its name, "data": its value}. */
         MediaCommands: {
@@ -5626,6 +5910,40 @@ export interface components {
             anonymous?: boolean;
             text: string;
         };
+        QualityFinding: {
+            /**
+             * @description It is loss if an older client did not say in which direction.
+             * @enum {string}
+             */
+            cause: "blocked" | "uplink" | "downlink" | "loss" | "delay";
+            /** Format: date-time */
+            from: string;
+            /**
+             * Format: double
+             * @description Milliseconds for a delay, and otherwise the percentage that was lost.
+             */
+            mean: number;
+            /** Format: date-time */
+            until: string;
+        };
+        QualitySample: {
+            /** Format: date-time */
+            at: string;
+            /** Format: int64 */
+            reconnections: number;
+            /** @description The mean of the client's reports. */
+            report: components["schemas"]["Report"];
+            /**
+             * Format: int64
+             * @description It is 0 if the sample only counts reconnections.
+             */
+            seconds: number;
+        };
+        QualityTimeline: {
+            person: components["schemas"]["MeasuredPerson"];
+            /** @description Of a stay that is longer than a day, the last day. */
+            samples: components["schemas"]["QualitySample"][];
+        };
         Question: {
             answers?: components["schemas"]["Answer"][];
             /** @description Empty if they asked anonymously, and for other viewers. */
@@ -6027,6 +6345,24 @@ export interface components {
             data: components["schemas"]["Link"][];
             msg: string;
         };
+        ReplyListMeasuredCall: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["MeasuredCall"][];
+            msg: string;
+        };
+        ReplyListMeasuredNetwork: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["MeasuredNetwork"][];
+            msg: string;
+        };
+        ReplyListMeasuredPerson: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["MeasuredPerson"][];
+            msg: string;
+        };
         ReplyListPasskeyView: {
             /** @enum {string} */
             code: "00000";
@@ -6067,6 +6403,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: string[];
+            msg: string;
+        };
+        ReplyListWebhookDelivery: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["WebhookDelivery"][];
             msg: string;
         };
         ReplyListWebhookView: {
@@ -6279,6 +6621,12 @@ export interface components {
             data: components["schemas"]["Profile"];
             msg: string;
         };
+        ReplyQualityTimeline: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["QualityTimeline"];
+            msg: string;
+        };
         ReplyRecordingView: {
             /** @enum {string} */
             code: "00000";
@@ -6387,6 +6735,12 @@ export interface components {
             data: components["schemas"]["TrialResult"];
             msg: string;
         };
+        ReplyUsageReport: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["UsageReport"];
+            msg: string;
+        };
         ReplyUserView: {
             /** @enum {string} */
             code: "00000";
@@ -6397,6 +6751,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["Verified"];
+            msg: string;
+        };
+        ReplyWebhookDelivery: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["WebhookDelivery"];
             msg: string;
         };
         ReplyWebhookView: {
@@ -6411,6 +6771,8 @@ export interface components {
              * @description The round trip.
              */
             delayMs: number;
+            /** @description Older clients do not send it. */
+            directions?: components["schemas"]["Directions"];
             /**
              * Format: double
              * @description In the worse direction.
@@ -7514,6 +7876,44 @@ export interface components {
             id: number;
             up: boolean;
         };
+        UsageReport: {
+            days: components["schemas"]["UsageRow"][];
+            /** @description Each includes those beneath it. */
+            departments: components["schemas"]["UsageRow"][];
+            /** @description The 100 with the most minutes, as are the departments and the hosts. */
+            groups: components["schemas"]["UsageRow"][];
+            hosts: components["schemas"]["UsageRow"][];
+            /** @description Earlier meetings are still being counted, as after an upgrade. */
+            incomplete: boolean;
+            total: components["schemas"]["UsageRow"];
+        };
+        UsageRow: {
+            /** @description Of a department or a host. */
+            groupName: string;
+            /** Format: int64 */
+            id: number;
+            /** Format: int64 */
+            meetings: number;
+            /**
+             * Format: int64
+             * @description Of all participants.
+             */
+            minutes: number;
+            /** @description For a day, its date. */
+            name: string;
+            /**
+             * Format: int64
+             * @description The most people at once.
+             */
+            peak: number;
+            /** Format: date-time */
+            peakAt?: string;
+            /**
+             * Format: int64
+             * @description Each counts once a meeting.
+             */
+            people: number;
+        };
         UserEdit: {
             /** @description All in their group. Without it, a user who changes group is in none. */
             departmentIds?: number[];
@@ -7649,15 +8049,40 @@ export interface components {
             source: "camera" | "screen";
         };
         WebhookChange: {
-            events?: ("meeting.started" | "meeting.ended" | "recording.ready")[];
+            events?: ("meeting.created" | "meeting.updated" | "meeting.deleted" | "meeting.started" | "meeting.ended" | "participant.joined" | "participant.left" | "recording.ready" | "transcript.ready" | "user.created" | "user.disabled")[];
             url?: string;
         };
+        WebhookDelivery: {
+            /** Format: int64 */
+            attempts: number;
+            event: string;
+            /** Format: int64 */
+            id: number;
+            /** @description The webhook-id header. */
+            messageId: string;
+            /** @description Why the last attempt failed, or empty. */
+            problem: string;
+            /** @enum {string} */
+            status: "delivered" | "waiting" | "failed";
+            /** Format: date-time */
+            triedAt: string;
+        };
         WebhookForm: {
-            events: ("meeting.started" | "meeting.ended" | "recording.ready")[];
+            events: ("meeting.created" | "meeting.updated" | "meeting.deleted" | "meeting.started" | "meeting.ended" | "participant.joined" | "participant.left" | "recording.ready" | "transcript.ready" | "user.created" | "user.disabled")[];
             url: string;
         };
         WebhookView: {
-            events: ("meeting.started" | "meeting.ended" | "recording.ready")[];
+            /**
+             * Format: int64
+             * @description Events that were never tried, because too many were waiting or they grew too old.
+             */
+            dropped?: number;
+            /**
+             * Format: date-time
+             * @description When that last happened.
+             */
+            droppedAt?: string;
+            events: ("meeting.created" | "meeting.updated" | "meeting.deleted" | "meeting.started" | "meeting.ended" | "participant.joined" | "participant.left" | "recording.ready" | "transcript.ready" | "user.created" | "user.disabled")[];
             /** Format: int64 */
             id: number;
             /** @description Why that try failed, or empty. */
@@ -7667,6 +8092,11 @@ export interface components {
             /** Format: date-time */
             triedAt?: string;
             url: string;
+            /**
+             * Format: int64
+             * @description Events that have yet to be delivered.
+             */
+            waiting?: number;
         };
         Webinar: {
             on: boolean;
@@ -12096,6 +12526,166 @@ export interface operations {
             };
         };
     };
+    "get-quality-calls": {
+        parameters: {
+            query?: {
+                days?: number;
+                /** @description The worst leave out the calls that had no trouble. */
+                order?: "worst" | "latest";
+                /** @description Only the runs of this meeting, the latest first. */
+                number?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListMeasuredCall"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-quality-calls-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListMeasuredPerson"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-quality-networks": {
+        parameters: {
+            query?: {
+                days?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListMeasuredNetwork"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-quality-people-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyQualityTimeline"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-quality-rooms-by-number-by-seat": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: string;
+                seat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyQualityTimeline"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "post-recordings-open": {
         parameters: {
             query?: never;
@@ -14779,6 +15369,76 @@ export interface operations {
             };
         };
     };
+    "get-usage": {
+        parameters: {
+            query: {
+                first: string;
+                /** @description Included. A range is at most 366 days. */
+                last: string;
+                timezone?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyUsageReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-usage-export": {
+        parameters: {
+            query: {
+                first: string;
+                /** @description Included. A range is at most 366 days. */
+                last: string;
+                timezone?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-users-export": {
         parameters: {
             query?: {
@@ -15513,6 +16173,69 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-webhooks-by-id-deliveries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListWebhookDelivery"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-webhooks-by-id-deliveries-by-delivery-id-resend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                deliveryId: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyWebhookDelivery"];
                 };
             };
             /** @description Error */

@@ -18,14 +18,7 @@ export function useSite(): Site {
   return useSuspenseQuery(siteQuery).data
 }
 
-type Feature =
-  | 'materials'
-  | 'preparedPolls'
-  | 'departments'
-  | 'identities'
-  | 'security'
-  | 'teamPlanning'
-  | 'telephone'
+type Feature = 'materials' | 'preparedPolls' | 'departments' | 'identities' | 'security' | 'teamPlanning' | 'telephone'
 
 /** Whether the server is recent enough for a screen. The desktop app carries its own console, so it may not be. */
 export function serverHas(feature: Feature): boolean {
