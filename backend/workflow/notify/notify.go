@@ -1,5 +1,6 @@
-// Package notify tells users of an event by a card in WeCom, DingTalk or Feishu. A workflow describes the event once, and
-// each recipient gets it in their own language and time zone, on the channels that they have left on.
+// Package notify tells users of an event by the console's bell, and by a card in WeCom, DingTalk or Feishu. A workflow
+// describes the event once, and each recipient gets it in their own language and time zone. Cards go only to the channels
+// that they have left on.
 package notify
 
 import (
@@ -14,6 +15,7 @@ import (
 	"meetclub/backend/base/store"
 	"meetclub/backend/connector/workplace"
 	"meetclub/backend/model/account"
+	"meetclub/backend/model/inbox"
 	"meetclub/backend/model/notice"
 	"meetclub/backend/model/settings"
 )
@@ -35,8 +37,12 @@ type Event struct {
 	Path   string // of the console's page that the button opens
 
 	At       time.Time
-	Until    time.Time      // If it is set, the card is not sent after this time.
+	Until    time.Time      // If it is set, the card is not sent and the bell does not keep the event after this time.
 	Language fault.Language // for those who have not chosen one
+
+	// Notice is what the bell keeps, and takes its times from the event. Without it the bell keeps the title and the path,
+	// so an event whose title has a meeting's topic must set it.
+	Notice inbox.Notice
 }
 
 // SendsCards reports whether any platform takes cards.
@@ -64,8 +70,17 @@ func Channels(tx *store.Tx, user *account.User) (channels []string, err error) {
 	return channels, errors.Join(systemErr, err)
 }
 
-// Emit queues the cards of an event, in the transaction of the change that caused it.
+// Emit queues the notice and the cards of an event, in the transaction of the change that caused it.
 func Emit(tx *store.Tx, e Event, users ...store.ID) error {
+	n := e.Notice
+	if n.Kind == "" {
+		n = inbox.Notice{Kind: inbox.Other, Headline: e.Title, Path: e.Path}
+	}
+	n.At, n.Until = e.At, e.Until
+	return errors.Join(inbox.Post(tx, n, users...), queueCards(tx, e, users))
+}
+
+func queueCards(tx *store.Tx, e Event, users []store.ID) error {
 	system, err := settings.Stored.Get(tx)
 	if err != nil || !SendsCards(&system) {
 		return err
