@@ -4,9 +4,10 @@ import type { ReactNode } from 'react'
 import type { Screen } from '@/app/screens'
 import { useText } from '@/app/text'
 import { Brand } from '@/session/Brand'
-import { useSite } from '@/session/site'
+import { serverHas, useSite } from '@/session/site'
 import { setPreferences, usePreferences } from '@/ui/appearance/preferences'
 import { AccountMenu } from './AccountMenu'
+import { Bell } from './bell/Bell'
 import { LanguageMenu } from './LanguageMenu'
 import { Navigation } from './Navigation'
 import { SearchButton } from './SearchButton'
@@ -44,6 +45,7 @@ export function Header({ menu, menuAt }: { menu: Screen[]; menuAt: 'left' | 'top
       {menuAt === 'left' && <SearchButton wide />}
       {menuAt === 'top' ? <Navigation menu={menu} shape="row" /> : <Box flex={1} />}
       {menuAt !== 'left' && <SearchButton />}
+      {serverHas('teamPlanning') && <Bell />}
       <LanguageMenu />
       <ThemeMenu />
       {settingsPanel && <SettingsPanel />}

@@ -3,6 +3,9 @@ import { defineText } from '@/i18n/define'
 export const { useText, text } = defineText('documents', {
   notes: ['会议笔记', 'Notes'],
   board: ['白板', 'Whiteboard'],
+  chat: ['聊天记录', 'Chat'],
+  lastTime: ['上次的笔记', 'Last time’s notes'],
+  breakoutBoard: ['白板 · {{name}}', 'Whiteboard · {{name}}'],
   opening: ['正在打开…', 'Opening…'],
   status_saved: ['已保存', 'Saved'],
   status_saving: ['保存中…', 'Saving…'],

@@ -3,6 +3,7 @@ import { create } from 'zustand'
 import { retryDelay, Socket } from '@/api/socket'
 import { token } from '@/api/token'
 import type { Schemas } from '@/api/types'
+import { queryClient } from '@/session/queryClient'
 import { refreshMe } from '@/session/watch'
 import { toast } from '@/ui/toast'
 import { text } from './text'
@@ -21,6 +22,8 @@ let socket: Socket<Required<Schemas['PresenceCommands']>, Schemas['PresenceEvent
 const followed = new Set<number[]>()
 const follow = () => socket?.send('follow', { users: [...new Set([...followed].flat())] })
 
+const refreshNotices = () => queryClient.invalidateQueries({ queryKey: ['notices'] })
+
 /** Keeps the presence socket connected, and so the user online, until the returned function is called. */
 export function connectPresence(): () => void {
   let failures = 0
@@ -28,6 +31,7 @@ export function connectPresence(): () => void {
   const open = () => {
     socket = new Socket('/rest/v1/presence/socket', {
       message: ({ type, data }) => {
+        if (failures > 0) refreshNotices() // Some may have come while the socket was closed.
         failures = 0
         if (type === 'status')
           usePresence.setState(({ states }) => ({ states: { ...states, [data.userId]: data.state } }))
@@ -36,6 +40,7 @@ export function connectPresence(): () => void {
           usePresence.setState(({ rings }) => ({ rings: rings.filter(({ id }) => id !== data.id) }))
         if (type === 'missedCalls') usePresence.setState({ missed: data.calls })
         if (type === 'accountChanged') refreshMe()
+        if (type === 'noticesChanged') refreshNotices()
         if (type === 'ringAnswered') toast.info(text(`answer_${data.outcome}`, { name: data.name }))
       },
       closed: () => {
@@ -44,7 +49,7 @@ export function connectPresence(): () => void {
         timer = setTimeout(open, retryDelay(failures) * Math.min(++failures, 5))
       },
     })
-    socket.send('signOn', { token: token.get(), features: ['missedCalls', 'accountChanges'] })
+    socket.send('signOn', { token: token.get(), features: ['missedCalls', 'accountChanges', 'notices'] })
     if (followed.size > 0) follow()
   }
   open()

@@ -47,7 +47,7 @@ function MaterialsRow({ item }: { item: Schemas['MaterialsSummary'] }): ReactNod
   const t = useText()
   const d = useDocumentText()
   const format = useFormat()
-  const contents = [item.hasNotes && d('notes'), item.hasBoard && d('board'), item.hasChat && t('chat')]
+  const contents = [item.hasNotes && d('notes'), item.hasBoard && d('board'), item.hasChat && d('chat')]
   return (
     <Group component="article" aria-label={item.topic} gap="xs" justify="space-between">
       <Box flex="1 1 12rem" miw={0}>

@@ -15,6 +15,8 @@ export const { useText, text } = defineText('meetings', {
     'Guests and users of other enterprises need an invitation.',
   ],
   optionalInvitees: ['可选参会人', 'Optional invitees'],
+  recap: ['回顾', 'Recap'],
+  history: ['历史会议', 'Past meetings'],
   answers: ['回复情况', 'Answers'],
   editFollowing: ['修改此场及后续', 'Edit this and following dates'],
   followingAbout: [

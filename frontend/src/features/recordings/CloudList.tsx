@@ -2,9 +2,13 @@ import { Badge, Box, Button, Group, Menu, Progress, SegmentedControl, Text } fro
 import { IconCloud, IconFileText } from '@tabler/icons-react'
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import { useSearchParams } from 'react-router'
+import { Link, useSearchParams } from 'react-router'
 import { api, callApi, handledInline } from '@/api/client'
 import type { Schemas } from '@/api/types'
+import { DownloadItems, type Open } from '@/components/recordings/DownloadItems'
+import { useText } from '@/components/recordings/text'
+import { SearchHits } from '@/components/recordings/transcript/SearchHits'
+import { openViewer } from '@/components/recordings/Viewer'
 import { useCommon } from '@/i18n/common'
 import { useLanguage } from '@/i18n/language'
 import { useFormat } from '@/session/time'
@@ -15,13 +19,9 @@ import { Notice } from '@/ui/layout/Notice'
 import { Rows } from '@/ui/layout/Page'
 import { Paged, SearchBox, useLinkedList } from '@/ui/lists/PagedList'
 import { RowMenu } from '@/ui/lists/RowMenu'
-import { DownloadItems, type Open } from './DownloadItems'
 import { askToRename, confirmDeletion, confirmTranscriptDeletion } from './prompts'
 import { fillParent, RecordingRow } from './RecordingRow'
 import { ShareForm } from './ShareForm'
-import { useText } from './text'
-import { SearchHits } from './transcript/SearchHits'
-import { openViewer } from './Viewer'
 
 type Recording = Schemas['RecordingView']
 
@@ -100,7 +100,8 @@ function CloudRow({ recording, shelf }: { recording: Recording; shelf: Shelf }):
   const t = useText()
   const c = useCommon()
   const format = useFormat()
-  const { id, kind, topic, transcribing, status, thumbnail, ownerName, keptUntil, sharing, link } = recording
+  const { id, kind, topic, transcribing, status, thumbnail, ownerName, keptUntil, sharing, link, meetingPath } =
+    recording
   const params = { path: { id } }
   const open: Open = (body) => callApi(api.POST('/recordings/{id}/open', { params, body }))
   const rename = useSave((topic: string) =>
@@ -151,9 +152,14 @@ function CloudRow({ recording, shelf }: { recording: Recording; shelf: Shelf }):
           {primary.label}
         </Button>
       )}
-      {(shelf !== 'shared' || (recording.mayDownload && !kind)) && (
+      {(shelf !== 'shared' || meetingPath || (recording.mayDownload && !kind)) && (
         <RowMenu name={topic}>
-          {ready && !kind && <DownloadItems recording={recording} open={open} />}
+          {meetingPath && shelf !== 'bin' && (
+            <Menu.Item component={Link} to={meetingPath}>
+              {t('meetingPage')}
+            </Menu.Item>
+          )}
+          {ready && !kind && recording.mayDownload && <DownloadItems recording={recording} open={open} />}
           {own && <Menu.Item onClick={() => askToRename(topic, maxTopic, rename.mutateAsync)}>{t('rename')}</Menu.Item>}
           {shelf !== 'shared' && status !== 'recording' && (
             <Menu.Item color="danger" onClick={async () => (await confirm()) && remove.mutate()}>

@@ -1,11 +1,11 @@
 import { Box, Button } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { Link } from 'react-router'
+import { useText } from '@/components/recordings/text'
 import { useCommon } from '@/i18n/common'
 import { PublicPage } from '@/session/PublicPage'
 import { Page } from '@/ui/layout/Page'
 import { LocalList } from './LocalList'
-import { useText } from './text'
 
 /** Lists local recordings outside the shell, for a guest or for a desktop app that cannot reach its server. */
 export default function GuestScreen(): ReactNode {

@@ -1,6 +1,8 @@
 import { Anchor, Badge, Box, Button, Group, Menu, Text } from '@mantine/core'
 import { IconDeviceDesktop } from '@tabler/icons-react'
 import { type ReactNode, useEffect, useState } from 'react'
+import { Player } from '@/components/recordings/Player'
+import { useText } from '@/components/recordings/text'
 import { useCommon } from '@/i18n/common'
 import { recordingStore } from '@/platform'
 import type { LocalRecording } from '@/platform/recordingStore'
@@ -15,10 +17,8 @@ import { Paged, SearchBox, useList } from '@/ui/lists/PagedList'
 import { RowMenu } from '@/ui/lists/RowMenu'
 import { matches } from '@/ui/lists/search'
 import { toast } from '@/ui/toast'
-import { Player } from './Player'
 import { askToRename, confirmDeletion } from './prompts'
 import { fillParent, RecordingRow } from './RecordingRow'
-import { useText } from './text'
 
 function toastFailure(work: Promise<void> | undefined): Promise<void> {
   return Promise.resolve(work).catch((error: Error) => {

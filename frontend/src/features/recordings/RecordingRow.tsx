@@ -1,9 +1,9 @@
 import { Center, Group, Stack, Text, UnstyledButton } from '@mantine/core'
 import { IconFileText, IconMovie } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
+import { useText } from '@/components/recordings/text'
 import { useFormat } from '@/session/time'
 import { formatDuration, formatFileSize } from '@/ui/format'
-import { useText } from './text'
 
 interface Props {
   recording: { topic: string; startedAt: string; seconds: number; size: number; kind?: 'transcript' }

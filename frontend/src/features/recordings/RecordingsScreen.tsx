@@ -2,15 +2,15 @@ import { useQuery } from '@tanstack/react-query'
 import { type ReactElement, type ReactNode, useEffect } from 'react'
 import { useSearchParams } from 'react-router'
 import { api, callApi, handledInline } from '@/api/client'
+import { useText } from '@/components/recordings/text'
+import { NoSpeechServer } from '@/components/recordings/transcript/NoSpeechServer'
+import { openViewer } from '@/components/recordings/Viewer'
 import { isAdmin, useMe } from '@/session/me'
 import { useSite } from '@/session/site'
 import { Page } from '@/ui/layout/Page'
 import { UrlTabs } from '@/ui/layout/UrlTabs'
 import { CloudList } from './CloudList'
 import { LocalList } from './LocalList'
-import { useText } from './text'
-import { NoSpeechServer } from './transcript/NoSpeechServer'
-import { openViewer } from './Viewer'
 
 export default function RecordingsScreen(): ReactNode {
   const t = useText()

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { api, callApi } from '@/api/client'
 import type { Schemas } from '@/api/types'
 import { DepartmentsField } from '@/components/people/DepartmentInputs'
+import { useText } from '@/components/recordings/text'
 import { useCommon } from '@/i18n/common'
 import { shareableUrl, useSite } from '@/session/site'
 import { dayBounds, useZone, wallClockIn } from '@/session/time'
@@ -12,7 +13,6 @@ import { AskBeforeClosing } from '@/ui/dialogs/Dialog'
 import { confirmDialog } from '@/ui/dialogs/dialogs'
 import { changedFields } from '@/ui/forms/changedFields'
 import { DayInput } from '@/ui/forms/DateInputs'
-import { useText } from './text'
 
 type Recording = Schemas['RecordingView']
 

@@ -1,6 +1,6 @@
+import { text } from '@/components/recordings/text'
 import { common } from '@/i18n/common'
 import { confirmDialog, promptDialog } from '@/ui/dialogs/dialogs'
-import { text } from './text'
 
 /** Asks for a new name and saves it. If the name is rejected, the dialog stays open and shows why. */
 export async function askToRename(topic: string, max: number, save: (name: string) => Promise<unknown>): Promise<void> {

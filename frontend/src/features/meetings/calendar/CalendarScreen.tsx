@@ -3,7 +3,7 @@ import { ActionIcon, Alert, Box, Button, Chip, Group, SegmentedControl, Stack, T
 import { IconChevronLeft, IconChevronRight, IconDoor, IconPlus, IconRss, IconSettings } from '@tabler/icons-react'
 import dayjs from 'dayjs'
 import { type ReactNode, useState } from 'react'
-import { Link } from 'react-router'
+import { Link, useSearchParams } from 'react-router'
 import { useCommon } from '@/i18n/common'
 import { useLanguage } from '@/i18n/language'
 import { isAdmin, useMe } from '@/session/me'
@@ -37,7 +37,15 @@ export default function CalendarScreen(): ReactNode {
   // On a phone the week is an agenda, and a month's entries would be too small to read or to tap.
   const offered = views.filter((name) => !phone || name !== 'month')
   const view = offered.includes(chosenView) ? chosenView : 'week'
-  const [date, setDate] = useState(today)
+  // A notice links to the day of its meeting.
+  const linked = Date.parse(useSearchParams()[0].get('at') ?? '')
+  const firstDate = linked > 0 ? wallClockIn(linked, zone).slice(0, 10) : today
+  const [date, setDate] = useState(firstDate)
+  const [followed, setFollowed] = useState(linked)
+  if (linked > 0 && linked !== followed) {
+    setFollowed(linked)
+    setDate(firstDate)
+  }
 
   const principals = usePrincipals()
   const [hidden, setHidden] = useState<number[]>([])

@@ -3,8 +3,10 @@ import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { Link } from 'react-router'
 import { useCommon } from '@/i18n/common'
+import { serverHas } from '@/session/site'
 import { Loaded } from '@/ui/layout/Loaded'
 import { Panel } from '@/ui/layout/Page'
+import { pastPath } from '@/ui/meeting/pastPath'
 import { edit, showAttendance } from '../dialogs'
 import { Invitation } from '../Invitation'
 import { joinPathOf, readPersonalRoom, refreshMs } from '../queries'
@@ -22,6 +24,11 @@ export function PersonalRoom(): ReactNode {
           description={room.people > 0 ? t('inProgress', { count: room.people }) : t('personalRoomAbout')}
           actions={
             <>
+              {serverHas('teamPlanning') && (
+                <Button component={Link} to={pastPath(room.id)} variant="default">
+                  {t('history')}
+                </Button>
+              )}
               <Button variant="default" onClick={() => showAttendance(room)}>
                 {t('attendance')}
               </Button>

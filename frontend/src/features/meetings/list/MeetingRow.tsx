@@ -6,6 +6,7 @@ import { serverHas } from '@/session/site'
 import { formatSpan, useFormat, useZone, wallClockIn } from '@/session/time'
 import { Rows } from '@/ui/layout/Page'
 import { MeetingNumber } from '@/ui/meeting/MeetingNumber'
+import { pastPath } from '@/ui/meeting/pastPath'
 import { useNow } from '@/ui/time/useNow'
 import { UserAvatar } from '@/ui/UserAvatar'
 import { AnswerMenu } from '../planning/Answers'
@@ -45,6 +46,7 @@ export function MeetingRow({ entry, timeOnly, onAct }: Props): ReactNode {
     host.id !== me.userId && t('hostedBy', { name: host.name }),
     entry.scheduledBy && t('scheduledBy', { name: entry.scheduledBy }),
   ]
+  const recap = serverHas('teamPlanning') && isOver(entry, now)
   const asked =
     serverHas('teamPlanning') && host.id !== me.userId && !entry.calendarOf && !entry.instant && !isOver(entry, now)
   return (
@@ -88,16 +90,16 @@ export function MeetingRow({ entry, timeOnly, onAct }: Props): ReactNode {
         <Group gap={4} wrap="nowrap" flex="none">
           <Button
             component={Link}
-            to={joinPathOf(entry)}
+            to={recap ? pastPath(entry.id, date.start) : joinPathOf(entry)}
             size="xs"
             w={60}
             px={0}
             variant={due ? 'filled' : 'default'}
             onClick={onAct}
           >
-            {t(mayHost && !inProgress ? 'begin' : 'join')}
+            {t(recap ? 'recap' : mayHost && !inProgress ? 'begin' : 'join')}
           </Button>
-          <MeetingMenu entry={entry} onPick={onAct} />
+          <MeetingMenu entry={entry} joins={recap} onPick={onAct} />
         </Group>
       )}
     </Group>

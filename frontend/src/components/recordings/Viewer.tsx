@@ -13,7 +13,7 @@ import { Player, type PlayerHandle } from './Player'
 import { useText } from './text'
 import { type Cue, cueFrom, currentCue } from './transcript/cues'
 import { type Opened, type Transcript, useTranscript } from './transcript/queries'
-import { SidePane } from './transcript/SidePane'
+import { SidePane, type SideTab } from './transcript/SidePane'
 import classes from './transcript/Transcript.module.css'
 
 interface Props {
@@ -24,15 +24,20 @@ interface Props {
   guest?: string
   /** The moment of the meeting to begin at, in milliseconds. */
   moment?: number
+  firstTab?: SideTab
 }
 
 /** Shows one of the user's recordings or transcripts, or one that is shared with them, in a dialog. */
-export async function openViewer(id: number, moment?: number): Promise<void> {
+export async function openViewer(id: number, moment?: number, firstTab?: SideTab): Promise<void> {
   const open = (body: Schemas['Opening'], handled?: ErrorHandler) =>
     callApi(api.POST('/recordings/{id}/open', { params: { path: { id } }, body }), handled)
   const opened = await open({})
   const renew = renewerOf(opened, () => open({}, handledInline))
-  openDialog(opened.topic, () => <Viewer {...{ opened, open, renew, moment }} />, opened.kind ? 'xl' : '78rem')
+  openDialog(
+    opened.topic,
+    () => <Viewer {...{ opened, open, renew, moment, firstTab }} />,
+    opened.kind ? 'xl' : '78rem',
+  )
 }
 
 /** Shows a cloud recording with its transcript, or a transcript by itself. It stops if the viewer loses access. */
@@ -77,7 +82,13 @@ function VideoWithTranscript({
   )
 }
 
-function TranscriptAlone({ opened, open, moment, transcript }: Props & { transcript: Transcript }): ReactNode {
+function TranscriptAlone({
+  opened,
+  open,
+  moment,
+  firstTab,
+  transcript,
+}: Props & { transcript: Transcript }): ReactNode {
   const t = useText()
   const { cues, videos } = transcript
   const [current, setCurrent] = useState(cueFrom(cues, moment))
@@ -87,7 +98,7 @@ function TranscriptAlone({ opened, open, moment, transcript }: Props & { transcr
   }
   return (
     <div className={classes.viewer}>
-      <SidePane {...{ opened, transcript, open }} currentId={current?.id} onPick={setCurrent} />
+      <SidePane {...{ opened, transcript, open, firstTab }} currentId={current?.id} onPick={setCurrent} />
       {videos.length > 0 && (
         <Group gap="xs">
           {videos.map((id, i) => (

@@ -79,6 +79,7 @@ export const { useText, text } = defineText('recordings', {
   reveal: ['在文件夹中显示', 'Show in folder'],
   changeFolder: ['更改文件夹', 'Change folder'],
   saveFile: ['另存为', 'Save as'],
+  meetingPage: ['会议回顾', 'Recap'],
   rename: ['重命名', 'Rename'],
   name: ['名称', 'Name'],
   nameTooLong: ['名称不能超过 {{max}} 个字', 'A name has at most {{max}} characters'],

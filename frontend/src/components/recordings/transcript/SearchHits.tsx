@@ -1,12 +1,12 @@
 import { Badge, Box, Group, Text, UnstyledButton } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { api, callApi, handledInline } from '@/api/client'
+import { openViewer } from '@/components/recordings/Viewer'
 import { useFormat } from '@/session/time'
 import { formatDuration } from '@/ui/format'
 import { Marked } from '@/ui/lists/Marked'
 import { Paged, useList } from '@/ui/lists/PagedList'
 import { UserAvatar } from '@/ui/UserAvatar'
-import { openViewer } from '../Viewer'
 import classes from './Transcript.module.css'
 import { useText } from './text'
 

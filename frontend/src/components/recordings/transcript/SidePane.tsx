@@ -2,12 +2,12 @@ import { Button, Tabs } from '@mantine/core'
 import { IconAlertTriangle, IconFileText } from '@tabler/icons-react'
 import { type ReactNode, useState } from 'react'
 import { api, callApi } from '@/api/client'
+import type { Open } from '@/components/recordings/DownloadItems'
 import { isAdmin, useSession } from '@/session/me'
 import { useSite } from '@/session/site'
 import { useSave } from '@/session/useSave'
 import { Loaded } from '@/ui/layout/Loaded'
 import { Notice } from '@/ui/layout/Notice'
-import type { Open } from '../DownloadItems'
 import type { Cue } from './cues'
 import { Lines } from './Lines'
 import { MinutesPane } from './MinutesPane'
@@ -16,22 +16,25 @@ import classes from './Transcript.module.css'
 import { useText } from './text'
 import { Working } from './Working'
 
+export type SideTab = 'transcript' | 'minutes'
+
 interface Props {
   opened: Opened
   transcript: Transcript
   currentId?: number
+  firstTab?: SideTab
   open: Open
   onPick(cue: Cue): void
 }
 
 /** The transcript and the minutes, each on a tab. */
-export function SidePane({ opened, transcript, currentId, open, onPick }: Props): ReactNode {
+export function SidePane({ opened, transcript, currentId, firstTab = 'transcript', open, onPick }: Props): ReactNode {
   const t = useText()
   const { me } = useSession()
   const { languageModel } = useSite()
   const { cues, own, transcriptId } = transcript
   const minutes = useMinutes(opened, transcriptId > 0)
-  const [tab, setTab] = useState<string | null>('transcript')
+  const [tab, setTab] = useState<string | null>(firstTab)
   const mayDraft = own && transcriptId > 0 && (languageModel || (me && isAdmin(me)))
   const isVideo = !opened.kind
   const goTo = (cue: Cue) => {
