@@ -50,7 +50,7 @@ func Of(tx *store.Tx, user *account.User, now time.Time) (shown []inbox.Item, er
 func followMeeting(n *inbox.Notice, standing schedule.Standing, now time.Time) bool {
 	m := standing.Meeting
 	switch {
-	case n.Kind == inbox.Declined && !standing.Hosts, n.Kind == inbox.Reminder && !(standing.Invited && startsAt(m, n.Start)):
+	case n.Kind == inbox.Declined && !standing.Hosts, n.Kind == inbox.Reminder && (!standing.Invited || !startsAt(m, n.Start)):
 		return false
 	case n.Kind == inbox.MissedCall && m == nil:
 		n.Path = ""
