@@ -19,6 +19,7 @@ import (
 	"meetclub/backend/api/adminapi"
 	"meetclub/backend/api/documentapi"
 	"meetclub/backend/api/meetingapi"
+	"meetclub/backend/api/pastapi"
 	"meetclub/backend/api/recordingapi"
 	"meetclub/backend/api/rest"
 	"meetclub/backend/api/scimapi"
@@ -28,11 +29,13 @@ import (
 	"meetclub/backend/model/presence"
 	"meetclub/backend/workflow/auth"
 	"meetclub/backend/workflow/backups"
+	"meetclub/backend/workflow/bell"
 	"meetclub/backend/workflow/contacts"
 	"meetclub/backend/workflow/documents"
 	"meetclub/backend/workflow/holds"
 	"meetclub/backend/workflow/joining"
 	"meetclub/backend/workflow/live"
+	"meetclub/backend/workflow/past"
 	"meetclub/backend/workflow/people"
 	"meetclub/backend/workflow/policy"
 	"meetclub/backend/workflow/privacy"
@@ -50,9 +53,11 @@ type Config struct {
 	DB           *store.DB // for reading only: every change goes through a workflow
 	Auth         *auth.Service
 	Backups      *backups.Service
+	Bell         *bell.Service
 	Contacts     *contacts.Service
 	Documents    *documents.Service
 	Joining      *joining.Service
+	Past         *past.Service
 	People       *people.Service
 	Policy       *policy.Service
 	Holds        *holds.Service
@@ -91,6 +96,7 @@ func New(c Config) *rest.Router {
 		},
 		&documentapi.Handlers{Router: router, DB: c.DB, Documents: c.Documents, Rooms: c.Rooms},
 		&recordingapi.Handlers{Router: router, DB: c.DB, Recordings: c.Recordings, Transcripts: c.Transcripts},
+		&pastapi.Handlers{Router: router, Past: c.Past, Bell: c.Bell},
 		&scimapi.Handlers{Router: router, SCIM: c.SCIM},
 	} {
 		handlers.Register()

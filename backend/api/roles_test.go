@@ -208,10 +208,17 @@ var routeTable = map[string]struct {
 	"GET /audit/page":                   {admin, noData},
 	"GET /audit/_export":                {admin, noData},
 
-	"GET /documents/socket":           {anyone, noData},
-	"GET /documents/images/{fileId}":  {anyone, noData},
-	"POST /documents/images/{fileId}": {anyone, noData},
-	"GET /rooms/{number}/chat":        {anyone, noData},
+	"GET /documents/socket":                 {anyone, noData},
+	"GET /documents/images/{fileId}":        {anyone, noData},
+	"POST /documents/images/{fileId}":       {anyone, noData},
+	"GET /rooms/{number}/chat":              {anyone, noData},
+	"GET /meetings/{id}/runs":               {member, byPath},
+	"GET /meetings/{id}/runs/{run}":         {member, byPath},
+	"GET /meetings/{id}/runs/{run}/present": {member, byPath},
+	"GET /meetings/{id}/runs/{run}/absent":  {member, byPath},
+	"GET /notices":                          {member, noData},
+	"POST /notices/read":                    {member, noData},
+
 	"GET /materials/page":             {member, filtered},
 	"GET /materials/{id}":             {member, byPath},
 	"DELETE /materials/{id}":          {member, byPath},
@@ -326,7 +333,7 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 	const preset, logout = "POST /security/preset", "POST /auth/logout"
 	routes := append(slices.DeleteFunc(slices.Sorted(maps.Keys(routeTable)), func(route string) bool { return route == preset || route == logout }), preset, logout)
 	for _, route := range routes {
-		least, pattern := routeTable[route].least, strings.NewReplacer("{id}", "999", "{occurrenceId}", "x").Replace(route)
+		least, pattern := routeTable[route].least, strings.NewReplacer("{id}", "999", "{occurrenceId}", "x", "{run}", "1").Replace(route)
 		for role, client := range clients {
 			switch reply := client.Call(pattern); {
 			case role >= least:
@@ -360,7 +367,7 @@ func TestEveryRouteAgainstAnotherGroupsData(t *testing.T) {
 			assert.False(t, rule.least == lead && route != "GET /users/_template", "%s needs a isolation", route)
 			continue
 		}
-		pattern := strings.NewReplacer("/meetings/{id}", "/meetings/1", "{id}", "2", "{occurrenceId}", "20370101T090000").Replace(route)
+		pattern := strings.NewReplacer("/meetings/{id}", "/meetings/1", "{id}", "2", "{occurrenceId}", "20370101T090000", "{run}", "1").Replace(route)
 		switch {
 		case rule.isolation.lists:
 			reply := eastLead.Call(pattern + "?from=2037-01-01T00:00:00Z&to=2037-01-02T00:00:00Z&groupId=" + west)

@@ -195,6 +195,7 @@ func (s *Server) assemble(config Config) (err error) {
 		Engine: engine, Log: config.Log, Reach: reach, Console: Console(config.Console), Answered: metrics.observeRequest,
 	}, mailQueued)
 	s.startJob(config.Log, "reminders", jobInterval, workflows.Schedule.Remind)
+	s.startJob(config.Log, "notices", webhookInterval, workflows.Bell.Deliver)
 	if workflows.Backups, err = s.startBackups(config, db); err != nil {
 		return err
 	}

@@ -3,9 +3,11 @@ package server
 import (
 	"meetclub/backend/api"
 	"meetclub/backend/model/presence"
+	"meetclub/backend/workflow/bell"
 	"meetclub/backend/workflow/contacts"
 	"meetclub/backend/workflow/holds"
 	"meetclub/backend/workflow/joining"
+	"meetclub/backend/workflow/past"
 	"meetclub/backend/workflow/people"
 	"meetclub/backend/workflow/policy"
 	"meetclub/backend/workflow/privacy"
@@ -25,6 +27,7 @@ func withWorkflows(c api.Config, mailQueued func()) api.Config {
 	c.Presence.Missed = c.Contacts.NotifyMissed
 	c.Schedule = schedule.New(schedule.Config{DB: c.DB, Auth: c.Auth, Rooms: c.Rooms, Joining: c.Joining, DomainFlag: domain, MailQueued: mailQueued})
 	c.People = &people.Service{DB: c.DB, Auth: c.Auth, Rooms: c.Rooms, Schedule: c.Schedule, MailQueued: mailQueued}
+	c.Past, c.Bell = &past.Service{DB: c.DB, Documents: c.Documents}, &bell.Service{DB: c.DB, Presence: c.Presence}
 	c.Policy = &policy.Service{DB: c.DB}
 	c.Holds, c.Privacy = &holds.Service{DB: c.DB}, privacy.New(c.DB)
 	c.SCIM = &scim.Service{DB: c.DB}

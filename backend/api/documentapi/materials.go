@@ -60,7 +60,11 @@ func (h *Handlers) prepareMaterials(c *rest.Call, in *datePath) (materialsView, 
 
 func (h *Handlers) listMaterials(c *rest.Call, in *rest.Paging) (rest.Page[MaterialsSummary], error) {
 	return store.Read(h.DB, func(tx *store.Tx) (rest.Page[MaterialsSummary], error) {
-		return rest.PageOf(tx, &document.Folders, document.FoldersOf(tx, c.User.ID, in.Keywords), *in, func(f *document.Folder) (MaterialsSummary, error) {
+		filter, err := h.Documents.Listed(tx, c.User, in.Keywords, c.Now)
+		if err != nil {
+			return rest.Page[MaterialsSummary]{}, err
+		}
+		return rest.PageOf(tx, &document.Folders, filter, *in, func(f *document.Folder) (MaterialsSummary, error) {
 			return summaryOf(f), nil
 		})
 	})

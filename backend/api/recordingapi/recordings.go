@@ -7,6 +7,7 @@ import (
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/recording"
+	"meetclub/backend/workflow/past"
 	"meetclub/backend/workflow/recordings"
 )
 
@@ -44,6 +45,7 @@ type recordingView struct {
 	Problem       string           `json:"problem" doc:"Why it failed, or why it waits."`
 	Thumbnail     string           `json:"thumbnail" doc:"A short-lived address, or empty."`
 	Transcribing  transcribingView `json:"transcribing,omitzero"`
+	MeetingPath   string           `json:"meetingPath" required:"false" doc:"Of the console's page of the meeting in which it was made."`
 
 	Sharing     recording.Sharing `json:"sharing" doc:"This and the rest are for its owner."`
 	Departments []rest.Named      `json:"departments,omitempty" doc:"Those that it is shared with."`
@@ -55,6 +57,7 @@ func (h *Handlers) viewRecording(tx *store.Tx, c *rest.Call, r *recording.Record
 	own := r.OwnerID == c.User.ID
 	view = recordingView{
 		RecordingSummary: viewSummary(r, own), MeetingNumber: r.Number, Status: r.Status, Progress: h.Recordings.Progress(r.ID), Problem: r.Problem.In(c.Language),
+		MeetingPath: past.Path(r.MeetingID, r.RoomOpenedAt),
 	}
 	if owner, err := account.Users.Get(tx, r.OwnerID); err == nil {
 		view.OwnerName = owner.DisplayName

@@ -10,7 +10,7 @@ import (
 // These list the messages of the presence socket in each direction.
 var (
 	FromClient = socket.Protocol{MaxBytes: 8 << 10, Incoming: socket.Catalogue{SignOn{}, Follow{}}}
-	FromServer = socket.Protocol{MaxBytes: 64 << 10, Incoming: socket.Catalogue{Status{}, Ring{}, RingStopped{}, RingAnswered{}, MissedCalls{}, AccountChanged{}, UnknownCommand{}}}
+	FromServer = socket.Protocol{MaxBytes: 64 << 10, Incoming: socket.Catalogue{Status{}, Ring{}, RingStopped{}, RingAnswered{}, MissedCalls{}, AccountChanged{}, NoticesChanged{}, UnknownCommand{}}}
 )
 
 // These features have been added to the presence socket since the first release.

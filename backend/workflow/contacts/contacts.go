@@ -97,6 +97,7 @@ func (s *Service) NotifyMissed(call presence.Call, ring presence.Ring) error {
 		Title: fault.NewText("未接呼叫："+ring.From, "Missed call: "+ring.From), Text: func(fault.Language, string) string { return ring.Topic },
 		Button: notify.Join, Path: ring.Path, At: time.Now(),
 	}
+	event.Notice = notify.Missed(event.Title, call, ring)
 	return s.DB.Update(func(tx *store.Tx) error { return notify.Emit(tx, event, call.Callee) })
 }
 

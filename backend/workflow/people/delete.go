@@ -10,6 +10,7 @@ import (
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/audit"
 	"meetclub/backend/model/images"
+	"meetclub/backend/model/inbox"
 	"meetclub/backend/model/presence"
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/settings"
@@ -69,7 +70,7 @@ func (s *Service) deleteUsers(by workflow.Caller, ids []store.ID, successor stor
 			}
 			deleted, err := s.Schedule.Reassign(a.tx, by, id, successor)
 			deletedMeetings = append(deletedMeetings, deleted...)
-			if err := errors.Join(err, recording.Reassign(a.tx, id, successor, by.Now), a.delete(user, details), also(a.tx, user)); err != nil {
+			if err := errors.Join(err, recording.Reassign(a.tx, id, successor, by.Now), inbox.DeleteUser(a.tx, id), a.delete(user, details), also(a.tx, user)); err != nil {
 				return err
 			}
 		}

@@ -42,7 +42,7 @@ func (c *collector) add(file string, r row) { c.files[file] = append(c.files[fil
 func (c *collector) hides(confidential bool) bool { return confidential && !c.own }
 
 func (c *collector) collect() error {
-	for _, file := range []string{"devices", "meetings", "attendance", "recordings", "transcripts", "chat", "votes", "questions", "registrations", "audit"} {
+	for _, file := range []string{"devices", "meetings", "attendance", "recordings", "transcripts", "chat", "votes", "questions", "registrations", "notices", "audit"} {
 		c.files[file] = []row{}
 	}
 	own, err := attendance.OfUser(c.tx, c.user.ID)
@@ -52,7 +52,7 @@ func (c *collector) collect() error {
 			"joinedAt": r.JoinedAt, "leftAt": orNull(r.LeftAt), "ipAddress": r.Address, "client": r.Client,
 		})
 	}
-	return errors.Join(err, c.profile(), c.meetings(), c.recordings(), c.registrations(), c.audit(), eachTrace(c.tx, own, func(t *trace) error {
+	return errors.Join(err, c.profile(), c.meetings(), c.recordings(), c.registrations(), c.notices(), c.audit(), eachTrace(c.tx, own, func(t *trace) error {
 		if confidential, err := t.confidential(c.tx); err != nil || c.hides(confidential) {
 			return err
 		}

@@ -53,7 +53,7 @@ func Erase(tx *store.Tx, by workflow.Caller, user *account.User) (held int, err 
 	if err := eachTrace(tx, own, e.meeting); err != nil {
 		return 0, err
 	}
-	if err := errors.Join(e.attendance(own), e.passes(), e.bin(by.Now), presence.ForgetCaller(tx, user.ID), e.holds.Err()); err != nil {
+	if err := errors.Join(e.attendance(own), e.passes(), e.bin(by.Now), presence.ForgetCaller(tx, user.ID), e.notices(), e.holds.Err()); err != nil {
 		return 0, err
 	}
 	kept := audit.Detail(fault.NewText("因法律保全而保留的记录", "Records kept under legal hold"), fault.Untranslated(strconv.Itoa(e.held)))

@@ -13,6 +13,7 @@ import (
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/webhook"
 	"meetclub/backend/workflow"
+	"meetclub/backend/workflow/notify"
 )
 
 var noSpace = fault.NewText("服务器磁盘空间不足。腾出空间后，录制会自动生成。",
@@ -152,6 +153,9 @@ func (s *Service) storeResult(r *recording.Recording, result compose.Result, fai
 		}
 		r.Status, r.Problem, r.Size, r.Duration, r.HasChat, r.Spans = status, problem, size, result.Duration, result.HasChat, spans
 		if err := recording.Recordings.Put(tx, r); err != nil || status != recording.Ready {
+			return err
+		}
+		if err := notify.RecordingReady(tx, r); err != nil {
 			return err
 		}
 		return webhook.Emit(tx, webhook.RecordingReady, time.Now(), webhook.Recording{

@@ -75,6 +75,7 @@ func Share(tx *store.Tx, by workflow.Caller, r *recording.Recording, change Shar
 		event.Title = fault.NewText(by.User.DisplayName+" 共享了会议转写", by.User.DisplayName+" has shared a transcript")
 		event.Path += "&tab=transcripts"
 	}
+	event.Notice = notify.Shared(event.Title, by.User, r)
 	newcomers := slices.DeleteFunc(namedAudience(tx, r), func(id store.ID) bool {
 		_, known := slices.BinarySearch(knew, id)
 		return known || id == by.User.ID

@@ -151,6 +151,7 @@ func (p *planner) tellOfRefusal(m *meeting.Meeting, name string, only *meeting.O
 			return strings.Join(append(lines, summary.numberLine(lang)), "\n")
 		},
 	}
+	event.Notice = summary.refusal(name, only, p.Now)
 	told := []store.ID{m.HostID}
 	if planning.IsDelegate(p.Tx, m.ScheduledBy, m.HostID) {
 		told = append(told, m.ScheduledBy)

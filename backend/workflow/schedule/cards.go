@@ -33,6 +33,7 @@ func (c Summary) event(what mailKind, only *meeting.Occurrence, now time.Time) n
 			return strings.Join(append(lines, c.numberLine(lang)), "\n")
 		},
 	}
+	e.Notice = c.notice(what, only, now)
 	if what.method != request {
 		e.Button, e.Path = notify.Open, "/calendar"
 	}

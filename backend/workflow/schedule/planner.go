@@ -156,7 +156,7 @@ func (p *planner) cancel(m *meeting.Meeting) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(p.queueMail(cancelled, summary, nil, to), p.report(deleted, summary), p.passNumberOn(m.ID), p.deleteRecords(m.ID))
+	return errors.Join(summary.concealNotices(p.Tx), p.queueMail(cancelled, summary, nil, to), p.report(deleted, summary), p.passNumberOn(m.ID), p.deleteRecords(m.ID))
 }
 
 // deleteRecords deletes a meeting with its passes, questions, polls and answers. Attendance records and the materials of dates that

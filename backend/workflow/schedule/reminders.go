@@ -12,7 +12,6 @@ import (
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/model/planning"
-	"meetclub/backend/model/settings"
 	"meetclub/backend/workflow/notify"
 )
 
@@ -28,7 +27,7 @@ var reminder = mailKind{request, fault.NewText("即将开始：", "Starting soon
 // keeps the next run of the job, or a restart, from reminding them again.
 var reminded = store.Value[map[string]time.Time]{Name: "reminders.sent", Default: func() map[string]time.Time { return map[string]time.Time{} }}
 
-// Remind is the periodic job that sends a card to the host and the invitees of each meeting that is about to start.
+// Remind is the periodic job that sends a notice and a card to the host and the invitees of each meeting that is about to start.
 func (s *Service) Remind(_ context.Context, now time.Time) error {
 	due, err := store.Read(s.DB, func(tx *store.Tx) ([]dueReminder, error) { return dueReminders(tx, now) })
 	if len(due) == 0 {
@@ -53,10 +52,6 @@ type dueReminder struct {
 func (d dueReminder) key() string { return fmt.Sprint(d.meetingID, " ", d.lead) }
 
 func dueReminders(tx *store.Tx, now time.Time) (due []dueReminder, err error) {
-	system, err := settings.Stored.Get(tx)
-	if err != nil || !notify.SendsCards(&system) {
-		return nil, err
-	}
 	sent, err := reminded.Get(tx)
 	if err != nil {
 		return nil, err

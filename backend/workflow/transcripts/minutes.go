@@ -14,6 +14,7 @@ import (
 	"meetclub/backend/model/settings"
 	"meetclub/backend/model/transcript"
 	"meetclub/backend/workflow"
+	"meetclub/backend/workflow/notify"
 	"meetclub/backend/workflow/recordings"
 	"meetclub/backend/workflow/transcripts/draft"
 )
@@ -131,9 +132,10 @@ func (s *Service) WritePendingMinutes(ctx context.Context, _ time.Time) error {
 				m.Problem = nothingToSay
 			default:
 				m.Items, m.Model, m.Edited, m.Revision = items, model, false, m.Revision+1
+				err = notify.MinutesReady(tx, m.Transcript)
 			}
 			m.Writing = false
-			return m.Save(tx)
+			return errors.Join(err, m.Save(tx))
 		}))
 	}
 	return err

@@ -16,6 +16,7 @@ import (
 	"meetclub/backend/model/settings"
 	"meetclub/backend/model/transcript"
 	"meetclub/backend/workflow"
+	"meetclub/backend/workflow/notify"
 	"meetclub/backend/workflow/recordings"
 )
 
@@ -45,7 +46,7 @@ func (s *Service) SendMinutes(by workflow.Caller, id store.ID, revision int) (*t
 		if err := recordings.Share(tx, by, record, recordings.SharingChange{Participants: new(true)}); err != nil {
 			return err
 		}
-		return errors.Join(recording.Recordings.Put(tx, record), s.mailMinutes(tx, by, record, m.Items), recordings.Audit(tx, by.Actor(), audit.SentMinutes, record))
+		return errors.Join(recording.Recordings.Put(tx, record), s.mailMinutes(tx, by, record, m.Items), notify.MinutesSent(tx, by.User, record), recordings.Audit(tx, by.Actor(), audit.SentMinutes, record))
 	})
 }
 

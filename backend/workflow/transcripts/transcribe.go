@@ -15,6 +15,7 @@ import (
 	"meetclub/backend/model/settings"
 	"meetclub/backend/model/transcript"
 	"meetclub/backend/workflow"
+	"meetclub/backend/workflow/notify"
 	"meetclub/backend/workflow/recordings"
 )
 
@@ -134,7 +135,7 @@ func (s *Service) storeTranscript(tx *store.Tx, id store.ID, lines []transcript.
 		s.Log.Warn("a recording could not be transcribed", "recording", id, "error", failure)
 		r.TranscribingProblem = transcribingFailed
 	default:
-		err = errors.Join(deleteGaps(tx, r), Append(tx, r, lines...))
+		err = errors.Join(deleteGaps(tx, r), Append(tx, r, lines...), notify.TranscriptReady(tx, r))
 	}
 	return errors.Join(err, recording.Recordings.Put(tx, r))
 }

@@ -69,6 +69,7 @@ export const screens: Screen[] = [
   { path: '/calendar', label: 'calendar', icon: IconCalendar, area: 'work', tab: true, load: () => import('@/features/meetings/calendar/CalendarScreen') },
   { path: '/places', label: 'places', icon: IconDoor, when: () => serverHas('teamPlanning'), area: 'work', under: '/calendar', load: () => import('@/features/meetings/planning/PlacesScreen') },
   { path: '/calendarSettings', label: 'calendarSettings', icon: IconSettings, when: () => serverHas('teamPlanning'), area: 'work', under: '/calendar', load: () => import('@/features/meetings/planning/SettingsScreen') },
+  { path: '/past/:meeting/:run?', label: 'recap', icon: IconHistory, when: () => serverHas('teamPlanning'), area: 'work', under: '/meeting', load: () => import('@/features/past/PastScreen') },
   { path: '/recordings', label: 'recordings', icon: IconMovie, area: 'work', tab: true, load: () => import('@/features/recordings/RecordingsScreen') },
   { path: '/materials', label: 'materials', icon: IconNotes, when: () => serverHas('materials'), area: 'work', load: () => import('@/features/materials/MaterialsScreen') },
   { path: '/contacts', label: 'contacts', icon: IconAddressBook, area: 'work', tab: true, load: () => import('@/features/contacts/ContactsScreen') },
@@ -100,7 +101,9 @@ export function menuOf(me: Me): Screen[] {
 
 /** Returns the screens that the search offers a user. An enterprise's settings need an enterprise to be chosen first. */
 export function searchableBy(me: Me): Screen[] {
-  return screens.filter((screen) => screen.path !== '/groupSetting' && mayOpen(me, screen))
+  return screens.filter(
+    (screen) => screen.path !== '/groupSetting' && !screen.path.includes(':') && mayOpen(me, screen),
+  )
 }
 
 /** Returns the menu entry to highlight for a location. */

@@ -4,6 +4,7 @@ export const { useText, text } = defineText('app', {
   meeting: ['会议', 'Meetings'],
   webinar: ['网络研讨会', 'Webinars'],
   calendar: ['日历', 'Calendar'],
+  recap: ['会议回顾', 'Recap'],
   places: ['会议室', 'Places'],
   calendarSettings: ['日程设置', 'Calendar settings'],
   recordings: ['录制', 'Recordings'],
