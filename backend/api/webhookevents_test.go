@@ -110,4 +110,5 @@ func TestWebhooksFollowPeopleAndTheTranscript(t *testing.T) {
 	m.host.Send(room.End{})
 	assert.Subset(t, people("participant.left"), fields{"userId": 1.0, "role": "host"})
 	assert.Subset(t, transcripts("transcript.ready"), fields{"transcriptId": 1.0, "topic": "Review", "startedAt": joined["startedAt"]})
+	awaitNotice(m.Owner, "transcript")
 }

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"meetclub/backend/workflow/transcripts"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -168,7 +169,7 @@ func (s *saver) write(next pendingSave) error {
 			}
 		}
 		if next.abandoned {
-			if err := announceTranscript(tx, next.ended.Run(), saved.At); err != nil {
+			if err := transcripts.Announce(tx, madeIn(next.ended.Run()), saved.At); err != nil {
 				return err
 			}
 		}

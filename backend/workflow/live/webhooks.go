@@ -37,19 +37,19 @@ func announceRecord(tx *store.Tx, r attendance.Record, host store.ID) (err error
 	return err // Only their role has changed.
 }
 
-// announceTranscript queues the event for the transcript of a run that has ended, if it has one.
-func announceTranscript(tx *store.Tx, run attendance.Run, at time.Time) error {
-	return transcripts.Announce(tx, &recording.Recording{MeetingID: run.MeetingID, Number: run.Number, RoomOpenedAt: run.StartedAt, Topic: run.Topic}, at)
+// madeIn stands for any recording of a run, which is enough to find the run's transcript.
+func madeIn(run attendance.Run) *recording.Recording {
+	return &recording.Recording{MeetingID: run.MeetingID, Number: run.Number, RoomOpenedAt: run.StartedAt, Topic: run.Topic}
 }
 
-// finishTranscript is called once the last words of a meeting have been saved. It writes only if a webhook may be due.
+// finishTranscript is called once the last words of a meeting have been saved. It writes only if there is a transcript.
 func (r *Rooms) finishTranscript(running *runningRoom) {
-	wanted, err := store.Read(r.DB, func(tx *store.Tx) (bool, error) { return webhook.Wanted(tx, webhook.TranscriptReady) })
-	if wanted {
-		run, now := running.state.Run(), time.Now()
-		err = r.DB.UpdateOrDefer(func(tx *store.Tx) error { return announceTranscript(tx, run, now) })
+	of, now := madeIn(running.state.Run()), time.Now()
+	transcript, err := store.Read(r.DB, of.Transcript)
+	if err == nil && transcript.ID != 0 {
+		err = r.DB.UpdateOrDefer(func(tx *store.Tx) error { return transcripts.Announce(tx, of, now) })
 	}
 	if err != nil {
-		running.log.Error("the webhook for a transcript could not be queued", "error", err)
+		running.log.Error("a transcript could not be announced", "error", err)
 	}
 }

@@ -1,6 +1,7 @@
 package transcripts
 
 import (
+	"meetclub/backend/workflow/notify"
 	"errors"
 	"time"
 
@@ -10,7 +11,7 @@ import (
 	"meetclub/backend/model/webhook"
 )
 
-// Announce queues [webhook.TranscriptReady] for the room in which a recording was made, if that room has a transcript.
+// Announce tells the owner and the webhooks that the room in which a recording was made has a transcript, if it has one.
 func Announce(tx *store.Tx, of *recording.Recording, at time.Time) error {
 	record, err := of.Transcript(tx)
 	if err != nil || record.ID == 0 || record.InBin() {
@@ -20,6 +21,9 @@ func Announce(tx *store.Tx, of *recording.Recording, at time.Time) error {
 	if m, err := meeting.Meetings.Get(tx, of.MeetingID); err == nil && topic != meeting.HiddenTopic {
 		topic = meeting.PublicTopic(m.Topic, m.Options.Confidential)
 	} else if err != nil && !errors.Is(err, meeting.ErrNoMeeting) {
+		return err
+	}
+	if err := notify.TranscriptReady(tx, record); err != nil {
 		return err
 	}
 	return webhook.Emit(tx, webhook.TranscriptReady, at, webhook.Transcript{
