@@ -1,5 +1,6 @@
 // Package compose turns a capture into one MP4, with an audio file, the chat, a thumbnail and the separate voices. It
-// reads the capture's folder, runs ffmpeg, and writes only the paths that a [Job] names.
+// reads the capture's folder, runs ffmpeg, and writes only the paths that a [Job] names. [Live] draws the same layout
+// from a running room, and encodes it as a stream.
 //
 // ffmpeg decodes each track and encodes the result. The layout, the name labels and the audio mix between those two
 // steps are done here in Go. So a track that starts late, stops or changes resolution needs no filter graph, and no

@@ -46,7 +46,7 @@ func (t *videoTrack) keyframeFor(at time.Duration) keyframe {
 // decoding has to begin.
 //
 // Several input frames can fall on one output frame. All must be decoded, but only the last gets a timestamp that is a
-// whole multiple of frameTime, and the select filter in [Job.decode] keeps only those. We do not let ffmpeg convert the
+// whole multiple of frameTime, and the select filter in [decoderArgs] keeps only those. We do not let ffmpeg convert the
 // frame rate itself: its methods run two frames late, or lose a still frame when the resolution changes.
 func (t *videoTrack) writeIVF(w io.Writer, from time.Duration) {
 	out := bufio.NewWriterSize(w, 64<<10)
@@ -83,11 +83,19 @@ type decoder struct {
 	hasFrame bool
 }
 
-func (j Job) decode(ctx context.Context, t *videoTrack, from time.Duration, size image.Point) (*decoder, error) {
+// decoderArgs returns the arguments of an ffmpeg that reads IVF and writes frames of one size. It leaves out each frame
+// whose timestamp is not a whole multiple of frameTime.
+func decoderArgs(size image.Point) []string {
 	fit := fmt.Sprintf("select='not(mod(pts,%d))',scale=%[2]d:%[3]d:force_original_aspect_ratio=decrease:force_divisible_by=2:flags=bilinear,pad=%[2]d:%[3]d:-1:-1",
 		frameTime.Microseconds(), size.X, size.Y)
-	p, err := j.start(ctx, "-threads", "1", "-probesize", "32", "-analyzeduration", "0", "-f", "ivf", "-i", "pipe:0",
-		"-filter_threads", "1", "-vf", fit, "-r", framesPerSecond, "-pix_fmt", "yuv420p", "-threads", "1", "-f", "rawvideo", "pipe:1")
+	return []string{
+		"-threads", "1", "-probesize", "32", "-analyzeduration", "0", "-f", "ivf", "-i", "pipe:0",
+		"-filter_threads", "1", "-vf", fit, "-r", framesPerSecond, "-pix_fmt", "yuv420p", "-threads", "1", "-f", "rawvideo", "pipe:1",
+	}
+}
+
+func (j Job) decode(ctx context.Context, t *videoTrack, from time.Duration, size image.Point) (*decoder, error) {
+	p, err := j.start(ctx, decoderArgs(size)...)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 	"sync"
 )
 
-// A process is a running ffmpeg. It has the lowest CPU priority, so that it does not disturb live meetings.
+// A process is a running ffmpeg. It has a lower CPU priority than the server, so that it does not disturb live meetings.
 type process struct {
 	cmd         *exec.Cmd
 	in          io.WriteCloser
@@ -32,7 +32,11 @@ func (t *tail) Write(b []byte) (int, error) {
 }
 
 func (j Job) start(ctx context.Context, args ...string) (*process, error) {
-	p := &process{cmd: exec.CommandContext(ctx, j.FFmpeg, append([]string{"-nostdin", "-y", "-v", "error"}, args...)...)}
+	return startFFmpeg(ctx, j.FFmpeg, lowestPriority, args...)
+}
+
+func startFFmpeg(ctx context.Context, program string, level priority, args ...string) (*process, error) {
+	p := &process{cmd: exec.CommandContext(ctx, program, append([]string{"-nostdin", "-y", "-v", "error"}, args...)...)}
 	p.cmd.Stderr = &p.stderr
 	var inErr, outErr error
 	p.in, inErr = p.cmd.StdinPipe()
@@ -40,7 +44,7 @@ func (j Job) start(ctx context.Context, args ...string) (*process, error) {
 	if err := errors.Join(inErr, outErr); err != nil {
 		return nil, err
 	}
-	return p, startLowPriority(p.cmd)
+	return p, startLowPriority(p.cmd, level)
 }
 
 // writeInput calls write on another goroutine to fill the process's standard input, and then closes it.

@@ -26,7 +26,7 @@ func TestCellsFitAndHaveTheSpeaker(t *testing.T) {
 		speaker := rapid.SampledFrom(stage).Draw(t, "speaker").Peer
 
 		cells := arrange(size, stage, speaker)
-		p := &painter{Job: Job{Font: font}, canvas: newCanvas(size), labels: map[labelKey]*image.Alpha{}}
+		p := newCellPainter(size, font)
 		require.True(t, slices.ContainsFunc(cells, func(c cell) bool { return c.Peer == speaker && !c.screen }))
 		for i, c := range cells {
 			require.True(t, c.In(image.Rectangle{Max: size}))

@@ -62,25 +62,19 @@ type scaledTrack struct {
 	size  image.Point
 }
 
-type labelKey struct {
-	text          string
-	pixels, width int
-}
-
 // A painter draws the frames of one segment.
 type painter struct {
 	Job
-	canvas       *canvas
+	cellPainter
 	tracks       []*videoTrack
 	initialStage []capture.Participant // the stage at the start of the segment
 	decoders     map[scaledTrack]*decoder
-	labels       map[labelKey]*image.Alpha
 	marks        markLayer
 }
 
 // paint draws each frame of a segment, and passes it to emit.
 func (j Job) paint(ctx context.Context, s *segment, size image.Point, emit func(frame int, c *canvas) error) error {
-	p := &painter{Job: j, canvas: newCanvas(size), initialStage: firstStage(s.Events), decoders: map[scaledTrack]*decoder{}, labels: map[labelKey]*image.Alpha{}}
+	p := &painter{Job: j, cellPainter: newCellPainter(size, j.Font), initialStage: firstStage(s.Events), decoders: map[scaledTrack]*decoder{}}
 	defer p.keepOnly(nil)
 	for _, track := range s.tracks(true) {
 		t, err := indexKeyframes(track)
@@ -121,7 +115,7 @@ func firstStage(events []capture.Event) []capture.Participant {
 }
 
 func (p *painter) drawFrame(ctx context.Context, cells []cell, now time.Duration) (err error) {
-	p.canvas.fill(image.Rectangle{Max: p.canvas.size}, backdrop)
+	p.clear()
 	var used []scaledTrack
 	for _, c := range cells {
 		v := scaledTrack{p.trackFor(c, now), c.Size()}
@@ -140,7 +134,7 @@ func (p *painter) drawFrame(ctx context.Context, cells []cell, now time.Duration
 		if used, err = append(used, v), d.advance(); err != nil {
 			return err
 		}
-		if p.drawVideo(c, d); c.screen {
+		if p.drawVideo(c, d.frame, d.hasFrame); c.screen {
 			p.marks.draw(p.canvas, fitted(v.track.keyframeFor(now).size, c.Rectangle), p.Font, now)
 		}
 	}
@@ -181,31 +175,4 @@ func (p *painter) keepOnly(tracks []scaledTrack) {
 			delete(p.decoders, v)
 		}
 	}
-}
-
-func (p *painter) label(text string, pixels, width int) *image.Alpha {
-	key := labelKey{text, pixels, width}
-	if p.labels[key] == nil {
-		p.labels[key] = p.Font.label(text, pixels, width)
-	}
-	return p.labels[key]
-}
-
-func (p *painter) drawVideo(c cell, d *decoder) {
-	if !d.hasFrame {
-		p.drawNameTile(c)
-		return
-	}
-	p.canvas.drawFrame(c.Rectangle, d.frame)
-	if !c.screen {
-		label := p.label(c.Name, p.canvas.size.Y/45, c.Dx())
-		p.canvas.drawLabel(label, image.Pt(c.Min.X, c.Max.Y-label.Rect.Dy()), backdrop)
-	}
-}
-
-func (p *painter) drawNameTile(c cell) {
-	p.canvas.fill(c.Inset(2), emptyTile)
-	label := p.label(c.Name, max(18, min(48, c.Dy()/9)), c.Dx()-8)
-	gap := c.Size().Sub(label.Rect.Size()).Div(2)
-	p.canvas.drawLabel(label, c.Min.Add(image.Pt(even(gap.X), even(gap.Y))), emptyTile)
 }
