@@ -4,6 +4,7 @@ import (
 	"meetclub/backend/api/rest"
 	"meetclub/backend/connector/mail"
 	"meetclub/backend/connector/openai"
+	"meetclub/backend/connector/rtmp"
 	"meetclub/backend/connector/saml"
 	"meetclub/backend/connector/sms"
 	"meetclub/backend/connector/syslog"
@@ -32,6 +33,7 @@ func (h *Handlers) settingsRoutes() {
 	for _, kind := range workplace.Kinds {
 		sectionRoutes[workplace.PlatformApp](h, system.Platform(kind))
 	}
+	sectionRoutes[rtmp.StreamReceivers](h, system.Streaming)
 	sectionRoutes[openai.SpeechServer](h, system.Speech)
 	sectionRoutes[openai.ChatServer](h, system.LanguageModel)
 	sectionRoutes[syslog.LogReceiver](h, system.Syslog)

@@ -19,7 +19,7 @@ type Section interface {
 
 // Sections lists the parts of the settings.
 func (s *System) Sections() []Section {
-	return []Section{&s.General, &s.SignIn, &s.Security, &s.Mail, &s.SMS, &s.LDAP, &s.OIDC, &s.SAML, &s.WeCom, &s.DingTalk, &s.Feishu, &s.Speech, &s.LanguageModel, &s.Syslog}
+	return []Section{&s.General, &s.SignIn, &s.Security, &s.Mail, &s.SMS, &s.LDAP, &s.OIDC, &s.SAML, &s.WeCom, &s.DingTalk, &s.Feishu, &s.Speech, &s.LanguageModel, &s.Syslog, &s.Streaming}
 }
 
 // Masked returns a copy of the settings in which every secret is replaced by [Mask].

@@ -11,6 +11,7 @@ import (
 	"meetclub/backend/base/store"
 	"meetclub/backend/connector/mail"
 	"meetclub/backend/connector/openai"
+	"meetclub/backend/connector/rtmp"
 	"meetclub/backend/connector/saml"
 	"meetclub/backend/connector/sms"
 	"meetclub/backend/connector/syslog"
@@ -34,6 +35,7 @@ type System struct {
 	Speech        openai.SpeechServer   `json:"speech"`
 	LanguageModel openai.ChatServer     `json:"languageModel"`
 	Syslog        syslog.LogReceiver    `json:"syslog" required:"false"`
+	Streaming     rtmp.StreamReceivers  `json:"streaming" required:"false"`
 	Logo          string                `json:"logo" doc:"A path, or empty."`
 }
 
@@ -46,6 +48,7 @@ var Stored = store.Value[System]{Name: "settings", Default: func() System {
 		Security:      Security{PasswordMinLength: 8, PasswordKinds: 1, PasswordWarningDays: 14},
 		Mail:          mail.MailServer{Port: 587, Security: "starttls"},
 		Syslog:        syslog.LogReceiver{Port: 6514},
+		Streaming:     rtmp.StreamReceivers{MaxStreams: 2},
 		SMS:           sms.SMSGateway{Vendor: "gateway"},
 		LanguageModel: openai.ChatServer{PartLength: 6000, MaxTokens: 2000},
 		LDAP: LDAP{

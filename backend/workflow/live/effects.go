@@ -31,6 +31,7 @@ type effectRunner struct {
 	recorder     *capture.Recorder            // It is nil unless capture is running.
 	unwatchMarks func()                       // It is nil unless marks are being recorded.
 	captions     *captions.Session
+	stream       roomStream
 }
 
 func (e *effectRunner) add(effect room.Effect) {
@@ -59,6 +60,7 @@ func (e *effectRunner) run() {
 		}
 	}
 	e.stopCapture()
+	e.endStream()
 	e.captions.StopAll()
 	for _, mediaRoom := range e.media {
 		closeMediaRoom(mediaRoom, e.log)
@@ -103,6 +105,8 @@ func (e *effectRunner) perform(ctx context.Context, effect room.Effect) error {
 		e.captions.Listen(effect, mediaRoom)
 	case room.StopListening:
 		e.captions.Stop(effect.Breakout)
+	case room.OpenStream, room.StreamStage, room.StreamMarks:
+		return e.performStreaming(ctx, effect)
 	case room.DeleteFile:
 		return os.Remove(e.rooms.pathOf(room.File(effect)))
 	default:

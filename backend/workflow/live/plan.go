@@ -74,6 +74,7 @@ func (r *Rooms) planOf(tx *store.Tx, m *meeting.Meeting, origin string, now time
 		MeetingID: m.ID, OccupantID: occupant.ID, HostID: m.HostID, OwnerName: host.DisplayName, HostKey: host.HostKey, Capacity: capacity.Meeting,
 		JoinBeforeHost: o.JoinBeforeHost, AuthenticatedOnly: o.AuthenticatedOnly, AutoRecord: policy.AutoRecordMode(o.AutoRecord), RealNames: realNames, PolicyLocks: locks,
 		WantsTranscript: o.Transcript, Date: occupant.DateAt(now), PreparedPolls: polls, ListID: listed.ID, Called: run.called,
+		StreamAddresses: system.Streaming.List(),
 	}
 	if host.Disabled {
 		p.HostKey, p.OwnerDisabled = "", true

@@ -17,6 +17,7 @@ type Preview struct {
 	Viewer             bool           `json:"viewer" doc:"The caller would only watch, and needs no devices."`
 	Name               string         `json:"name" doc:"The one that a personal link was made for."`
 	RegistrationNeeded bool           `json:"registrationNeeded"`
+	Streamed           bool           `json:"streamed,omitempty" doc:"The meeting is being streamed live."`
 }
 
 // Preview checks a claim without taking a seat.
@@ -39,6 +40,9 @@ func (r *Rooms) Preview(claim Claim, visitor Visitor) (Preview, error) {
 		preview.Name = acc.pass.Name
 	}
 	preview.Topic, preview.HostName, preview.MuteOnEntry = p.Topic, p.HostName, p.Controls.MuteOnEntry && !hosts
+	if running := r.find(p.MeetingID); running != nil {
+		preview.Streamed = running.summary.Load().streaming
+	}
 	return preview, nil
 }
 

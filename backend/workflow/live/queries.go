@@ -32,6 +32,7 @@ type Summary struct {
 	list         store.ID   // This is [room.Plan.ListID].
 	called       []store.ID // This is [room.Plan.Called].
 	confidential bool
+	streaming    bool
 }
 
 // List returns the running rooms, oldest first.

@@ -85,22 +85,31 @@ func remainingQuota(tx *store.Tx, user store.ID) (int64, error) {
 
 // recordMarks passes the marks over the shared screen to the recorder, in place of those that it had.
 func (e *effectRunner) recordMarks(marks room.RecordMarks) (err error) {
-	recorder := e.recorder
-	if e.stopMarks(); recorder == nil {
-		return nil
+	if e.stopMarks(); e.recorder != nil {
+		e.unwatchMarks, err = e.watchMarks(marks, e.recorder)
 	}
-	if recorder.ClearMarks(); marks.Layer == 0 {
-		return nil
+	return err
+}
+
+// A markSink is a recorder or a live stream.
+type markSink interface {
+	ClearMarks()
+	ChangeMarks(map[string]json.RawMessage)
+}
+
+// watchMarks clears a sink's marks, and passes it those of a layer until unwatch is called. unwatch is nil for the layer 0.
+func (e *effectRunner) watchMarks(marks room.RecordMarks, sink markSink) (unwatch func(), err error) {
+	if sink.ClearMarks(); marks.Layer == 0 {
+		return nil, nil
 	}
 	layer := documents.InRoom{About: marks.About, Name: document.Name{Kind: document.Marks, Layer: marks.Layer}}
-	e.unwatchMarks, err = e.rooms.Documents.Watch(layer, func(change document.Change) {
+	return e.rooms.Documents.Watch(layer, func(change document.Change) {
 		changed := map[string]json.RawMessage{}
 		for _, entry := range change.Entries {
 			changed[entry.ID] = entry.Data
 		}
-		recorder.ChangeMarks(changed)
+		sink.ChangeMarks(changed)
 	})
-	return err
 }
 
 func (e *effectRunner) stopMarks() {

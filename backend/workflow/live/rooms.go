@@ -23,6 +23,7 @@ import (
 	"meetclub/backend/workflow/documents"
 	"meetclub/backend/workflow/live/captions"
 	"meetclub/backend/workflow/live/room"
+	"meetclub/backend/workflow/live/streaming"
 )
 
 // Config holds the dependencies of [Rooms].
@@ -33,6 +34,8 @@ type Config struct {
 	Files      string // This folder holds the files that are sent in chats.
 	Recordings recording.Disk
 	Recorded   func() // It is called when a recording is ready to be composed.
+	FFmpeg     string // This and the font are for live streams; see [streaming.Service].
+	Font       string
 	Log        *slog.Logger
 	Grace      time.Duration // A seat stays listed this long after its connection drops. 0 means [room.DefaultGrace].
 	MaxPeople  uint          // This is the most people in all rooms together. 0 means as many as the machine can serve.
@@ -45,6 +48,7 @@ type Rooms struct {
 	wrongNumbers     *limit.RateLimiter
 	networkTestLimit *limit.RateLimiter
 	networkTests     atomic.Int32
+	streams          *streaming.Service
 	lastConnID       atomic.Uint64
 	ctx              context.Context
 	stop             context.CancelFunc
@@ -65,6 +69,7 @@ func New(config Config) (*Rooms, error) {
 		Config: config, open: map[store.ID]*runningRoom{},
 		wrongPasscodes: limit.NewRateLimiter(wrongPasscodeBurst, wrongPasscodeInterval), wrongNumbers: limit.NewRateLimiter(wrongNumberBurst, wrongNumberInterval), networkTestLimit: limit.NewRateLimiter(networkTestBurst, networkTestInterval),
 	}
+	r.streams = &streaming.Service{DB: config.DB, FFmpeg: config.FFmpeg, Font: config.Font}
 	r.ctx, r.stop = context.WithCancel(context.Background())
 	r.goroutines.Go(r.followPlans)
 	return r, r.reopen(time.Now())
@@ -113,6 +118,7 @@ func (r *Rooms) start(state *room.State, savedID store.ID) *runningRoom {
 		wake: make(chan struct{}, 1), media: map[room.Breakout]media.Room{},
 	}
 	running.effects.captions = captions.NewSession(r.ctx, r.DB, running.log, running.effects.report)
+	running.effects.stream.Session = r.streams.NewSession(running.log, running.effects.report)
 	running.saver = &saver{rooms: r, log: running.log, id: savedID, latest: make(chan pendingSave, 1)}
 	running.publishSummary()
 	r.goroutines.Go(running.saver.run)

@@ -138,6 +138,8 @@ func (r *runningRoom) handle(e event) {
 			r.changes.chat = r.changes.chat.Then(effect)
 		case room.GrantDocument:
 			r.grantDocument(effect)
+		case room.CloseStream:
+			r.effects.stream.Close(effect.Serial)
 		case room.HangUp:
 			r.conns[effect.Conn].CloseNormal(effect.Reason)
 		case attendance.Record:
@@ -187,7 +189,7 @@ func (r *runningRoom) publishSummary() {
 	summary := &Summary{
 		Number: st.Number, Topic: st.PublicTopic(), HostName: st.HostName, People: len(st.Seats), StartedAt: st.StartedAt,
 		meeting: st.MeetingID, occupant: st.OccupantID, origin: origin, users: st.UsersInside(), date: st.Date.Key, begun: st.Begun(),
-		list: st.ListID, called: st.Called, confidential: st.Confidential,
+		list: st.ListID, called: st.Called, confidential: st.Confidential, streaming: st.Streaming.On,
 	}
 	r.summary.Store(summary)
 }

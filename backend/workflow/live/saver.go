@@ -232,6 +232,8 @@ func finalSave(st *room.State, at time.Time) pendingSave {
 	for _, e := range st.Apply(room.ForcedEnd{}, at) {
 		if record, ok := e.(attendance.Record); ok {
 			end.records = append(end.records, record)
+		} else if logged, ok := e.(room.Logged); ok && logged.Action == audit.SetStream {
+			end.logged = append(end.logged, logged)
 		}
 	}
 	return end

@@ -49,6 +49,8 @@ var settingNames = map[string]fault.Text{
 	"twoStepAuditors":    fault.NewText("审计员须两步验证", "Two-step verification for auditors"),
 	"twoStepMembers":     fault.NewText("成员须两步验证", "Two-step verification for members"),
 
+	"maxStreams": fault.NewText("同时直播的会议数", "Streams at once"), "fullHd": fault.Untranslated("1080p"),
+
 	"alwaysCaptcha": fault.NewText("始终要求图片验证码", "Always ask for a captcha"), "emailCode": fault.NewText("邮箱验证码登录", "Sign-in by mailed code"),
 	"registration": fault.NewText("自助注册", "Self-registration"), "contact": fault.NewText("求助联系人", "Whom to ask for help"),
 
@@ -92,6 +94,8 @@ func settingsChanges(before, after settings.System) (changes audit.Changes) {
 			// An SMS gateway's key is often typed straight into its request body, and a certificate is too long to read.
 			case secrets[key] != nil, key == "body", key == "rootCertificate", key == "clientCertificate", key == "metadata":
 				changes.Secret(name, old.String(), value.String())
+			case key == "addresses" && section == settings.Section(&after.Streaming):
+				changes = append(changes, streamAddressChanges(before.Streaming.List(), after.Streaming.List())...)
 			case key == "url", key == "tokenUrl", key == "issuer", key == "metadataUrl":
 				logAddress(&changes, name, old.String(), value.String(), section == settings.Section(&after.SMS))
 			default:

@@ -43,7 +43,7 @@ func (v visibility) redactRoom(r Room) Room {
 		r.Passcode, r.JoinURL = "", ""
 	}
 	if !v.moderator {
-		r.RemovedPeople = nil
+		r.RemovedPeople, r.Streaming = nil, Streaming{On: r.Streaming.On}
 	}
 	return r
 }

@@ -33,10 +33,12 @@ const (
 	Documents socket.Feature = "documents"
 	// PollSets adds the command [DraftPollSet], for a poll with several questions or with right answers.
 	PollSets socket.Feature = "pollSets"
+	// LiveStream adds the commands [StartStream] and [StopStream]. A client that lists it must show the room's [Streaming].
+	LiveStream socket.Feature = "streaming"
 )
 
 // Features lists every feature that this release knows.
-var Features = []socket.Feature{Acks, Heartbeat, UndoRemoval, PrivateReplies, Batches, ChatHistory, Captions, RichChat, Documents, PollSets}
+var Features = []socket.Feature{Acks, Heartbeat, UndoRemoval, PrivateReplies, Batches, ChatHistory, Captions, RichChat, Documents, PollSets, LiveStream}
 
 // rememberedCommands is how many command IDs are remembered for each seat. A client with no more than that many
 // unanswered can be sure that none is carried out twice.

@@ -62,6 +62,7 @@ func (a Arrival) applyTo(s *step) {
 	x.conn, x.language, x.Away, x.lastVisibility = a.Conn, a.Locale, false, visibility{}
 	x.takesBatches, x.pagesChat = slices.Contains(a.Features, Batches), slices.Contains(a.Features, ChatHistory)
 	x.takesCaptions, x.takesRichChat = slices.Contains(a.Features, Captions), slices.Contains(a.Features, RichChat)
+	x.showsStream = slices.Contains(a.Features, LiveStream)
 	x.peer.delivered = false
 	if x.UserID != 0 {
 		x.SessionID = a.Session

@@ -25,9 +25,9 @@ func commandsAbout(other SeatID, number int) [][]Command {
 			Rename{other, "New"}, Hand{Seat: other}, Admit{other}, SendBack{other}, Remove{other}, AllowBack{other}, Stop{other, Camera}, Ask{other, Microphone},
 			Control{Spotlight: &other}, DraftPoll{Definition: lunch}, RunPoll{number, poll.Open}, DeletePoll{number}, DraftPollSet{Questionnaire: quiz},
 			PlanBreakouts{[]string{"A", "B"}, true}, Assign{other, 1}, OpenBreakouts{}, Broadcast{"hello"}, Recall{},
-			GoLive{}, Promote{other, Panelist}, AllowTalk{other, true}, Record{CloudOn}, AllowRecording{other, true}, SaveTranscript{true},
+			GoLive{}, Promote{other, Panelist}, AllowTalk{other, true}, Record{CloudOn}, AllowRecording{other, true}, SaveTranscript{true}, StopStream{},
 		},
-		rankHost: {SetRole{other, CoHost}, End{}},
+		rankHost: {SetRole{other, CoHost}, StartStream{streamAddress, streamKey}, End{}},
 	}
 }
 

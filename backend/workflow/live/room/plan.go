@@ -35,6 +35,8 @@ type Plan struct {
 	Called    []store.ID           // A host has invited these users to this run by ringing them.
 	Uninvited map[Credentials]bool // These may no longer be in the room. Only a [PlanChanged] has any.
 
+	StreamAddresses []string // Administrators allow streaming to these.
+
 	OwnerDisabled bool
 	PreparedPolls []poll.Questionnaire
 }
@@ -60,7 +62,7 @@ const (
 
 // PlanChanged is the input that carries a meeting's current plan. A room that nobody has entered takes all of it.
 // Later the hosts control the options, so the room takes only the owner, the passcode, whether speech may be
-// transcribed, who may be in it, and whatever administrators have locked. A room that has become confidential stays
+// transcribed, where it may be streamed, who may be in it, and whatever administrators have locked. A room that has become confidential stays
 // so, because of what has been said in it.
 type PlanChanged Plan
 
@@ -80,6 +82,7 @@ func (p PlanChanged) applyTo(s *step) {
 	if p.OccupantID == s.OccupantID {
 		s.PreparedPolls = p.PreparedPolls
 	}
+	s.StreamAddresses = p.StreamAddresses
 	t := &s.Transcription
 	t.Available, t.Translates, t.Required = p.Transcription.Available, p.Transcription.Translates, p.Transcription.Required
 	p.applyLocks(s)

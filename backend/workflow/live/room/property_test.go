@@ -21,15 +21,17 @@ func TestWhateverHappensTheInvariantsHold(t *testing.T) {
 		s.HostKey, s.Webinar = "424242", Webinar{On: rapid.Bool().Draw(t, "webinar"), Rehearsing: rapid.Bool().Draw(t, "rehearsing")}
 		s.features = rapid.SampledFrom([][]socket.Feature{nil, Features}).Draw(t, "features")
 		s.Transcription.Available = rapid.Bool().Draw(t, "speech")
+		s.StreamAddresses = []string{streamAddress}
 		s.guest("First")
 		anyone := func(t *rapid.T) *client { return s.clients[rapid.IntRange(0, len(s.clients)-1).Draw(t, "who")] }
 		t.Repeat(map[string]func(*rapid.T){
-			"guest":    func(*rapid.T) { s.guest("Guest") },
-			"reopen":   func(t *rapid.T) { s.inBrowser(rapid.SampledFrom([]string{"one", "two"}).Draw(t, "browser"), "Dave") },
-			"owner":    func(*rapid.T) { s.owner() },
-			"drop":     func(t *rapid.T) { anyone(t).drop() },
-			"comeBack": func(t *rapid.T) { anyone(t).comeBack() },
-			"wait":     func(*rapid.T) { s.wait(20 * time.Second) },
+			"guest":     func(*rapid.T) { s.guest("Guest") },
+			"reopen":    func(t *rapid.T) { s.inBrowser(rapid.SampledFrom([]string{"one", "two"}).Draw(t, "browser"), "Dave") },
+			"owner":     func(*rapid.T) { s.owner() },
+			"drop":      func(t *rapid.T) { anyone(t).drop() },
+			"comeBack":  func(t *rapid.T) { anyone(t).comeBack() },
+			"wait":      func(*rapid.T) { s.wait(20 * time.Second) },
+			"connected": func(*rapid.T) { s.reportStream(StreamLive, "") },
 			"open": func(t *rapid.T) {
 				anyone(t).open(rapid.SampledFrom([]document.Name{notes, board, {Kind: document.Board, Breakout: 1}, {Kind: document.Marks, Layer: s.LastNumber}}).Draw(t, "document"))
 			},
@@ -86,6 +88,7 @@ func requireInvariants(t require.TestingT, s *testRoom) {
 			require.False(t, by.Role == Viewer && grant.Write, "a viewer can write")
 		}
 	}
+	require.False(t, s.streamer.serial != 0 && s.Webinar.Rehearsing, "a rehearsal is streamed")
 	require.LessOrEqual(t, hosts, 1)
 	open := slices.DeleteFunc(slices.Clone(s.records), func(r attendance.Record) bool { return !r.LeftAt.IsZero() })
 	require.Len(t, open, present, "one open record for each seat inside")

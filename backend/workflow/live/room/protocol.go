@@ -19,7 +19,7 @@ var (
 		DraftPoll{}, RunPoll{}, DeletePoll{}, Vote{},
 		PlanBreakouts{}, Assign{}, OpenBreakouts{}, Visit{}, Broadcast{}, Recall{},
 		GoLive{}, Promote{}, AllowTalk{}, PutQuestion{}, Upvote{}, Respond{},
-		Record{}, RecordLocally{}, AllowRecording{},
+		Record{}, RecordLocally{}, AllowRecording{}, StartStream{}, StopStream{},
 		ReadCaptions{}, LoadCaptions{}, SaveTranscript{},
 		ReactToLine{}, DeleteLine{}, Annotate{}, LimitDrawing{}, DraftPollSet{},
 	}}
@@ -105,6 +105,7 @@ type Room struct {
 
 	Confidential  bool            `json:"confidential,omitempty" doc:"Offer no file and no export."`
 	Transcription Transcription   `json:"transcription,omitzero" required:"false"`
+	Streaming     Streaming       `json:"streaming,omitzero" required:"false"`
 	RemovedPeople []RemovedPerson `json:"removed,omitempty" doc:"For hosts: the last 100 people who were removed."`
 }
 

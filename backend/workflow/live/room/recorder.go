@@ -34,16 +34,25 @@ type recorderState struct {
 	layer     int
 }
 
+// mainStage returns who appears in a recording or a stream, whether any of them is connected, and the layer of the marks
+// over the shared screen.
+func (st *State) mainStage() (stage []capture.Participant, present bool, layer int) {
+	for _, x := range st.Seats {
+		if x.rank() >= rankParticipant && x.Breakout == MainRoom {
+			stage, present = append(stage, capture.Participant{Peer: x.ID, Name: x.Name, Camera: x.Camera && !x.Away, Sharing: x.Sharing}), present || !x.Away
+			layer = max(layer, x.Layer)
+		}
+	}
+	return stage, present, layer
+}
+
 // syncRecorder compares the room with what the recorder was last told, and emits the difference. Capture pauses while
 // the main room is empty.
 func (s *step) syncRecorder() {
 	var stage []capture.Participant
 	present, layer := false, 0
-	for _, x := range s.Seats {
-		if s.RecordingKey != "" && x.rank() >= rankParticipant && x.Breakout == MainRoom {
-			stage, present = append(stage, capture.Participant{Peer: x.ID, Name: x.Name, Camera: x.Camera && !x.Away, Sharing: x.Sharing}), present || !x.Away
-			layer = max(layer, x.Layer)
-		}
+	if s.RecordingKey != "" {
+		stage, present, layer = s.mainStage()
 	}
 	if len(s.Seats) == 0 {
 		s.RecordingKey = ""

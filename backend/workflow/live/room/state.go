@@ -42,6 +42,8 @@ type State struct {
 	chatRewritten    int // These many bytes of the stored chat are changed copies of earlier lines.
 	documents        []*openDocument
 	recorder         recorderState
+	stream           streamState
+	streamer         streamerState
 	listening        []Listen // This is what speech recognition was last told.
 	captions         []*keptCaption
 	viewersCountedAt time.Time
@@ -72,6 +74,8 @@ type seat struct {
 	pagesChat     bool // Its client has listed [ChatHistory].
 	takesRichChat bool // Its client has listed [RichChat].
 	takesCaptions bool // Its client has listed [Captions].
+	showsStream   bool // Its client has listed [LiveStream].
+	toldOfStream  bool // See [step.tellOlderClientsOfStream].
 	captions      ReadCaptions
 	lastNotice    fault.Text // See [step.tellOlderClients].
 	graceEnds     time.Time  // A seat that is away becomes absent at this time.
@@ -101,7 +105,7 @@ type privateSeat struct {
 // An Input is anything that happens to a room.
 type Input interface{ applyTo(*step) }
 
-// An Effect is work that a step leaves to its caller. It is one of the types below, a recorder effect, a [Listen], a
+// An Effect is work that a step leaves to its caller. It is one of the types below, a recorder or stream effect, a [Listen], a
 // [StopListening], a [DeleteFile], a [StoreChat], a [GrantDocument], a [Logged], or an [attendance.Record] to store.
 type Effect any
 
@@ -169,10 +173,12 @@ func (st *State) Apply(in Input, now time.Time) []Effect {
 	s.autoRecord()
 	s.draftPreparedPolls()
 	s.syncTranscription()
+	s.settleStream()
 	s.broadcast()
 	s.syncMedia()
 	s.syncDocuments()
 	s.syncRecorder()
+	s.syncStream()
 	s.syncAttendance()
 	s.logKeeping(kept)
 	return append(s.effects, s.acks...)

@@ -51,6 +51,7 @@ type storedRoom struct {
 	PollsDrafted  bool             `json:"pollsDrafted,omitempty"`
 	Questions     []storedQuestion `json:"questions"`
 	RecordingKey  string           `json:"tape"`
+	StreamedTo    string           `json:"streamedTo,omitempty"`
 	LastAlias     int              `json:"aliases"`
 	Removed       []storedRemoval  `json:"removed"`
 }
@@ -232,6 +233,7 @@ func (st *State) Encode() ([]byte, error) {
 		AutoRecord: st.AutoRecord, WantsTranscript: st.WantsTranscript, PolicyLocks: st.PolicyLocks,
 		Confidential: st.Confidential, ListID: st.ListID, Called: st.Called, Expelled: st.Expelled,
 		HostHasJoined: st.HostHasJoined, LastNumber: st.LastNumber, RecordingKey: st.RecordingKey, LastAlias: st.LastAlias, PollsDrafted: st.PollsDrafted,
+		StreamedTo: st.stream.savedAddress(),
 
 		Seats: convert(st.Seats, storeSeat), Absent: convert(st.Absent, storeSeat),
 		Polls: convert(st.Polls, storePoll), Questions: convert(st.Questions, storeQuestion),
@@ -270,7 +272,7 @@ func Decode(version int, encoded []byte, chat ...[]byte) (*State, error) {
 			AutoRecord: r.AutoRecord, WantsTranscript: r.WantsTranscript, PolicyLocks: r.PolicyLocks, ListID: cmp.Or(r.ListID, r.OccupantID), Called: r.Called,
 		},
 		HostHasJoined: r.HostHasJoined, LastNumber: r.LastNumber, RecordingKey: r.RecordingKey, LastAlias: r.LastAlias, PollsDrafted: r.PollsDrafted,
-		Expelled: r.Expelled,
+		Expelled: r.Expelled, stream: interruptedStream(r.StreamedTo),
 
 		Seats: convert(r.Seats, loadSeat), Absent: convert(r.Absent, loadSeat),
 		Polls: convert(r.Polls, loadPoll), Questions: convert(r.Questions, loadQuestion),

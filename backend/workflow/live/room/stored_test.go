@@ -81,6 +81,7 @@ func requireSavable(t require.TestingT, s *testRoom) {
 	(&step{State: loaded}).updateHostInfo()
 	require.Equal(t, s.WantsTranscript, loaded.WantsTranscript)
 	loaded.Transcription = s.Transcription // It follows from the settings and the readers, and is not saved.
+	loaded.Streaming = s.Streaming         // A stream ends with the process.
 	require.Len(t, loaded.Absent, len(s.Absent))
 	for i, x := range s.Seats {
 		require.Equal(t, x.privateSeat, loaded.Seats[i].privateSeat)

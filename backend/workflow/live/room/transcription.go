@@ -166,10 +166,15 @@ func (s *step) tellOlderClients() {
 			notice = savedNotice
 		}
 		if x.lastNotice != notice {
-			line := ChatLine{ID: s.nextNumber(), FromName: noticeSender.In(x.language), To: x.ID, ToName: x.Name, Text: notice.In(x.language), At: s.now}
 			x.lastNotice = notice
-			s.appendLine(line)
-			s.send(x, line)
+			s.sendNotice(x, notice)
 		}
 	}
+}
+
+// sendNotice writes a private chat line from the server to a seat.
+func (s *step) sendNotice(x *seat, notice fault.Text) {
+	line := ChatLine{ID: s.nextNumber(), FromName: noticeSender.In(x.language), To: x.ID, ToName: x.Name, Text: notice.In(x.language), At: s.now}
+	s.appendLine(line)
+	s.send(x, line)
 }
