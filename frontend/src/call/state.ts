@@ -21,6 +21,7 @@ export const features = [
   'richChat',
   'documents',
   'pollSets',
+  'streaming',
 ] as const
 
 /** The room as the server has described it to us. */

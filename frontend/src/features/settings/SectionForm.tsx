@@ -27,6 +27,7 @@ export type SectionName =
   | 'wecom'
   | 'dingtalk'
   | 'feishu'
+  | 'streaming'
   | 'speech'
   | 'languageModel'
   | 'syslog'

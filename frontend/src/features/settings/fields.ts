@@ -163,6 +163,18 @@ export const fields: { [Section in SectionName]: Field<keyof Required<System>[Se
   wecom: platform('corpId', true),
   dingtalk: platform('dingTalkId', true),
   feishu: platform('feishuId', false),
+  streaming: [
+    {
+      name: 'addresses',
+      label: 'streamAddresses',
+      about: 'streamAddressesAbout',
+      example: 'rtmps://live.example.com/app',
+      as: 'lines',
+    },
+    { name: 'maxStreams', label: 'maxStreams', about: 'maxStreamsAbout' },
+    { name: 'fullHd', label: 'fullHd', about: 'fullHdAbout' },
+    root,
+  ],
   speech: [
     { name: 'url', label: 'modelUrl', about: 'emptyIsOff', example: 'http://127.0.0.1:8000/v1', wide: true },
     { name: 'model', label: 'model', example: 'sensevoice' },

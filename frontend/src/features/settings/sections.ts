@@ -4,6 +4,7 @@ import {
   IconAdjustments,
   IconBrandDingtalk,
   IconBrandWechat,
+  IconBroadcast,
   IconCertificate,
   IconDatabaseExport,
   IconFeather,
@@ -73,6 +74,7 @@ export const groups: {
   {
     name: 'integrations',
     sections: [
+      ['streaming', IconBroadcast],
       ['webhooks', IconWebhook],
       ['syslog', IconLogs],
     ],

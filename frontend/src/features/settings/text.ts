@@ -341,6 +341,24 @@ export const { useText, text } = defineText('settings', {
     'The connection works. We said “This is a test of the meeting captions”, and it heard “{{answer}}”',
   ],
 
+  tab_streaming: ['直播推流', 'Live streaming'],
+  about_streaming: [
+    '允许主持人通过 RTMP 或 RTMPS 将会议推送到直播平台。服务器须安装 ffmpeg。',
+    'Lets hosts send a meeting to a streaming platform over RTMP or RTMPS. The server needs ffmpeg.',
+  ],
+  streamAddresses: ['允许的推流地址', 'Allowed addresses'],
+  streamAddressesAbout: [
+    '每行一个，不要包含推流密钥：所有主持人都能看到这些地址。留空则任何人都不能直播。',
+    'One on each line, without the stream key, since every host can see them. With none, nobody can stream.',
+  ],
+  maxStreams: ['同时直播的会议数上限', 'Streams at once'],
+  maxStreamsAbout: ['每路直播都由服务器实时编码。', 'The server encodes each one as it runs.'],
+  fullHd: ['以 1080p 推流', 'Stream in 1080p'],
+  fullHdAbout: [
+    '共享屏幕的文字更清晰，但占用更多 CPU 和带宽。关闭时为 720p。',
+    'Shared text is sharper than in 720p, but it takes more CPU and bandwidth.',
+  ],
+
   tab_syslog: ['日志外发', 'Syslog'],
   about_syslog: [
     '通过 TLS 将审计日志发往 Syslog 服务器。服务器不可用期间的日志会在恢复后补发。',

@@ -2,6 +2,7 @@ import {
   type Icon,
   IconArrowBackUp,
   IconBadgeCc,
+  IconBroadcast,
   IconChalkboard,
   IconChalkboardOff,
   IconChartBar,
@@ -45,6 +46,8 @@ import { useCall, useOwnSeat, usePending, useRoom } from '../context'
 import { awaitsVote, pollSetsOf } from '../polls/pollSets'
 import { type Panel, togglePanel, useRoomUi } from '../roomUi'
 import { watermarkOverlay } from '../stage/watermark'
+import { openStreamDialog } from '../streaming/StreamDialog'
+import { useText as useStreamText } from '../streaming/text'
 import { useText } from '../text'
 import { claimHost } from './claimHost'
 import { invitation } from './invitation'
@@ -84,6 +87,7 @@ export function useActions(): { actions: Action[]; end(): void; leave(): void } 
   const { me } = useSession()
   const seat = useOwnSeat()
   const d = useDeviceText()
+  const s = useStreamText()
   const room = useRoom(({ room }) => room)
   const panel = useRoomUi(({ panel }) => panel)
   const audioOnly = useRoomUi(({ audioOnly }) => audioOnly)
@@ -190,6 +194,12 @@ export function useActions(): { actions: Action[]; end(): void; leave(): void } 
           if (!isModerator(seat) && !seat.mayRecord) toast.info(t('askedToRecord'))
         },
       },
+    Boolean(room.streaming?.status || (seat.role === 'host' && room.streaming?.addresses)) && {
+      icon: IconBroadcast,
+      label: s('title'),
+      minWidth: 'never',
+      onClick: () => openStreamDialog(call),
+    },
     seat.breakout > 0 && {
       icon: IconArrowBackUp,
       label: t('toMainRoom'),

@@ -24,6 +24,7 @@ import { useCall, useOwnSeat, useRoom, useScreenOnStage } from '../context'
 import classes from '../Room.module.css'
 import { RecordingIndicator } from '../recording/RecordingIndicator'
 import { useRoomUi } from '../roomUi'
+import { StreamIndicator } from '../streaming/StreamIndicator'
 import { useText } from '../text'
 import { ConfidentialMark } from './ConfidentialMark'
 import { Statistics } from './Quality'
@@ -86,6 +87,7 @@ export function RoomHeader(): ReactNode {
       )}
       <Elapsed since={room.startedAt} />
       {room.confidential && <ConfidentialMark />}
+      <StreamIndicator />
       <RecordingIndicator />
       <TranscriptionIndicator />
       <Group ml="auto" gap={phone ? 0 : 'sm'} mr={phone ? -8 : 0} wrap="nowrap" flex="none">

@@ -59,7 +59,7 @@ export function Waiting({ place }: { place?: string }): ReactNode {
               </Text>
             </div>
             <Divider color="var(--line)" />
-            <MeetingHeading meeting={room} order={2} />
+            <MeetingHeading meeting={{ ...room, streamed: room.streaming?.on }} order={2} />
             <Group gap="xs" mt="xs">
               {leave}
               {!viewer && (

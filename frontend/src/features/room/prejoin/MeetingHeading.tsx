@@ -2,15 +2,16 @@ import { Group, Text, Title } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { formatMeetingNumber } from '@/ui/meeting/number'
 import { UserAvatar } from '@/ui/UserAvatar'
+import { StreamedNotice } from '../streaming/StreamIndicator'
 import { useText } from '../text'
 
 interface Props {
-  meeting: { topic: string; number: string; hostName: string }
+  meeting: { topic: string; number: string; hostName: string; streamed?: boolean }
   order: 1 | 2
 }
 
 /** Says which meeting a page is about. Until the passcode is given, only its number is known. */
-export function MeetingHeading({ meeting: { topic, number, hostName }, order }: Props): ReactNode {
+export function MeetingHeading({ meeting: { topic, number, hostName, streamed }, order }: Props): ReactNode {
   const t = useText()
   return (
     <div>
@@ -30,6 +31,7 @@ export function MeetingHeading({ meeting: { topic, number, hostName }, order }: 
           </Text>
         </div>
       </Group>
+      {streamed && <StreamedNotice />}
     </div>
   )
 }
