@@ -5,8 +5,6 @@ package api_test
 import (
 	"encoding/json"
 	"fmt"
-	"meetclub/backend/loadtest/mediaclient"
-	"meetclub/backend/testkit/speechtest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,9 +14,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"meetclub/backend/loadtest/mediaclient"
 	"meetclub/backend/media/sfu"
 	"meetclub/backend/server"
 	"meetclub/backend/testkit/apitest"
+	"meetclub/backend/testkit/speechtest"
 	"meetclub/backend/workflow/live/room"
 )
 

@@ -1,13 +1,14 @@
 import { spawn } from 'node:child_process'
 import { join, more } from './support/room'
 import { freePort } from './support/server'
-import { button, expect, field, saved, test } from './support/test'
+import { button, expect, field, test } from './support/test'
 
 test('a host streams to an allowed address, and everyone is told', async ({ server, visit }) => {
   const address = `rtmp://127.0.0.1:${await freePort()}/live`
   const host = await visit('/systemSettings?tab=streaming', { token: await server.token() })
   await field(host, 'Allowed addresses').fill(address)
-  await saved(host, button(host, 'Save').click())
+  await button(host, 'Save').click()
+  await expect.poll(async () => (await server.asOwner('GET /settings')).streaming.addresses).toBe(address)
   const { joinUrl } = await server.asOwner('POST /meetings', { topic: 'Town hall' })
   await host.goto(joinUrl)
   await join(host)
