@@ -281,6 +281,7 @@ var routeTable = map[string]struct {
 	"PATCH /backups/schedule":       {admin, noData},
 	"PUT /backups/recipient":        {owner, noData},
 	"GET /audit/verify":             {admin, noData},
+	"PUT /settings/streaming":       {admin, noData},
 	"PUT /settings/syslog":          {admin, noData},
 	"POST /settings/syslog/test":    {admin, noData},
 	"GET /profile/data":             {member, noData},

@@ -169,7 +169,7 @@ func (s *Server) assemble(config Config) (err error) {
 	s.onClose(func() error { shared.Close(); return nil })
 	rooms, reopening := live.New(live.Config{
 		DB: db, Engine: engine, Documents: shared, Files: filepath.Join(config.Data, "chat"), Recordings: disk, Recorded: recorded,
-		Log: config.Log, Grace: config.SeatGrace, MaxPeople: config.MaxPeople,
+		Log: config.Log, Grace: config.SeatGrace, MaxPeople: config.MaxPeople, FFmpeg: config.FFmpeg, Font: config.Font,
 	})
 	s.onClose(func() error {
 		err := s.http.drain()

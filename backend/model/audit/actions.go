@@ -102,6 +102,7 @@ var (
 	SetLocalRecording = define("meeting.localRecording", "本地录制", "Local recording")
 	AllowedRecording  = define("meeting.recordingAllowed", "修改本地录制权限", "Changed who may record")
 	SetTranscript     = define("meeting.transcript", "保存转写", "Saving a transcript")
+	SetStream         = define("meeting.stream", "直播推流", "Live stream")
 	EndedForAll       = define("meeting.ended", "结束全体会议", "Ended a meeting for all")
 	ErasedPerson      = define("change.personErased", "清除个人数据", "Erased a person’s data")
 	PlacedHold        = define("change.holdPlaced", "设置法律保全", "Placed a legal hold")
