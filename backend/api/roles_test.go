@@ -208,10 +208,17 @@ var routeTable = map[string]struct {
 	"GET /audit/page":                   {admin, noData},
 	"GET /audit/_export":                {admin, noData},
 
-	"GET /documents/socket":           {anyone, noData},
-	"GET /documents/images/{fileId}":  {anyone, noData},
-	"POST /documents/images/{fileId}": {anyone, noData},
-	"GET /rooms/{number}/chat":        {anyone, noData},
+	"GET /documents/socket":                 {anyone, noData},
+	"GET /documents/images/{fileId}":        {anyone, noData},
+	"POST /documents/images/{fileId}":       {anyone, noData},
+	"GET /rooms/{number}/chat":              {anyone, noData},
+	"GET /meetings/{id}/runs":               {member, byPath},
+	"GET /meetings/{id}/runs/{run}":         {member, byPath},
+	"GET /meetings/{id}/runs/{run}/present": {member, byPath},
+	"GET /meetings/{id}/runs/{run}/absent":  {member, byPath},
+	"GET /notices":                          {member, noData},
+	"POST /notices/read":                    {member, noData},
+
 	"GET /materials/page":             {member, filtered},
 	"GET /materials/{id}":             {member, byPath},
 	"DELETE /materials/{id}":          {member, byPath},
@@ -281,6 +288,7 @@ var routeTable = map[string]struct {
 	"PATCH /backups/schedule":       {admin, noData},
 	"PUT /backups/recipient":        {owner, noData},
 	"GET /audit/verify":             {admin, noData},
+	"PUT /settings/streaming":       {admin, noData},
 	"PUT /settings/syslog":          {admin, noData},
 	"POST /settings/syslog/test":    {admin, noData},
 	"GET /profile/data":             {member, noData},
@@ -288,6 +296,16 @@ var routeTable = map[string]struct {
 	"GET /holds/page":               {admin, noData},
 	"POST /holds":                   {admin, noData},
 	"DELETE /holds/{id}":            {owner, noData},
+
+	"GET /quality/calls":                                 {admin, noData},
+	"GET /quality/calls/{id}":                            {admin, noData},
+	"GET /quality/people/{id}":                           {admin, noData},
+	"GET /quality/networks":                              {admin, noData},
+	"GET /quality/rooms/{number}/{seat}":                 {admin, noData},
+	"GET /usage":                                         {admin, noData},
+	"GET /usage/_export":                                 {admin, noData},
+	"GET /webhooks/{id}/deliveries":                      {admin, noData},
+	"POST /webhooks/{id}/deliveries/{deliveryId}/resend": {admin, noData},
 
 	"POST /users/{id}/makeOwner": {owner, noData},
 }
@@ -326,7 +344,7 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 	const preset, logout = "POST /security/preset", "POST /auth/logout"
 	routes := append(slices.DeleteFunc(slices.Sorted(maps.Keys(routeTable)), func(route string) bool { return route == preset || route == logout }), preset, logout)
 	for _, route := range routes {
-		least, pattern := routeTable[route].least, strings.NewReplacer("{id}", "999", "{occurrenceId}", "x").Replace(route)
+		least, pattern := routeTable[route].least, strings.NewReplacer("{id}", "999", "{occurrenceId}", "x", "{run}", "1").Replace(route)
 		for role, client := range clients {
 			switch reply := client.Call(pattern); {
 			case role >= least:
@@ -360,7 +378,7 @@ func TestEveryRouteAgainstAnotherGroupsData(t *testing.T) {
 			assert.False(t, rule.least == lead && route != "GET /users/_template", "%s needs a isolation", route)
 			continue
 		}
-		pattern := strings.NewReplacer("/meetings/{id}", "/meetings/1", "{id}", "2", "{occurrenceId}", "20370101T090000").Replace(route)
+		pattern := strings.NewReplacer("/meetings/{id}", "/meetings/1", "{id}", "2", "{occurrenceId}", "20370101T090000", "{run}", "1").Replace(route)
 		switch {
 		case rule.isolation.lists:
 			reply := eastLead.Call(pattern + "?from=2037-01-01T00:00:00Z&to=2037-01-02T00:00:00Z&groupId=" + west)

@@ -84,7 +84,7 @@ type nodeMetrics func() []system.ClusterNode
 var (
 	nodeInfo   = prometheus.NewDesc("meetclub_cluster_node_info", "Always 1.", []string{"node", "role", "version"}, nil)
 	nodeLag    = prometheus.NewDesc("meetclub_cluster_node_lag", "Entries of the log that a node is behind the leader.", []string{"node"}, nil)
-	nodeTerm = prometheus.NewDesc("meetclub_cluster_node_term", "It rises with each election.", []string{"node"}, nil)
+	nodeTerm   = prometheus.NewDesc("meetclub_cluster_node_term", "It rises with each election.", []string{"node"}, nil)
 	spareNodes = prometheus.NewDesc("meetclub_cluster_spare_nodes", "How many more nodes can be lost.", nil, nil)
 )
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/pem"
 	"fmt"
+	"meetclub/backend/model/quality"
+	"meetclub/backend/workflow/metering"
 	"path/filepath"
 	"time"
 
@@ -58,6 +60,8 @@ func (s *services) start(config Config) error {
 	s.startJob(config.Log, "dormant accounts", time.Hour, signIn.DisableDormant)
 	s.startJob(config.Log, "retention of records", jobInterval, prune(db))
 	s.startJob(config.Log, "syslog", webhookInterval, (&auditlog.Forwarder{DB: db}).Forward)
+	s.startJob(config.Log, "retention of call quality", jobInterval, quality.Pruner{DB: db}.Prune)
+	s.startJob(config.Log, "usage", metering.Interval, metering.Counter{DB: db}.Count)
 	dispatcher := &webhook.Dispatcher{DB: db, Failed: func(err error) { config.Log.Warn("a webhook failed", "error", err) }}
 	s.onClose(func() error {
 		dispatcher.Wait()
@@ -96,7 +100,7 @@ func (s *services) start(config Config) error {
 	s.onClose(func() error { shared.Close(); return nil })
 	rooms, reopening := live.New(live.Config{
 		DB: db, Engine: engine, Documents: shared, Files: filepath.Join(config.Data, "chat"), Recordings: disk, Recorded: recorded,
-		Log: config.Log, Grace: config.SeatGrace, MaxPeople: config.MaxPeople,
+		Log: config.Log, Grace: config.SeatGrace, MaxPeople: config.MaxPeople, FFmpeg: config.FFmpeg, Font: config.Font,
 	})
 	s.onClose(func() error {
 		err := s.http.drain()
@@ -116,6 +120,7 @@ func (s *services) start(config Config) error {
 	}, mailQueued)
 	workflows.System.Cluster = s.nodes
 	s.startJob(config.Log, "reminders", jobInterval, workflows.Schedule.Remind)
+	s.startJob(config.Log, "notices", webhookInterval, workflows.Bell.Deliver)
 	if workflows.Backups, err = s.startBackups(config, db); err != nil {
 		return err
 	}

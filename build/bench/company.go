@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -13,6 +14,7 @@ import (
 	"meetclub/backend/model/audit"
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/model/place"
+	"meetclub/backend/workflow/metering"
 )
 
 const userCount, groupCount, meetingCount, recordCount = 100_000, 50, 100_000, 1_000_000
@@ -33,7 +35,7 @@ func seedCompany(db *store.DB) error {
 	for from := 0; from < recordCount && err == nil; from += recordCount / 10 {
 		err = db.Update(func(tx *store.Tx) error { return seedRecords(tx, from, recordCount/10) })
 	}
-	return err
+	return errors.Join(err, metering.Counter{DB: db}.Count(context.Background(), time.Now())) // A running server would have counted them.
 }
 
 const departmentCount = 5000

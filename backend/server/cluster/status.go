@@ -19,7 +19,7 @@ type status struct {
 	store.Position
 	ID      string          `json:"id"`
 	Role    system.NodeRole `json:"role"`
-	Term uint64 `json:"term"`
+	Term    uint64          `json:"term"`
 	Version string          `json:"version"`
 	OwnData bool            `json:"ownData"` // It has a database, and is in no cluster yet.
 

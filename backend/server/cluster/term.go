@@ -1,9 +1,9 @@
 package cluster
 
 import (
-	"meetclub/backend/workflow/system"
-	"math/rand/v2"
 	"context"
+	"math/rand/v2"
+	"meetclub/backend/workflow/system"
 	"net"
 	"sync/atomic"
 	"time"

@@ -1,8 +1,10 @@
 import {
   type Icon,
+  IconActivityHeartbeat,
   IconAddressBook,
   IconBuilding,
   IconCalendar,
+  IconChartBar,
   IconDoor,
   IconGavel,
   IconHistory,
@@ -69,6 +71,7 @@ export const screens: Screen[] = [
   { path: '/calendar', label: 'calendar', icon: IconCalendar, area: 'work', tab: true, load: () => import('@/features/meetings/calendar/CalendarScreen') },
   { path: '/places', label: 'places', icon: IconDoor, when: () => serverHas('teamPlanning'), area: 'work', under: '/calendar', load: () => import('@/features/meetings/planning/PlacesScreen') },
   { path: '/calendarSettings', label: 'calendarSettings', icon: IconSettings, when: () => serverHas('teamPlanning'), area: 'work', under: '/calendar', load: () => import('@/features/meetings/planning/SettingsScreen') },
+  { path: '/past/:meeting/:run?', label: 'recap', icon: IconHistory, when: () => serverHas('teamPlanning'), area: 'work', under: '/meeting', load: () => import('@/features/past/PastScreen') },
   { path: '/recordings', label: 'recordings', icon: IconMovie, area: 'work', tab: true, load: () => import('@/features/recordings/RecordingsScreen') },
   { path: '/materials', label: 'materials', icon: IconNotes, when: () => serverHas('materials'), area: 'work', load: () => import('@/features/materials/MaterialsScreen') },
   { path: '/contacts', label: 'contacts', icon: IconAddressBook, area: 'work', tab: true, load: () => import('@/features/contacts/ContactsScreen') },
@@ -81,6 +84,8 @@ export const screens: Screen[] = [
   { path: '/departments', label: 'departments', icon: IconSitemap, roles: groupAdmins, when: () => serverHas('departments'), area: 'admin', load: () => import('@/features/people/departments/DepartmentsScreen') },
   { path: '/groupSetting', label: 'groupSetting', icon: IconBuilding, roles: groupAdmins, area: 'admin', under: '/groupUsers', load: () => import('@/features/people/groups/GroupSettingScreen') },
   { path: '/accountSetting', label: 'accountSetting', icon: IconShieldLock, roles: admins, area: 'admin', load: () => import('@/features/settings/AccountSettingScreen') },
+  { path: '/quality', label: 'callQuality', icon: IconActivityHeartbeat, roles: admins, when: () => serverHas('teamPlanning'), area: 'admin', load: () => import('@/features/dashboard/quality/QualityScreen') },
+  { path: '/usage', label: 'usageReport', icon: IconChartBar, roles: admins, when: () => serverHas('teamPlanning'), area: 'admin', load: () => import('@/features/dashboard/usage/UsageScreen') },
   { path: '/joinedUsers', label: 'records', icon: IconId, roles: readers, area: 'admin', load: () => import('@/features/dashboard/AttendanceScreen') },
   { path: '/audit', label: 'audit', icon: IconHistory, roles: readers, area: 'admin', load: () => import('@/features/dashboard/AuditScreen') },
   { path: '/security', label: 'security', icon: IconShieldCheck, roles: readers, when: () => serverHas('security'), area: 'admin', load: () => import('@/features/settings/security/SecurityScreen') },
@@ -100,7 +105,9 @@ export function menuOf(me: Me): Screen[] {
 
 /** Returns the screens that the search offers a user. An enterprise's settings need an enterprise to be chosen first. */
 export function searchableBy(me: Me): Screen[] {
-  return screens.filter((screen) => screen.path !== '/groupSetting' && mayOpen(me, screen))
+  return screens.filter(
+    (screen) => screen.path !== '/groupSetting' && !screen.path.includes(':') && mayOpen(me, screen),
+  )
 }
 
 /** Returns the menu entry to highlight for a location. */

@@ -50,6 +50,7 @@ func (a Arrival) applyTo(s *step) {
 		return
 	}
 	x, err := s.formerSeat(a)
+	returning := x != nil
 	if x == nil && err == nil {
 		x, err = s.newSeat(a)
 	}
@@ -58,10 +59,14 @@ func (a Arrival) applyTo(s *step) {
 		s.emit(HangUp{a.Conn, fault.From(err).Reason})
 		return
 	}
+	if returning {
+		s.returned = x
+	}
 	s.disconnect(x, Replaced)
 	x.conn, x.language, x.Away, x.lastVisibility = a.Conn, a.Locale, false, visibility{}
 	x.takesBatches, x.pagesChat = slices.Contains(a.Features, Batches), slices.Contains(a.Features, ChatHistory)
 	x.takesCaptions, x.takesRichChat = slices.Contains(a.Features, Captions), slices.Contains(a.Features, RichChat)
+	x.showsStream = slices.Contains(a.Features, LiveStream)
 	x.peer.delivered = false
 	if x.UserID != 0 {
 		x.SessionID = a.Session

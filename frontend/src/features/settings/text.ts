@@ -44,28 +44,8 @@ export const { useText, text } = defineText('settings', {
   ],
   tab_webhooks: ['事件推送', 'Webhooks'],
   about_webhooks: [
-    '会议开始、结束或录制生成时，通过 Webhook 通知贵司的系统。失败后自动重试，最长三天。',
-    'They tell your own systems when a meeting starts or ends, or a recording is ready. A failure is retried for three days.',
-  ],
-  addWebhook: ['添加 Webhook', 'Add a webhook'],
-  webhookUrl: ['接收地址', 'Address'],
-  events: ['事件', 'Events'],
-  chooseEvent: ['请至少选择一个事件', 'Choose at least one event'],
-  meetingStarted: ['会议开始', 'Meeting started'],
-  meetingEnded: ['会议结束', 'Meeting ended'],
-  recordingReady: ['录制已生成', 'Recording ready'],
-  signingSecret: ['签名密钥', 'Signing secret'],
-  signingSecretAbout: [
-    '接收方用它校验请求头 webhook-signature。',
-    'The receiver checks the webhook-signature header with it.',
-  ],
-  ping: ['发送测试', 'Send a test'],
-  pinged: ['对方已收到测试事件', 'The test event was received'],
-  lastDelivered: ['最近一次推送成功：{{when}}', 'Last delivered {{when}}'],
-  lastFailed: ['{{when}} 推送失败，将会重试：{{problem}}', 'Failed {{when}}, and will be retried: {{problem}}'],
-  deleteWebhook: [
-    '删除发往 {{url}} 的 Webhook？尚未送达的事件也会删除。',
-    'Delete the webhook to {{url}}, and the events that wait for it?',
+    '通过 Webhook 将会议、录制和用户的变化通知贵司的系统。失败后自动重试，最长三天。',
+    'They tell your own systems about meetings, recordings and users. A failure is retried for three days.',
   ],
 
   tab_general: ['常规', 'General'],
@@ -339,6 +319,24 @@ export const { useText, text } = defineText('settings', {
   speechAnswer: [
     '连接成功。我们发送了一句英文“This is a test of the meeting captions”，识别结果：“{{answer}}”',
     'The connection works. We said “This is a test of the meeting captions”, and it heard “{{answer}}”',
+  ],
+
+  tab_streaming: ['直播推流', 'Live streaming'],
+  about_streaming: [
+    '允许主持人通过 RTMP 或 RTMPS 将会议推送到直播平台。服务器须安装 ffmpeg。',
+    'Lets hosts send a meeting to a streaming platform over RTMP or RTMPS. The server needs ffmpeg.',
+  ],
+  streamAddresses: ['允许的推流地址', 'Allowed addresses'],
+  streamAddressesAbout: [
+    '每行一个，不要包含推流密钥：所有主持人都能看到这些地址。留空则任何人都不能直播。',
+    'One on each line, without the stream key, since every host can see them. With none, nobody can stream.',
+  ],
+  maxStreams: ['同时直播的会议数上限', 'Streams at once'],
+  maxStreamsAbout: ['每路直播都由服务器实时编码。', 'The server encodes each one as it runs.'],
+  fullHd: ['以 1080p 推流', 'Stream in 1080p'],
+  fullHdAbout: [
+    '共享屏幕的文字更清晰，但占用更多 CPU 和带宽。关闭时为 720p。',
+    'Shared text is sharper than in 720p, but it takes more CPU and bandwidth.',
   ],
 
   tab_syslog: ['日志外发', 'Syslog'],

@@ -44,7 +44,7 @@ export function Timeline({ tracks, zone, wanted, roomy }: Props): ReactNode {
   const style = { '--hours': last - first, ...(roomy && { '--track': '36px', '--names': '13rem' }) } as CSSProperties
 
   return (
-    <div className={classes.timeline} style={style}>
+    <div className={classes.timeline} style={style} data-roomy={roomy || undefined}>
       <div className={classes.hours} aria-hidden>
         {Array.from({ length: last - first }, (_, i) => first + i).map((hour) => (
           <span key={hour}>{hour}</span>
