@@ -6,7 +6,9 @@ import (
 	"io"
 	"slices"
 	"testing"
+	"time"
 
+	"github.com/pion/rtp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -25,7 +27,7 @@ func testContract(t *testing.T, engine media.Engine) {
 		"a grant is enforced": grantIsEnforced, "the zero grant only receives": zeroGrantOnlyReceives,
 		"eviction voids the ticket": evictionVoidsTheTicket, "a new ticket replaces the old": newTicketReplacesTheOld,
 		"rooms are apart":          func(c *enginetest.Call) { roomsAreApart(c, enginetest.Open(c.T, engine, "other")) },
-		"the tap gets every track": tapGetsEveryTrack,
+		"the tap gets every track": tapGetsEveryTrack, "the server publishes": serverPublishes,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -148,4 +150,29 @@ func tapGetsEveryTrack(c *enginetest.Call) {
 	c.Until("the leaver's track ends", ends(camera))
 	stop()
 	c.Until("the tap ends", ends(audio))
+}
+
+func serverPublishes(c *enginetest.Call) {
+	ann := c.Join("ann")
+	found := make(chan media.Track, 1)
+	require.NoError(c, c.Room.Tap(c.Context(), func(track media.Track) { found <- track }))
+	bob := media.PeerID("bob").Telephone()
+	microphone, err := c.Room.Publish(c.Context(), bob)
+	require.NoError(c, err)
+	defer microphone.Close()
+	go func() {
+		const loud = 20
+		for n, ticks := uint16(0), time.Tick(20*time.Millisecond); c.Context().Err() == nil; n++ {
+			microphone.WriteRTP(&rtp.Packet{Header: rtp.Header{Version: 2, SequenceNumber: n, Timestamp: 960 * uint32(n)}, Payload: []byte("Hello, Ann")}, loud)
+			<-ticks
+		}
+	}()
+
+	c.Receives(ann, bob, sfu.Microphone, 20)
+	c.Until("bob speaks", func() bool { return slices.Equal(ann.Speakers(), []media.PeerID{bob}) })
+	tapped := <-found
+	assert.Equal(c, media.TrackInfo{Peer: "bob", ClockRate: 48_000, Served: true}, tapped.Info())
+
+	microphone.Close()
+	c.Until("the track ends", func() bool { _, err := tapped.ReadRTP(); return errors.Is(err, io.EOF) })
 }

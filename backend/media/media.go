@@ -2,12 +2,14 @@
 // decides who may send what, and an engine only enforces that decision.
 //
 // The two engines are in sfu (embedded) and livekit. The packages capture and compose record a room through [Room.Tap],
-// and package voice listens to it in the same way. Nothing under this folder imports a model or a workflow.
+// package voice listens to it in the same way, and package phone connects telephones to it.
+// Nothing under this folder imports a model or a workflow.
 package media
 
 import (
 	"context"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/pion/rtcp"
@@ -28,6 +30,15 @@ type RoomID string
 
 // PeerID identifies a peer, which is a seat in a room as the engine sees it.
 type PeerID string
+
+// telephoneSuffix is also known to the console.
+const telephoneSuffix = "~telephone"
+
+// Telephone returns the name under which the server publishes the sound of a peer who also has a browser in the room.
+func (p PeerID) Telephone() PeerID { return p + telephoneSuffix }
+
+// Person undoes [PeerID.Telephone]. A tap names each track by it.
+func (p PeerID) Person() PeerID { return PeerID(strings.TrimSuffix(string(p), telephoneSuffix)) }
 
 // Grant says which sources a peer may publish. A peer with the zero value can only receive.
 type Grant struct{ Microphone, Camera, Screen bool }
@@ -70,8 +81,19 @@ type Room interface {
 	// Tap subscribes the server itself to the room. Until ctx ends, it calls the function with every track that is
 	// published, now or later. The function must not block, and a track that is read too slowly loses packets.
 	Tap(context.Context, func(Track)) error
+	// Publish adds a microphone that the server itself feeds, for a peer without a browser. It needs no ticket, and no
+	// grant limits it. The peer must not also be admitted; see [PeerID.Telephone]. ctx bounds only this call.
+	Publish(context.Context, PeerID) (Microphone, error)
 	// Close evicts everyone.
 	Close(context.Context) error
+}
+
+// Microphone is an Opus track that the server publishes. The caller must close it.
+type Microphone interface {
+	// WriteRTP sends a packet with its audio level in -dBov (RFC 6464). It does not block, and only one goroutine at a
+	// time may call it.
+	WriteRTP(p *rtp.Packet, level uint8)
+	Close()
 }
 
 // TrackInfo says who publishes a track, and from which source. Video is always VP8, and audio is always Opus.
@@ -80,6 +102,7 @@ type TrackInfo struct {
 	Video     bool   `json:"video"`
 	Screen    bool   `json:"screen"` // false for the camera and the microphone
 	ClockRate uint32 `json:"clockRate"`
+	Served    bool   `json:"served,omitempty"` // It comes from [Room.Publish], and has no [Clock].
 }
 
 // Clock maps a track's RTP timestamps to its publisher's wall clock. All tracks of one peer share that clock, which is

@@ -49,6 +49,8 @@ type room struct {
 	mu    sync.Mutex
 	peers map[media.PeerID]peer
 
+	served sync.Map // media.PeerID → *servedMicrophone
+
 	createMu  sync.Mutex
 	createdAt time.Time
 	createErr error
@@ -204,7 +206,7 @@ func (r *room) reconcile() error {
 		r.mu.Lock()
 		p, admitted := r.peers[id]
 		r.mu.Unlock()
-		if !strings.HasPrefix(participant.Identity, tapPrefix) && (!admitted || grantOf(participant.Permission) != p.grant) {
+		if !strings.HasPrefix(participant.Identity, tapPrefix) && !r.serves(id) && (!admitted || grantOf(participant.Permission) != p.grant) {
 			err = errors.Join(err, r.syncPeer(ctx, id))
 		}
 	}

@@ -62,7 +62,7 @@ func (r *room) joinTap(ctx context.Context, onTrack func(media.Track)) (wait fun
 	var announcing sync.Mutex
 	client := lksdk.NewRoom(&lksdk.RoomCallback{OnDisconnected: lost, OnReconnecting: lost, ParticipantCallback: lksdk.ParticipantCallback{
 		OnTrackSubscribed: func(remote *webrtc.TrackRemote, publication *lksdk.RemoteTrackPublication, publisher *lksdk.RemoteParticipant) {
-			t := &tappedTrack{remote: remote, publication: publication, publisher: publisher}
+			t := &tappedTrack{remote: remote, publication: publication, publisher: publisher, served: r.serves(media.PeerID(publisher.Identity()))}
 			publication.OnRTCP(t.onRTCP)
 			announcing.Lock()
 			defer announcing.Unlock()
@@ -92,13 +92,14 @@ type tappedTrack struct {
 	remote      *webrtc.TrackRemote
 	publication *lksdk.RemoteTrackPublication
 	publisher   *lksdk.RemoteParticipant
+	served      bool
 	clock       atomic.Pointer[media.Clock]
 }
 
 func (t *tappedTrack) Info() media.TrackInfo {
 	source := t.publication.Source()
 	return media.TrackInfo{
-		Peer: media.PeerID(t.publisher.Identity()), Video: t.remote.Kind() == webrtc.RTPCodecTypeVideo,
+		Peer: media.PeerID(t.publisher.Identity()).Person(), Served: t.served, Video: t.remote.Kind() == webrtc.RTPCodecTypeVideo,
 		Screen: source == lk.TrackSource_SCREEN_SHARE || source == lk.TrackSource_SCREEN_SHARE_AUDIO, ClockRate: t.remote.Codec().ClockRate,
 	}
 }
@@ -112,7 +113,7 @@ func (t *tappedTrack) ReadRTP() (*rtp.Packet, error) {
 }
 
 func (t *tappedTrack) onRTCP(p rtcp.Packet) {
-	if report, ok := p.(*rtcp.SenderReport); ok && report.SSRC == uint32(t.remote.SSRC()) {
+	if report, ok := p.(*rtcp.SenderReport); ok && !t.served && report.SSRC == uint32(t.remote.SSRC()) {
 		t.clock.Store(new(media.ClockOf(report)))
 	}
 }

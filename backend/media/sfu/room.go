@@ -20,8 +20,9 @@ var (
 // A peer is the holder of a ticket, whether or not it is connected. The room's lock guards the fields from token
 // on.
 type peer struct {
-	id   media.PeerID
-	room *room
+	id     media.PeerID
+	room   *room
+	served bool // It stands for a [servedMicrophone], and is not among the room's peers.
 
 	token     string
 	grant     media.Grant

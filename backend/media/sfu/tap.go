@@ -108,8 +108,8 @@ func (t *tappedTrack) SetPreferredHeight(height int) {
 }
 
 func (t *tappedTrack) Info() media.TrackInfo {
-	source := t.published.source
-	return media.TrackInfo{Peer: t.published.peer.id, Video: source.isVideo(), Screen: source.videoSource() == Screen, ClockRate: t.down.codec.ClockRate}
+	source, peer := t.published.source, t.published.peer
+	return media.TrackInfo{Peer: peer.id.Person(), Video: source.isVideo(), Screen: source.videoSource() == Screen, ClockRate: t.down.codec.ClockRate, Served: peer.served}
 }
 
 func (t *tappedTrack) ReadRTP() (*rtp.Packet, error) {
