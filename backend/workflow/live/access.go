@@ -121,6 +121,9 @@ func (r *Rooms) checkAccess(claim Claim, visitor Visitor) (access, error) {
 		case uninvited != nil:
 			acc.denied = uninvited
 		default:
+			if visitor.byTelephone {
+				p.Passcode = m.TelephonePasscode()
+			}
 			acc.denied = r.checkPasscode(p, claim.Passcode, acc.linked, visitor)
 			if acc.denied == nil && m.Webinar.Registration.On && !list.options.NeedsInvitation() && acc.email == "" && !m.Involves(account.MemberOf(tx, user)) {
 				acc.denied = ErrRegistrationNeeded

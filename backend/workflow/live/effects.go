@@ -103,6 +103,10 @@ func (e *effectRunner) perform(ctx context.Context, effect room.Effect) error {
 		e.captions.Listen(effect, mediaRoom)
 	case room.StopListening:
 		e.captions.Stop(effect.Breakout)
+	case room.UpdateLeg:
+		return e.updateLeg(ctx, effect)
+	case room.EndLeg:
+		e.rooms.endLeg(effect)
 	case room.DeleteFile:
 		return os.Remove(e.rooms.pathOf(room.File(effect)))
 	default:

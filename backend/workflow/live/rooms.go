@@ -46,6 +46,7 @@ type Rooms struct {
 	networkTestLimit *limit.RateLimiter
 	networkTests     atomic.Int32
 	lastConnID       atomic.Uint64
+	legs             sync.Map // room.LegID → Leg
 	ctx              context.Context
 	stop             context.CancelFunc
 	goroutines       sync.WaitGroup

@@ -33,6 +33,8 @@ type Visitor struct {
 	Phone   string // It is set for a guest who has proved their number by SMS.
 	Email   string // It is set for someone who has proved an address with a mailed code.
 	Origin  string // Links to the server should start with this address.
+
+	byTelephone bool // They can give the passcode only in digits.
 }
 
 // Serve runs one person's room socket until it closes. It returns an error

@@ -9,6 +9,7 @@ import (
 	"meetclub/backend/base/fault"
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"
+	"meetclub/backend/model/dialplan"
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/model/place"
 	"meetclub/backend/model/planning"
@@ -35,6 +36,8 @@ type Summary struct {
 
 	actor string // the name of a delegate or an administrator who acts, or has scheduled it, for the host
 	pass  string // the token of the recipient's personal link, which replaces the passcode
+
+	dialIn *dialplan.DialIn // nil if it cannot be called
 }
 
 // summarize returns the summary of a meeting, whose link starts with origin.
@@ -56,6 +59,7 @@ func summarize(tx *store.Tx, m *meeting.Meeting, origin string) (Summary, error)
 	policy, err := settings.ChainOf(host.GroupID, host.ID).Resolve(tx)
 	policy.ApplyLocks(summary.Options.Switches())
 	summary.Options.AutoRecord = policy.AutoRecordMode(summary.Options.AutoRecord)
+	err = errors.Join(err, summary.findDialIn(tx, policy))
 	return summary, err
 }
 
@@ -128,6 +132,7 @@ func (c Summary) details(lead fault.Text, lang fault.Language) string {
 	if c.Link == "" && c.pass != "" {
 		lines = append(lines, fault.NewText("专属码：", "Personal code: ").In(lang)+c.pass)
 	}
+	lines = append(lines, c.dialInLines(lang)...)
 	if c.Agenda != "" {
 		lines = append(lines, "", fault.NewText("议程：", "Agenda:").In(lang), c.Agenda)
 	}

@@ -129,6 +129,9 @@ func (SetDevices) Type() string  { return "setDevices" }
 func (SetDevices) minRank() rank { return rankWaiting }
 
 func (c SetDevices) run(s *step, by *seat) error {
+	if by.Telephone != "" { // The microphone is then the telephone's; see [LegMuted].
+		c.Microphone = by.Microphone
+	}
 	by.Microphone, by.Camera = c.Microphone, c.Camera
 	if by.Role == Viewer && (c.Camera || c.Microphone && !by.Talking) {
 		s.send(by, Refusal(c, ErrOnlyViewing, by.language))

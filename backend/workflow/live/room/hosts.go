@@ -50,7 +50,7 @@ func (s *step) ensureHost() {
 		func(x *seat) bool { return !x.Guest },
 		everyone,
 	} {
-		if x := s.find(func(x *seat) bool { return x.rank() >= rankParticipant && !x.Away && fit(x) }); x != nil {
+		if x := s.find(func(x *seat) bool { return x.rank() >= rankParticipant && !x.Away && x.Telephone != Caller && fit(x) }); x != nil {
 			s.makeHost(x)
 			x.Interim = !wasHost(x) && x.UserID != s.HostID
 			return
@@ -85,6 +85,8 @@ func (c SetRole) run(s *step, by *seat) error {
 		return err
 	case x.rank() < rankParticipant:
 		return ErrNoSeat
+	case x.Telephone == Caller && c.Role != Participant:
+		return ErrCallerHosts
 	case c.Role == Host:
 		s.makeHost(x)
 	case c.Role == CoHost:

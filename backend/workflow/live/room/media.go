@@ -13,7 +13,7 @@ type peerState struct {
 }
 
 func (x *seat) grant() media.Grant {
-	return media.Grant{Microphone: !x.ForceMuted, Camera: !x.CameraStopped && x.Role != Viewer, Screen: x.Sharing}
+	return media.Grant{Microphone: !x.ForceMuted && x.Telephone == "", Camera: !x.CameraStopped && x.Role != Viewer, Screen: x.Sharing}
 }
 
 // syncMedia compares each seat with what the media engine was last told, and emits the difference. No other code emits
@@ -25,7 +25,7 @@ func (s *step) syncMedia() {
 		}
 	}
 	for _, x := range s.Seats {
-		a, in, as, grant := &x.peer, x.Place == Inside, Peer{x.ID, x.Breakout}, x.grant()
+		a, in, as, grant := &x.peer, x.Place == Inside && x.Telephone != Caller, Peer{x.ID, x.Breakout}, x.grant()
 		if a.admitted && (!in || a.id != as) {
 			s.emit(EvictPeer{a.id})
 			*a = peerState{serial: a.serial}

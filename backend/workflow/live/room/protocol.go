@@ -87,6 +87,8 @@ type Seat struct {
 	Recording    bool `json:"recording" doc:"Their page records locally."`
 	MayRecord    bool `json:"mayRecord" doc:"A host has allowed them to record locally."`
 	AsksToRecord bool `json:"asksToRecord"`
+
+	Telephone Telephone `json:"telephone,omitempty" enum:",caller,sound" doc:"A caller has no browser. With sound, they speak and listen by telephone, and their voice is the peer ID~telephone."`
 }
 
 // Room is what a seat is told about its meeting.

@@ -41,7 +41,7 @@ func (s *step) syncRecorder() {
 	present, layer := false, 0
 	for _, x := range s.Seats {
 		if s.RecordingKey != "" && x.rank() >= rankParticipant && x.Breakout == MainRoom {
-			stage, present = append(stage, capture.Participant{Peer: x.ID, Name: x.Name, Camera: x.Camera && !x.Away, Sharing: x.Sharing}), present || !x.Away
+			stage, present = append(stage, capture.Participant{Peer: x.ID, Name: x.Name, Camera: x.Camera && !x.Away, Sharing: x.Sharing}), present || !x.Away || x.leg.id != 0
 			layer = max(layer, x.Layer)
 		}
 	}

@@ -46,13 +46,14 @@ func (st *State) Resume(savedAt, now time.Time, grace time.Duration) {
 			x.markAway(savedAt)
 		}
 		x.graceEnds = now.Add(grace)
+		x.forgetLeg(now)
 	}
 }
 
 // markAbsent takes out the seats whose grace period is over, and remembers them.
 func (s *step) markAbsent() {
 	for _, x := range slices.Clone(s.Seats) {
-		if x.Away && !s.now.Before(x.graceEnds) {
+		if x.Away && x.leg.id == 0 && !s.now.Before(x.graceEnds) {
 			s.removeSeat(x, Left)
 			s.Absent = append(s.Absent[max(0, len(s.Absent)+1-maxAbsent):], x)
 		}

@@ -80,6 +80,7 @@ type seat struct {
 	lastSent       Seat       // This is what others were last sent about this seat.
 	lastVisibility visibility // Its last snapshot was made for this visibility.
 	peer           peerState
+	leg            leg
 }
 
 // privateSeat is what the room keeps about a seat and shows to nobody.
@@ -102,7 +103,8 @@ type privateSeat struct {
 type Input interface{ applyTo(*step) }
 
 // An Effect is work that a step leaves to its caller. It is one of the types below, a recorder effect, a [Listen], a
-// [StopListening], a [DeleteFile], a [StoreChat], a [GrantDocument], a [Logged], or an [attendance.Record] to store.
+// [StopListening], a [DeleteFile], a [StoreChat], a [GrantDocument], a [Logged], an [UpdateLeg], an [EndLeg], or an
+// [attendance.Record] to store.
 type Effect any
 
 type (
@@ -169,6 +171,7 @@ func (st *State) Apply(in Input, now time.Time) []Effect {
 	s.autoRecord()
 	s.draftPreparedPolls()
 	s.syncTranscription()
+	s.syncLegs()
 	s.broadcast()
 	s.syncMedia()
 	s.syncDocuments()
@@ -181,7 +184,7 @@ func (st *State) Apply(in Input, now time.Time) []Effect {
 func (s *step) emit(e Effect) { s.effects = append(s.effects, e) }
 
 func (s *step) send(to *seat, event socket.Message) {
-	if to.conn != 0 {
+	if to.leg.overhear(event); to.conn != 0 {
 		s.emit(Send{to.conn, event})
 	}
 }
@@ -228,6 +231,7 @@ func (s *step) disconnect(x *seat, why GoodbyeReason) {
 // removeSeat takes a seat out of the room.
 func (s *step) removeSeat(x *seat, why GoodbyeReason) {
 	s.disconnect(x, why)
+	s.endLeg(x, why)
 	x.endShare()
 	s.Seats = slices.DeleteFunc(s.Seats, func(other *seat) bool { return other == x })
 	s.departed = append(s.departed, x)

@@ -140,6 +140,8 @@ type storedPublicSeat struct {
 	Recording        bool     `json:"recording,omitempty"`
 	MayRecord        bool     `json:"mayRecord,omitempty"`
 	AsksToRecord     bool     `json:"asksToRecord,omitempty"`
+
+	Telephone Telephone `json:"telephone,omitempty"`
 }
 
 type storedPrivateSeat struct {
