@@ -126,7 +126,7 @@ func (c *Call) nextHop() flow {
 			_, _ = conn.TryClose() // This only gives back the reference.
 		}
 	}
-	if direct && c.agent.trusts(address) {
+	if direct && c.established && c.agent.trusts(address) {
 		if uri.Port == 0 {
 			uri.Port = wire.DefaultPort(hop.transport)
 		}

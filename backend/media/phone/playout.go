@@ -70,7 +70,8 @@ func (p *playout) push(codec Codec, packet *rtp.Packet) {
 // drop forgets the oldest packets.
 func (p *playout) drop(count int) {
 	if count > 0 {
-		p.next, p.queue = p.queue[count-1].seq+1, slices.Delete(p.queue, 0, count)
+		p.next = p.queue[count-1].seq + 1
+		p.queue = slices.Delete(p.queue, 0, count)
 	}
 }
 

@@ -128,7 +128,8 @@ func (r *Rooms) Dialler(seat SeatCredentials) (Dialler, error) {
 	if err != nil {
 		return Dialler{}, err
 	}
-	return d, d.readMeeting()
+	err = d.readMeeting()
+	return d, err
 }
 
 func (d *Dialler) readMeeting() error {
