@@ -1,10 +1,11 @@
 import { createStore } from 'zustand/vanilla'
+import { api, callApi } from '@/api/client'
 import { syncServerTime } from '@/api/clock'
 import { ReconnectingSocket } from '@/api/reconnectingSocket'
 import { token } from '@/api/token'
 import type { Message } from '@/api/types'
 import { currentLanguage } from '@/i18n/language'
-import type { Devices } from '@/media/devices'
+import type { Devices, InputKind } from '@/media/devices'
 import { captureBoard, releaseScreen, type ScreenCapture } from '@/media/screen'
 import { eventsIn } from './batch'
 import type { CaptionWish } from './captions'
@@ -24,6 +25,7 @@ import {
   reduce,
   type Seat,
   serverSupports,
+  soundOnTelephone,
 } from './state'
 
 /** The user's participation in one room. It keeps the room's state, the local devices and the media session in sync. */
@@ -107,6 +109,22 @@ export class Call {
     return () => this.listeners.delete(listener)
   }
 
+  /** Whether the user's microphone or camera is on. While their sound is on a telephone, the microphone is that one's. */
+  isOn(kind: InputKind): boolean {
+    const state = this.room.getState()
+    if (kind === 'microphone' && soundOnTelephone(state)) return ownSeat(state)?.microphone === true
+    return this.devices.store.getState()[kind].on
+  }
+
+  /** Turns that microphone or camera on or off. */
+  turn(kind: InputKind, on: boolean): void {
+    const state = this.room.getState()
+    if (kind === 'microphone' && soundOnTelephone(state)) {
+      const params = { path: { number: state.room?.number ?? '' }, header: { 'X-Seat-Key': state.key } }
+      callApi(api.PUT('/rooms/{number}/telephone', { params, body: { muted: !on } })).catch(() => {}) // It has been shown.
+    } else this.devices.set(kind, on)
+  }
+
   /** Fetches the page of the chat before the oldest line that we have. Asking twice does no harm. */
   loadEarlierChat(): void {
     const { online, earlierChat, chat } = this.room.getState()
@@ -172,6 +190,7 @@ export class Call {
     if (message.type === 'stopped') this.stopSource(message.data.source)
     if (message.type === 'refused' && message.data.command === 'share') this.stopSource('screen')
     if (seat?.place !== 'inside' || seat.breakout !== ownSeat(before)?.breakout) this.media.disconnect()
+    if (soundOnTelephone(after) && !soundOnTelephone(before)) this.stopSource('microphone')
     if (seat && isViewer(seat)) this.leaveStage(seat)
     if (seat && !before.online && after.online) this.resume(seat, before.self === '')
     this.sync()

@@ -17,6 +17,14 @@ import { keepScreenAwake } from '@/media/wakeLock'
 const subscriptionDelayMs = 30
 const statsIntervalMs = 2000
 
+/** The server publishes the voice of someone whose sound is on a telephone under their seat's id and this. */
+const telephoneSuffix = '~telephone'
+
+function withSeatsSpeaking(state: MediaState): MediaState {
+  if (!state.speakers.some((peer) => peer.endsWith(telephoneSuffix))) return state
+  return { ...state, speakers: state.speakers.map((peer) => peer.replace(telephoneSuffix, '')) }
+}
+
 /** A call's media state and video subscriptions. They outlive the media session, which changes with each new ticket. */
 export class CallMedia {
   readonly store = createStore<MediaState>(() => noMedia)
@@ -36,7 +44,7 @@ export class CallMedia {
     if (ticket.token === this.token) return
     this.disconnect()
     const session = connect(ticket)
-    session.subscribe(() => session === this.session && this.store.setState(session.snapshot()))
+    session.subscribe(() => session === this.session && this.store.setState(withSeatsSpeaking(session.snapshot())))
     session.setSubscriptions([...this.subscriptions])
     this.session = session
     this.token = ticket.token

@@ -137,6 +137,9 @@ export function ownSeat({ seats, self }: RoomState): Seat | undefined {
   return seats.find(({ id }) => id === self)
 }
 
+/** Whether the user listens and speaks on a telephone, and so not on this device. */
+export const soundOnTelephone = (state: RoomState): boolean => ownSeat(state)?.telephone === 'sound'
+
 /**
  * Returns the seats that this one can see and hear. A host's list also has people who are waiting or in other
  * breakouts.

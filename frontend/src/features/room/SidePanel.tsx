@@ -13,6 +13,7 @@ import { Questions } from './questions/Questions'
 import classes from './Room.module.css'
 import { type Panel, togglePanel, useRoomUi } from './roomUi'
 import { RoomWatermark } from './stage/watermark'
+import { TelephonePanel } from './telephone/TelephonePanel'
 import { useText } from './text'
 
 const panels = {
@@ -23,6 +24,7 @@ const panels = {
   questions: Questions,
   transcript: Transcript,
   notes: NotesPanel,
+  telephone: TelephonePanel,
 }
 
 export function SidePanel(): ReactNode {

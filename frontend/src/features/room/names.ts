@@ -6,6 +6,10 @@ export const nameOf = ({ name, alias }: Pick<Seat, 'name' | 'alias'>): string =>
 
 export const roleOf = ({ role }: Seat): string | false => role !== 'participant' && text(`role_${role}`)
 
+/** Says how a seat is connected, if that is unusual. Someone on the telephone is there even while their browser is not. */
+export const connectionOf = ({ away, telephone }: Seat): string | false =>
+  telephone === 'sound' ? text('byTelephone') : away && text('away')
+
 /** Marks somebody who is not in the host's enterprise. */
-export const originOf = ({ guest, outsider }: Seat): string | false =>
-  guest ? text('guest') : Boolean(outsider) && text('outsider')
+export const originOf = ({ guest, outsider, telephone }: Seat): string | false =>
+  telephone === 'caller' ? text('telephone') : guest ? text('guest') : Boolean(outsider) && text('outsider')

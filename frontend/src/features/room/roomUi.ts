@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 import type { InputKind } from '@/media/devices'
 
-export type Panel = 'people' | 'chat' | 'polls' | 'breakouts' | 'questions' | 'transcript' | 'notes'
+export type Panel = 'people' | 'chat' | 'polls' | 'breakouts' | 'questions' | 'transcript' | 'notes' | 'telephone'
 
 /** The room's local interface state, which the server knows nothing of. */
 interface RoomUi {

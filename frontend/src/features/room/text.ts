@@ -88,6 +88,8 @@ export const { useText, text } = defineText('room', {
   passcodeIs: ['入会密码：{{passcode}}', 'Passcode: {{passcode}}'],
   hostIs: ['主持人：{{name}}', 'Host: {{name}}'],
   clickToJoin: ['点击链接入会：', 'Open this link to join:'],
+  telephone: ['电话', 'Telephone'],
+  byTelephone: ['电话音频', 'sound by phone'],
   copyInvitation: ['复制邀请', 'Copy invitation'],
 
   view_gallery: ['宫格视图', 'Gallery view'],

@@ -19,6 +19,7 @@ import { sections } from './sections'
 import { type PlatformKind, PlatformSetup, PlatformSync, ToEnter } from './sources/Platform'
 import { Scim } from './sources/Scim'
 import { useText as useSourcesText } from './sources/text'
+import { Telephone } from './telephone/Telephone'
 import { useText } from './text'
 import { Webhooks } from './Webhooks'
 
@@ -51,6 +52,8 @@ export default function SystemSettingsScreen(): ReactNode {
               <Webhooks />
             ) : section === 'backups' ? (
               <Backups />
+            ) : section === 'telephone' ? (
+              <Telephone />
             ) : section === 'scim' ? (
               <Scim />
             ) : (

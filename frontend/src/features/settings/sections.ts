@@ -13,6 +13,7 @@ import {
   IconMail,
   IconMessage,
   IconMicrophone,
+  IconPhone,
   IconShieldCheck,
   IconSparkles,
   IconUsersPlus,
@@ -23,7 +24,7 @@ import { fields } from './fields'
 import type { Field, SectionName } from './SectionForm'
 import { text } from './text'
 
-export type Section = SectionName | 'webhooks' | 'scim' | 'backups'
+export type Section = SectionName | 'webhooks' | 'scim' | 'backups' | 'telephone'
 
 /** The sections of the system settings, in their groups. The menu and both searches are made from this. */
 export const groups: {
@@ -73,6 +74,7 @@ export const groups: {
   {
     name: 'integrations',
     sections: [
+      ['telephone', IconPhone],
       ['webhooks', IconWebhook],
       ['syslog', IconLogs],
     ],
@@ -87,7 +89,7 @@ export const pathOf = (section: Section): string => `/systemSettings?tab=${secti
 export function systemSettings(): Destination[] {
   const all = sections.flatMap((section) => {
     const [to, title] = [pathOf(section), text(`tab_${section}`)]
-    const own: Field[] = section === 'webhooks' || section === 'scim' || section === 'backups' ? [] : fields[section]
+    const own: Field[] = section in fields ? fields[section as SectionName] : []
     return [
       { to, title, detail: text('systemSettings'), keywords: `${section} ${text(`about_${section}`)}` },
       ...own.map(({ name, label, about }) => ({

@@ -341,6 +341,11 @@ export const { useText, text } = defineText('settings', {
     'The connection works. We said “This is a test of the meeting captions”, and it heard “{{answer}}”',
   ],
 
+  tab_telephone: ['电话入会', 'Telephone'],
+  about_telephone: [
+    '通过 SIP 连接电话交换机（PBX）或中继，让电话和会议室终端加入会议。',
+    'Lets telephones and room systems join meetings, by SIP through your PBX or trunk.',
+  ],
   tab_syslog: ['日志外发', 'Syslog'],
   about_syslog: [
     '通过 TLS 将审计日志发往 Syslog 服务器。服务器不可用期间的日志会在恢复后补发。',

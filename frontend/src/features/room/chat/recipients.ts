@@ -38,7 +38,8 @@ export function recipientsOf(state: RoomState, chosen: string): { recipients: Re
   const names = new Map<string, string>()
   for (const line of state.chat) if (canAnswer(state, line)) names.set(line.from, senderOf(line))
   for (const seat of state.seats)
-    if (!viewer && seat.id !== state.self && seat.place === 'inside') names.set(seat.id, seat.name)
+    if (!viewer && seat.id !== state.self && seat.place === 'inside' && seat.telephone !== 'caller')
+      names.set(seat.id, seat.name)
   const reachable = (id: string) =>
     !limit || (limit !== 'nobody' && isModerator(state.seats.find((seat) => seat.id === id)))
   const recipients = [

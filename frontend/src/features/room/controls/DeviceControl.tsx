@@ -2,12 +2,13 @@ import { Menu, UnstyledButton } from '@mantine/core'
 import { IconCheck, IconChevronUp, IconSparkles } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
+import { ownSeat, soundOnTelephone } from '@/call/state'
 import { openEffectsDialog } from '@/components/devices/Effects'
 import { deviceIcon } from '@/components/devices/icons'
 import { useText as useDeviceText } from '@/components/devices/text'
 import { useDeviceOptions } from '@/components/devices/useDeviceOptions'
 import type { DeviceKind, InputKind } from '@/media/devices'
-import { useCall } from '../context'
+import { useCall, useRoom } from '../context'
 import { useText } from '../text'
 import classes from './ControlBar.module.css'
 import { ControlButton } from './ControlButton'
@@ -16,15 +17,18 @@ import { ControlButton } from './ControlButton'
 export function DeviceControl({ kind, withMenu }: { kind: InputKind; withMenu: boolean }): ReactNode {
   const t = useText()
   const d = useDeviceText()
-  const { devices } = useCall()
-  const on = useStore(devices.store, (state) => state[kind].on)
+  const call = useCall()
+  const { devices } = call
+  const deviceOn = useStore(devices.store, (state) => state[kind].on)
+  const telephoneOn = useRoom((state) => soundOnTelephone(state) && ownSeat(state)?.microphone === true)
+  const on = deviceOn || (kind === 'microphone' && telephoneOn)
   return (
     <>
       <ControlButton
         icon={deviceIcon(kind, on)}
         label={d(`turn_${kind}_${on ? 'off' : 'on'}`)}
         tone={on ? undefined : 'off'}
-        onClick={() => devices.set(kind, !on)}
+        onClick={() => call.turn(kind, !on)}
       />
       {withMenu && (
         <Menu position="top-start">

@@ -15,6 +15,7 @@ import {
   IconMessage,
   IconMessageQuestion,
   IconNotes,
+  IconPhone,
   IconPictureInPicture,
   IconPlayerPause,
   IconPlayerPlay,
@@ -45,6 +46,7 @@ import { useCall, useOwnSeat, usePending, useRoom } from '../context'
 import { awaitsVote, pollSetsOf } from '../polls/pollSets'
 import { type Panel, togglePanel, useRoomUi } from '../roomUi'
 import { watermarkOverlay } from '../stage/watermark'
+import { useTelephone } from '../telephone/useTelephone'
 import { useText } from '../text'
 import { claimHost } from './claimHost'
 import { invitation } from './invitation'
@@ -94,6 +96,7 @@ export function useActions(): { actions: Action[]; end(): void; leave(): void } 
   const sharing = useStore(call.screen, (capture) => capture !== undefined && !capture.board)
   const presenting = useStore(call.screen, (capture) => Boolean(capture?.board))
   const hasDocuments = useRoom((state) => serverSupports(state, 'documents'))
+  const telephone = useTelephone().data
   const end = async () => {
     if (await confirmDialog(t('endForAll'), t('endQuestion', { topic: room?.topic ?? '' }), t('endForAll')))
       call.send('end', {})
@@ -197,11 +200,12 @@ export function useActions(): { actions: Action[]; end(): void; leave(): void } 
       onClick: () => call.send('visit', { breakout: 0 }),
     },
     onStage && me && { icon: IconUserPlus, label: t('invite'), minWidth: 'never', onClick: inviteContacts },
+    (telephone?.dialIn !== undefined || telephone?.mayCallMe) && toggles('telephone', IconPhone, 'never'),
     onStage && {
       icon: IconCopy,
       label: t('copyInvitation'),
       minWidth: 'never',
-      onClick: () => copy(invitation(room, seat.name, site)),
+      onClick: () => copy(invitation(room, seat.name, site, telephone?.dialIn)),
     },
     onStage && {
       icon: IconSparkles,

@@ -10,12 +10,11 @@ const sentencePauseMs = 1500
 export function useShortcuts(): void {
   const call = useCall()
   useEffect(() => {
-    const { devices } = call
     const may = (kind: InputKind) => {
       const seat = ownSeat(call.room.getState())
       return !isViewer(seat) || (kind === 'microphone' && seat?.talking === true)
     }
-    const toggle = (kind: InputKind) => () => may(kind) && devices.set(kind, !devices.store.getState()[kind].on)
+    const toggle = (kind: InputKind) => () => may(kind) && call.turn(kind, !call.isOn(kind))
     const actions: Record<string, (() => void) | undefined> = {
       a: toggle('microphone'),
       v: toggle('camera'),
@@ -26,7 +25,7 @@ export function useShortcuts(): void {
     let talking = false
     let typedAt = Number.NEGATIVE_INFINITY
     const release = () => {
-      if (talking) devices.set('microphone', false)
+      if (talking) call.turn('microphone', false)
       talking = false
     }
     const down = (event: KeyboardEvent) => {
@@ -41,13 +40,12 @@ export function useShortcuts(): void {
       const midSentence = event.timeStamp - typedAt < sentencePauseMs
       if (!action && (event.key === 'Process' || /^\S$/u.test(event.key))) typedAt = event.timeStamp
       const talks =
-        event.code === 'Space' &&
-        (talking || (!taken && !midSentence && may('microphone') && !devices.store.getState().microphone.on))
+        event.code === 'Space' && (talking || (!taken && !midSentence && may('microphone') && !call.isOn('microphone')))
       if (!action && !talks) return
       event.preventDefault()
       if (event.repeat) return
       if (action) action()
-      else devices.set('microphone', true)
+      else call.turn('microphone', true)
       talking ||= talks
     }
     const up = (event: KeyboardEvent) => event.code === 'Space' && release()

@@ -24,6 +24,7 @@ import { useCall, useOwnSeat, useRoom, useScreenOnStage } from '../context'
 import classes from '../Room.module.css'
 import { RecordingIndicator } from '../recording/RecordingIndicator'
 import { useRoomUi } from '../roomUi'
+import { DialIn } from '../telephone/DialIn'
 import { useText } from '../text'
 import { ConfidentialMark } from './ConfidentialMark'
 import { Statistics } from './Quality'
@@ -56,6 +57,7 @@ export function RoomHeader(): ReactNode {
             <div>{t('numberIs', { number: formatMeetingNumber(room.number) })}</div>
             {room.passcode && <div>{t('passcodeIs', { passcode: room.passcode })}</div>}
             <div>{t('hostIs', { name: room.hostName })}</div>
+            <DialIn />
             {room.confidential && <div>{t('confidentialAbout')}</div>}
             <Text size="sm" c="dimmed">
               {link}

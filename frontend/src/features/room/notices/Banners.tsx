@@ -1,7 +1,7 @@
 import { Button, CloseButton, Loader } from '@mantine/core'
 import { IconAlertTriangle, IconHeadphones, IconSpeakerphone } from '@tabler/icons-react'
 import { type ReactNode, useEffect } from 'react'
-import { isModerator, isViewer } from '@/call/state'
+import { isModerator, isViewer, soundOnTelephone } from '@/call/state'
 import { useText as useDeviceText } from '@/components/devices/text'
 import { useCommon } from '@/i18n/common'
 import { BreakoutBanner, BreakoutHands } from '../breakouts/BreakoutBanners'
@@ -9,6 +9,7 @@ import { useCall, useMedia, useOwnSeat, usePending, useRoom } from '../context'
 import { PollBanner } from '../polls/PollBanner'
 import { useRecordingStalled } from '../recording/useLocalRecording'
 import { useRoomUi } from '../roomUi'
+import { SoundBanner } from '../telephone/SoundBanner'
 import { useText } from '../text'
 import { Banner, maxPerKind } from './Banner'
 
@@ -24,6 +25,7 @@ export function Banners(): ReactNode {
   const waiting = useRoom(({ seats }) => seats).filter(({ place }) => place === 'waiting')
   const asking = useRoom(({ seats }) => seats).filter(({ asksToRecord }) => asksToRecord)
   const moderator = isModerator(useOwnSeat())
+  const onTelephone = useRoom(soundOnTelephone)
   const listed = useRoomUi(({ panel }) => panel === 'people')
   const audioOnly = useRoomUi(({ audioOnly }) => audioOnly)
   const announcement = useRoomUi(({ announcement }) => announcement)
@@ -46,6 +48,7 @@ export function Banners(): ReactNode {
           </Button>
         </Banner>
       )}
+      {onTelephone && <SoundBanner />}
       <RecordingStalled />
       <DeviceRequest />
       <PollBanner />
@@ -101,7 +104,7 @@ function DeviceRequest(): ReactNode {
   if (!kind || (isViewer(seat) && !seat?.talking)) return null
   const agree = () => {
     close()
-    call.devices.set(kind, true)
+    call.turn(kind, true)
   }
   return (
     <Banner needsAnswer text={t(isViewer(seat) ? 'askedToTalk' : `asked_${kind}`)}>

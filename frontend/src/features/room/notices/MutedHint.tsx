@@ -2,9 +2,10 @@ import { Button } from '@mantine/core'
 import { IconMicrophoneOff } from '@tabler/icons-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import { useStore } from 'zustand'
+import { soundOnTelephone } from '@/call/state'
 import { useText as useDeviceText } from '@/components/devices/text'
 import { watchAudioLevel } from '@/media/audioLevel'
-import { useCall } from '../context'
+import { useCall, useRoom } from '../context'
 import classes from '../Room.module.css'
 import { useText } from '../text'
 import { Banner } from './Banner'
@@ -23,7 +24,10 @@ export function MutedHint(): ReactNode {
   const t = useText()
   const d = useDeviceText()
   const { devices } = useCall()
-  const muted = useStore(devices.store, ({ microphone }) => (microphone.on ? undefined : microphone.track))
+  const onTelephone = useRoom(soundOnTelephone)
+  const muted = useStore(devices.store, ({ microphone }) =>
+    microphone.on || onTelephone ? undefined : microphone.track,
+  )
   const [shown, setShown] = useState(false)
   useEffect(() => {
     if (!muted) return

@@ -7,7 +7,7 @@ import { deviceIcon } from '@/components/devices/icons'
 import { useNameSearch } from '@/ui/lists/search'
 import { type Row, VirtualList } from '@/ui/lists/VirtualList'
 import { useCall, useOwnSeat, useRoom } from '../context'
-import { originOf, roleOf } from '../names'
+import { connectionOf, originOf, roleOf } from '../names'
 import { useText } from '../text'
 import { HostTools } from './HostTools'
 import { SeatAvatar } from './SeatAvatar'
@@ -106,7 +106,7 @@ const Person = memo(function Person({ seat, own }: { seat: Seat; own: boolean })
     roleOf(seat),
     seat.talking && t('mayTalk'),
     seat.recording && t('recording'),
-    seat.away && t('away'),
+    connectionOf(seat),
     breakout,
   ]
   const [Microphone, Camera] = [deviceIcon('microphone', seat.microphone), deviceIcon('camera', seat.camera)]
@@ -142,7 +142,7 @@ const Person = memo(function Person({ seat, own }: { seat: Seat; own: boolean })
               aria-label={t(seat.microphone ? 'unmuted' : 'muted')}
             />
           )}
-          {!isViewer(seat) && <Camera size={18} color={tone(seat.camera)} aria-hidden />}
+          {!isViewer(seat) && seat.telephone !== 'caller' && <Camera size={18} color={tone(seat.camera)} aria-hidden />}
         </>
       )}
       {seat.place === 'waiting' && (

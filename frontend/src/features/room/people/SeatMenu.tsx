@@ -22,7 +22,8 @@ export function SeatMenu({ seat }: { seat: Seat }): ReactNode {
   const webinar = useRoom(({ room }) => room?.webinar.on ?? false)
   const localAllowed = useRoom(({ room }) => room?.recording.localAllowed ?? false)
   const [mayManage, onStage] = [outranksSeat && inside, inside && !isViewer(seat)]
-  const mayAppoint = outranksSeat && onStage && own?.role === 'host'
+  const hasBrowser = seat.telephone !== 'caller'
+  const mayAppoint = outranksSeat && onStage && hasBrowser && own?.role === 'host'
 
   const save = (typed: string) => call.request('rename', { seat: id, name: typed })
   const rename = () => promptDialog({ title: t('rename'), label: t('newName'), value: name, valid: /\S/, save })
@@ -42,7 +43,7 @@ export function SeatMenu({ seat }: { seat: Seat }): ReactNode {
       isViewer(seat) ? 'promote' : 'demote',
       () => call.send('promote', { seat: id, role: isViewer(seat) ? 'panelist' : 'viewer' }),
     ],
-    [inside && !self, 'writeTo', () => useRoomUi.setState({ panel: 'chat', chatTo: id })],
+    [inside && !self && hasBrowser, 'writeTo', () => useRoomUi.setState({ panel: 'chat', chatTo: id })],
     [onStage && !shared, pinned ? 'unpin' : 'pin', () => useRoomUi.setState({ pinned: pinned ? undefined : id })],
     [
       onStage && !shared && isModerator(own),
@@ -55,7 +56,7 @@ export function SeatMenu({ seat }: { seat: Seat }): ReactNode {
       () => call.send(seat.microphone ? 'stop' : 'ask', { seat: id, source: 'microphone' }),
     ],
     [
-      mayManage && onStage,
+      mayManage && onStage && hasBrowser,
       seat.camera ? 'stopVideo' : 'askForVideo',
       () => call.send(seat.camera ? 'stop' : 'ask', { seat: id, source: 'camera' }),
     ],
@@ -66,7 +67,7 @@ export function SeatMenu({ seat }: { seat: Seat }): ReactNode {
     ],
     [mayManage && seat.hand > 0, 'lowerHand', () => call.send('hand', { seat: id, raised: false })],
     [
-      mayManage && localAllowed && onStage && !isModerator(seat),
+      mayManage && localAllowed && onStage && hasBrowser && !isModerator(seat),
       seat.mayRecord ? 'forbidRecording' : 'allowRecording',
       () => call.send('allowRecording', { seat: id, allowed: !seat.mayRecord }),
     ],

@@ -2,11 +2,12 @@ import { Button } from '@mantine/core'
 import { IconPlayerPlay, IconVolume } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
+import { soundOnTelephone } from '@/call/state'
 import { useText as useDeviceText } from '@/components/devices/text'
 import { usePlayback } from '@/components/devices/usePlayback'
 import { blockedPlayback } from '@/media/playback'
 import type { RemoteAudio } from '@/media/session'
-import { useMedia } from '../context'
+import { useMedia, useRoom } from '../context'
 import { useText } from '../text'
 
 /** Plays all remote audio, whichever tiles are on screen. If the browser blocks playback, it asks for a click. */
@@ -33,6 +34,6 @@ export function RoomAudio(): ReactNode {
 
 function Player({ peer, track }: RemoteAudio): ReactNode {
   const ref = usePlayback<HTMLAudioElement>(track)
-  // biome-ignore lint/a11y/useMediaCaption: live speech has no caption track
-  return <audio ref={ref} data-seat={peer} />
+  const muted = useRoom(soundOnTelephone)
+  return <audio ref={ref} data-seat={peer} muted={muted} />
 }

@@ -7,7 +7,7 @@ import type { Seat } from '@/call/state'
 import { Video } from '@/components/devices/Video'
 import { useCall, useMedia, useRoom } from '../context'
 import { QualityIndicator } from '../header/Quality'
-import { nameOf, originOf, roleOf } from '../names'
+import { connectionOf, nameOf, originOf, roleOf } from '../names'
 import { SeatAvatar } from '../people/SeatAvatar'
 import { useRoomUi } from '../roomUi'
 import { useText } from '../text'
@@ -27,7 +27,7 @@ export const Tile = memo(function Tile({ seat, width, height }: Props): ReactNod
   const track = own ? local.track : seat.camera && !seat.away && remote
   const uncropped = useRoom(({ room }) => room?.webinar.on) // A webinar may show a whiteboard at the frame's edge.
   const reaction = useRoomUi(({ reactions }) => reactions[seat.id])
-  const notes = [own && t('me'), seat.name && roleOf(seat), seat.away && t('away')].filter(Boolean)
+  const notes = [own && t('me'), seat.name && roleOf(seat), connectionOf(seat)].filter(Boolean)
   return (
     <figure
       className={classes.tile}
