@@ -108,8 +108,8 @@ func (s *script) ask(method string, status int, body string, headers ...string) 
 	return s
 }
 
-func (s *script) invite(body string, headers ...string) *script {
-	return s.ask("INVITE", 200, body, headers...).send("ACK", "[branch]", "")
+func (s *script) invite(body string) *script {
+	return s.ask("INVITE", 200, body).send("ACK", "[branch]", "")
 }
 
 func (s *script) press(keys string) *script {

@@ -2,7 +2,6 @@ package api_test
 
 import (
 	"fmt"
-	"meetclub/backend/testkit/speechtest"
 	"net/http"
 	"path/filepath"
 	"slices"
@@ -22,6 +21,7 @@ import (
 	"meetclub/backend/server"
 	"meetclub/backend/testkit/apitest"
 	"meetclub/backend/testkit/phonetest"
+	"meetclub/backend/testkit/speechtest"
 	"meetclub/backend/workflow/live/room"
 	"meetclub/backend/workflow/telephone"
 )

@@ -24,6 +24,7 @@ func main() {
 		{"accounts", accounts}, {"scale", scale}, {"kills", kills}, {"webinar", webinar}, {"network", network}, {"recording", recording},
 		{"capacity", capacity}, {"allhands", allHands}, {"moderation", moderation}, {"together", together}, {"sync", staffSync},
 		{"captions", captions}, {"words", wordErrors}, {"transcripts", transcriptSearch},
+		{"callers", callers}, {"opuscallers", opusCallers}, {"calldelay", callDelay},
 		{"browsers", browsers}, {"comparison", comparison}, {"growth", growth}, {"soak", soak},
 	} {
 		if only := os.Args[1:]; len(only) == 0 || slices.Contains(only, scenario.name) {

@@ -191,11 +191,11 @@ func (d description) write(id uint32, version int) []byte {
 			line("m=%s 0 %s %s", s.kind, s.protocol, s.listed[0])
 			continue
 		}
-		var numbers string
+		var numbers []string
 		for _, f := range s.formats {
-			numbers += " " + strconv.Itoa(int(f.number))
+			numbers = append(numbers, strconv.Itoa(int(f.number)))
 		}
-		line("m=audio %d %s%s", s.port, s.protocol, numbers)
+		line("m=audio %d %s %s", s.port, s.protocol, strings.Join(numbers, " "))
 		for _, f := range s.formats {
 			switch f.name {
 			case opus:

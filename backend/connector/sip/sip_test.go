@@ -38,10 +38,10 @@ func TestAnswers(t *testing.T) {
 	for offer, lines := range map[string][]string{
 		roomSystem: {"RTP/AVP 96 98\r\n", "a=sendrecv\r\nm=video 0 RTP/AVP 99\r\nm=application 0 UDP/BFCP *\r\n"},
 		encrypted:  {"RTP/SAVP 0\r\n", "a=crypto:2 AES_CM_128_HMAC_SHA1_32 inline:"},
-		sdpHead + "a=inactive\nm=audio 5004 RTP/AVP 18 8\n":                                          {"RTP/AVP 8\r\n", "a=inactive"},
-		sdpHead + "m=audio 5004 RTP/AVP 18\r\n":                                                      nil,
-		sdpHead + "m=audio 5004 RTP/SAVP 0\r\n":                                                      nil,
-		sdpHead + "m=audio 5004 RTP/AVP 0\r\nc=IN IP4 224.0.0.1\r\n":                                 nil,
+		sdpHead + "a=inactive\nm=audio 5004 RTP/AVP 18 8\n":                                            {"RTP/AVP 8\r\n", "a=inactive"},
+		sdpHead + "m=audio 5004 RTP/AVP 18\r\n":                                                        nil,
+		sdpHead + "m=audio 5004 RTP/SAVP 0\r\n":                                                        nil,
+		sdpHead + "m=audio 5004 RTP/AVP 0\r\nc=IN IP4 224.0.0.1\r\n":                                   nil,
 		sdpHead + "m=audio 5004 RTP/SAVP 0\r\na=crypto:1 " + defaultSuite + " " + someKey + "|1:4\r\n": nil,
 	} {
 		answer, err := testStream(t).accept([]byte(offer), true)

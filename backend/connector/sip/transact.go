@@ -78,6 +78,9 @@ func (a *Agent) send(ctx context.Context, req *wire.Request, hooks requestHooks)
 			tx.Terminate()
 			return nil, ctx.Err()
 		case <-tx.Done():
+			if errors.Is(tx.Err(), wire.ErrTransactionTimeout) {
+				return nil, errNoResponse
+			}
 			return nil, errors.Join(errNoResponse, tx.Err())
 		case res := <-tx.Responses():
 			switch {

@@ -21,6 +21,9 @@ const (
 	// decay is what remains of a voice's loudness after a silent frame. It bridges the pauses between words: ordinary
 	// speech takes about a second to fall to quietPower.
 	decay = 0.85
+	// holdFactor is the 3 dB by which a caller must be louder than another to take their place. Without it, lines that
+	// only hiss would take turns at every frame, and each would need an encoder of its own.
+	holdFactor = 2
 	// silenceFrames is the 400 ms between the packets of a caller who is not heard, as with a browser's DTX.
 	silenceFrames = 20
 	opusTicks     = 960
@@ -36,6 +39,14 @@ type voice struct {
 	frame    frame
 	power    float64 // It is that of the frame.
 	loudness float64 // It rises with the power at once, and falls slowly.
+	holds    bool    // This caller was among the loudest at the last tick.
+}
+
+func (v *voice) rank() float64 {
+	if v.holds {
+		return holdFactor * v.loudness
+	}
+	return v.loudness
 }
 
 // listen takes the voice's next frame, or with false lets it pass unheard.
@@ -54,7 +65,7 @@ func (v *voice) listen(wanted bool) {
 // loudest sorts voices, and returns those that are to be heard.
 func loudest(voices []*voice) []*voice {
 	voices = slices.DeleteFunc(voices, func(v *voice) bool { return v.loudness < quietPower })
-	slices.SortStableFunc(voices, func(a, b *voice) int { return cmp.Compare(b.loudness, a.loudness) })
+	slices.SortStableFunc(voices, func(a, b *voice) int { return cmp.Compare(b.rank(), a.rank()) })
 	return voices[:min(len(voices), maxVoices)]
 }
 
@@ -109,7 +120,8 @@ func (m *mixer) tick() {
 	}
 	voices = loudest(voices)
 	for _, c := range m.callers {
-		c.publish(slices.Contains(voices, &c.voice))
+		c.holds = slices.Contains(voices, &c.voice)
+		c.publish(c.holds)
 	}
 	m.voices = loudest(m.listenToTracks(voices))
 

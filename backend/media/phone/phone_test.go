@@ -13,19 +13,21 @@ import (
 	"meetclub/backend/media"
 )
 
-func sine(hertz, frames int, amplitude float64) []int16 {
+func sine(hertz, frames int) []int16 {
 	samples := make([]int16, frames*frameSamples)
 	for i := range samples {
-		samples[i] = int16(amplitude * math.Sin(2*math.Pi*float64(hertz*i)/SampleRate))
+		samples[i] = int16(8000 * math.Sin(2*math.Pi*float64(hertz*i)/SampleRate))
 	}
 	return samples
 }
 
-func decibels(samples, reference []int16) float64 { return 10 * math.Log10(power(samples)/power(reference)) }
+func decibels(samples, reference []int16) float64 {
+	return 10 * math.Log10(power(samples)/power(reference))
+}
 
 func TestCodecsKeepTheTelephonesBand(t *testing.T) {
 	through := func(codec Codec, hertz int) float64 {
-		encoder, decoder, in := NewEncoder(codec), NewDecoder(codec), sine(hertz, 20, 8000)
+		encoder, decoder, in := NewEncoder(codec), NewDecoder(codec), sine(hertz, 20)
 		var out []int16
 		for frame := range slices.Chunk(in, frameSamples) {
 			out = append(out, decoder.Decode(encoder.Encode(frame))...)
@@ -41,7 +43,7 @@ func TestCodecsKeepTheTelephonesBand(t *testing.T) {
 }
 
 func TestALossIsConcealedAndFades(t *testing.T) {
-	encoder, decoder, in := NewEncoder(PCMA), NewDecoder(PCMA), sine(130, 6, 8000)
+	encoder, decoder, in := NewEncoder(PCMA), NewDecoder(PCMA), sine(130, 6)
 	whole := NewDecoder(PCMA)
 	var lost []int16
 	for i, frame := range slices.Collect(slices.Chunk(in, frameSamples)) {
@@ -64,8 +66,10 @@ func TestALossIsConcealedAndFades(t *testing.T) {
 // numbered is a codec whose samples all hold their packet's number. A concealed frame holds -1.
 type numbered struct{}
 
-func (numbered) Decode(payload []byte) []int16 { return slices.Repeat([]int16{int16(payload[0])}, frameSamples) }
-func (numbered) Conceal() []int16              { return slices.Repeat([]int16{-1}, frameSamples) }
+func (numbered) Decode(payload []byte) []int16 {
+	return slices.Repeat([]int16{int16(payload[0])}, frameSamples)
+}
+func (numbered) Conceal() []int16 { return slices.Repeat([]int16{-1}, frameSamples) }
 
 // played returns a number for each tick, before which those packets arrive. Their sequence numbers wrap around.
 func played(ticks [][]int) (heard []int16) {
@@ -145,7 +149,7 @@ func TestEveryPromptHasItsSounds(t *testing.T) {
 }
 
 func FuzzReadWAV(f *testing.F) {
-	f.Add(WAV(sine(440, 1, 8000)))
+	f.Add(WAV(sine(440, 1)))
 	f.Add([]byte("RIFF\xff\xff\xff\xffWAVELIST\x01\x00\x00\x00x\x00data\xff\xff\xff\xff"))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		if samples, err := ReadWAV(file); err == nil {
@@ -158,7 +162,7 @@ func FuzzReadWAV(f *testing.F) {
 
 // FuzzPlayout reads its input as packets, each of a length, a sequence number and a payload.
 func FuzzPlayout(f *testing.F) {
-	f.Add(append([]byte{40, 1}, NewEncoder(Opus).Encode(sine(440, 1, 8000))...), true)
+	f.Add(append([]byte{40, 1}, NewEncoder(Opus).Encode(sine(440, 1))...), true)
 	f.Add([]byte{3, 9, 1, 2, 3, 0, 8, 2, 200, 7, 7}, false)
 	f.Fuzz(func(t *testing.T, packets []byte, opus bool) {
 		var p playout

@@ -28,8 +28,8 @@ var (
 )
 
 var (
-	prefixShape  = regexp.MustCompile(`^(\+\d{0,20}|\+?\d{0,20}x{1,20}|\d{1,20}|@[a-z0-9._-]{1,253})$`)
-	addressShape = regexp.MustCompile(`^(?i:sip:)?([a-zA-Z0-9+._-]{1,64})@([a-zA-Z0-9._-]{1,253})(?::(\d{1,5}))?$`)
+	prefixShape  = regexp.MustCompile(`^(\+\d*|\+?\d*x+|\d+|@[a-z0-9._-]+)$`)
+	addressShape = regexp.MustCompile(`^(?i:sip:)?([a-zA-Z0-9+._-]+)@([a-zA-Z0-9._-]+)(?::(\d{1,5}))?$`)
 )
 
 // A CallRule lets some people call some destinations. Without one, nobody can call out.
@@ -60,7 +60,7 @@ func (r *CallRule) Normalize() error {
 func ParseTarget(text string) (sip.Target, error) {
 	if match := addressShape.FindStringSubmatch(normalize.Code(text)); match != nil {
 		port, _ := strconv.Atoi(match[3]) // Without one it is 0.
-		if port > 65535 {
+		if port > 65535 || len(match[1]) > normalize.MaxName {
 			return sip.Target{}, ErrTarget
 		}
 		return sip.Target{User: match[1], Host: strings.ToLower(match[2]), Port: port}, nil

@@ -43,7 +43,7 @@ export function DialInForm({ saved }: { saved: Values }): ReactNode {
       {[...numbers.keys()].map((i) => (
         <Group key={i} gap="xs" wrap="nowrap">
           <TextInput
-            flex={1}
+            flex={2}
             type="tel"
             aria-label={t('number')}
             placeholder="+86 21 5555 0100"

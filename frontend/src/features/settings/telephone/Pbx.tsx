@@ -43,7 +43,7 @@ export function Pbx({ settings: { pbx, registration, registrationProblem } }: { 
   )
   return (
     <Panel title={t('pbx')} description={t('pbxAbout')} actions={status}>
-      {registrationProblem && <Alert color="danger">{registrationProblem}</Alert>}
+      {registrationProblem && <Alert color="danger">{t('problem', { problem: registrationProblem })}</Alert>}
       <Form onSubmit={form.onSubmit((values) => save.mutate(values))}>
         <SimpleGrid cols={{ base: 1, xs: 2 }}>
           {input('host', { description: t('hostAbout'), placeholder: 'pbx.example.com' })}

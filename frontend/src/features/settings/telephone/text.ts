@@ -6,7 +6,7 @@ export const { useText, text } = defineText('telephoneSettings', {
     'The telephone is off. To turn it on, start the server with these flags, and your PBX’s address in them:',
   ],
   listening: ['SIP 监听地址', 'SIP address of this server'],
-  callsNow: ['当前通话：{count}', 'Calls now: {count}'],
+  callsNow: ['当前通话：{{count}}', 'Calls now: {{count}}'],
 
   numbers: ['接入号码', 'Dial-in numbers'],
   numbersAbout: [
@@ -41,6 +41,10 @@ export const { useText, text } = defineText('telephoneSettings', {
   emptyIsExtension: ['留空则同分机号', 'Empty is the extension'],
   rootCertificate: ['根证书（PEM，选填）', 'Root certificate (PEM, optional)'],
   register: ['注册为分机', 'Register as an extension'],
+  problem: [
+    '请检查交换机的地址、端口、分机号和密码。原因：{{problem}}',
+    'Check the PBX’s host and port, the extension and the password. The cause: {{problem}}',
+  ],
   registration_trying: ['正在注册', 'Registering'],
   registration_registered: ['已注册', 'Registered'],
   registration_failed: ['注册失败', 'Not registered'],
@@ -54,7 +58,10 @@ export const { useText, text } = defineText('telephoneSettings', {
   addRule: ['添加规则', 'Add a rule'],
   editRule: ['修改规则', 'Edit the rule'],
   deleteRule: ['删除规则', 'Delete the rule'],
-  deleteRuleQuestion: ['删除“{name}”呼叫 {prefixes} 的权限？', 'Take away the right of “{name}” to call {prefixes}?'],
+  deleteRuleQuestion: [
+    '删除“{{name}}”呼叫 {{prefixes}} 的权限？',
+    'Take away the right of “{{name}}” to call {{prefixes}}?',
+  ],
   who: ['适用对象', 'For'],
   who_everyone: ['所有用户', 'Every user'],
   who_group: ['企业', 'An enterprise'],
@@ -66,18 +73,18 @@ export const { useText, text } = defineText('telephoneSettings', {
     'Separated by spaces: +86 for numbers that start so, 8xxx for four digits that start with 8, @example.com for SIP addresses there.',
   ],
   minutes: ['每人每天的分钟数', 'Minutes for each person and day'],
-  ruleSummary: ['{prefixes} · 每人每天 {minutes} 分钟', '{prefixes} · {minutes} min a day each'],
+  ruleSummary: ['{{prefixes}} · 每人每天 {{minutes}} 分钟', '{{prefixes}} · {{minutes}} min a day each'],
 
   prompts: ['提示音', 'Prompts'],
   promptsAbout: [
     '可替换为自己的录音，每条最长 30 秒。',
     'Replace any with a recording of your own, of up to 30 seconds.',
   ],
-  play: ['试听“{text}”', 'Play “{text}”'],
+  play: ['试听“{{text}}”', 'Play “{{text}}”'],
   replace: ['替换', 'Replace'],
   replaced: ['已替换', 'Replaced'],
   restore: ['恢复默认', 'Restore'],
-  restoreQuestion: ['删除替换“{text}”的录音？', 'Delete your recording in place of “{text}”?'],
+  restoreQuestion: ['删除替换“{{text}}”的录音？', 'Delete your recording in place of “{{text}}”?'],
   notAudio: ['无法读取此音频文件，请使用 WAV 或 MP3', 'This file cannot be read as sound. Use WAV or MP3'],
   tooLong: ['提示音最长 30 秒', 'A prompt lasts at most 30 seconds'],
 })
