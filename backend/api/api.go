@@ -23,6 +23,7 @@ import (
 	"meetclub/backend/api/rest"
 	"meetclub/backend/api/scimapi"
 	"meetclub/backend/api/siteapi"
+	"meetclub/backend/api/telephoneapi"
 	"meetclub/backend/base/store"
 	"meetclub/backend/media"
 	"meetclub/backend/model/presence"
@@ -42,6 +43,7 @@ import (
 	"meetclub/backend/workflow/spreadsheet"
 	"meetclub/backend/workflow/staffsync"
 	"meetclub/backend/workflow/system"
+	"meetclub/backend/workflow/telephone"
 	"meetclub/backend/workflow/transcripts"
 )
 
@@ -64,6 +66,7 @@ type Config struct {
 	Spreadsheets *spreadsheet.Service
 	StaffSync    *staffsync.Service
 	System       *system.Service
+	Telephone    *telephone.Service
 	Transcripts  *transcripts.Service
 	Presence     *presence.Hub
 	Engine       media.Engine
@@ -91,6 +94,7 @@ func New(c Config) *rest.Router {
 		},
 		&documentapi.Handlers{Router: router, DB: c.DB, Documents: c.Documents, Rooms: c.Rooms},
 		&recordingapi.Handlers{Router: router, DB: c.DB, Recordings: c.Recordings, Transcripts: c.Transcripts},
+		&telephoneapi.Handlers{Router: router, Rooms: c.Rooms, Telephone: c.Telephone},
 		&scimapi.Handlers{Router: router, SCIM: c.SCIM},
 	} {
 		handlers.Register()

@@ -33,6 +33,7 @@ import (
 	"meetclub/backend/workflow/notify"
 	"meetclub/backend/workflow/recordings"
 	"meetclub/backend/workflow/staffsync"
+	"meetclub/backend/workflow/telephone"
 	"meetclub/backend/workflow/transcripts"
 )
 
@@ -51,6 +52,7 @@ type Config struct {
 	TrustedProxies    []string
 	CertFile, KeyFile string // without them or ACME, a private CA issues the certificate
 	ACME              certs.ACME
+	SIP               telephone.Options
 
 	FFmpeg, Font string // see [recordings.Config]
 	ReserveMB    int64  // disk space that recording must leave free
@@ -196,6 +198,9 @@ func (s *Server) assemble(config Config) (err error) {
 	}, mailQueued)
 	s.startJob(config.Log, "reminders", jobInterval, workflows.Schedule.Remind)
 	if workflows.Backups, err = s.startBackups(config, db); err != nil {
+		return err
+	}
+	if workflows.Telephone, err = s.openTelephone(config, db, rooms); err != nil {
 		return err
 	}
 	s.http.serve(api.New(workflows))

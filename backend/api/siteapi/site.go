@@ -11,6 +11,7 @@ import (
 
 	"meetclub/backend/api/rest"
 	"meetclub/backend/base/store"
+	"meetclub/backend/model/dialplan"
 	"meetclub/backend/model/images"
 	"meetclub/backend/model/place"
 	"meetclub/backend/model/settings"
@@ -62,6 +63,7 @@ type site struct {
 	PasswordKinds     int `json:"passwordKinds" required:"false" doc:"How many of lower case, upper case, digits and symbols a new password needs."`
 
 	Places        bool     `json:"places" required:"false" doc:"There is a place to book."`
+	Telephone     bool     `json:"telephone" required:"false" doc:"The server was started with --sip."`
 	SignInSources []string `json:"signInSources" required:"false" doc:"Which of wecom, dingtalk, feishu and saml people can sign in at."`
 
 	Features []string `json:"features" required:"false" doc:"What this release has and the first had not. The desktop app carries its own console, which may be newer than the server."`
@@ -86,7 +88,9 @@ func (h *Handlers) readSite(c *rest.Call, _ *rest.None) (site, error) {
 	}
 	places, placesErr := store.Read(h.DB, place.Places.Count)
 	s.Places = places > 0
-	return s, errors.Join(err, placesErr)
+	listening, listeningErr := store.Read(h.DB, dialplan.Listening.Get)
+	s.Telephone = listening
+	return s, errors.Join(err, placesErr, listeningErr)
 }
 
 func (h *Handlers) secureURL(r *http.Request) string {

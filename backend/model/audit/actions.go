@@ -94,6 +94,8 @@ var (
 	Removed           = define("meeting.removed", "移出参会者", "Removed someone")
 	AllowedBack       = define("meeting.allowedBack", "允许重新入会", "Allowed someone back")
 	InvitedByCall     = define("meeting.invited", "呼叫邀请入会", "Invited someone by a call")
+	CalledOut         = define("meeting.calledOut", "电话外呼", "Called a telephone")
+	EndedCall         = define("meeting.callEnded", "外呼结束", "A call out ended")
 	SetRole           = define("meeting.role", "修改会中角色", "Changed someone’s role")
 	ClaimedHost       = define("meeting.hostClaimed", "收回主持人", "Claimed the host’s role")
 	SetLock           = define("meeting.lock", "锁定或解锁会议", "Locked or unlocked a meeting")
