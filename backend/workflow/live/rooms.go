@@ -50,6 +50,7 @@ type Rooms struct {
 	networkTests     atomic.Int32
 	streams          *streaming.Service
 	lastConnID       atomic.Uint64
+	legs             sync.Map // room.LegID → Leg
 	ctx              context.Context
 	stop             context.CancelFunc
 	goroutines       sync.WaitGroup

@@ -39,7 +39,7 @@ type recorderState struct {
 func (st *State) mainStage() (stage []capture.Participant, present bool, layer int) {
 	for _, x := range st.Seats {
 		if x.rank() >= rankParticipant && x.Breakout == MainRoom {
-			stage, present = append(stage, capture.Participant{Peer: x.ID, Name: x.Name, Camera: x.Camera && !x.Away, Sharing: x.Sharing}), present || !x.Away
+			stage, present = append(stage, capture.Participant{Peer: x.ID, Name: x.Name, Camera: x.Camera && !x.Away, Sharing: x.Sharing}), present || !x.Away || x.leg.id != 0
 			layer = max(layer, x.Layer)
 		}
 	}

@@ -84,6 +84,7 @@ type seat struct {
 	lastSent       Seat       // This is what others were last sent about this seat.
 	lastVisibility visibility // Its last snapshot was made for this visibility.
 	peer           peerState
+	leg            leg
 }
 
 // privateSeat is what the room keeps about a seat and shows to nobody.
@@ -106,7 +107,7 @@ type privateSeat struct {
 type Input interface{ applyTo(*step) }
 
 // An Effect is work that a step leaves to its caller. It is one of the types below, a recorder or stream effect, a [Listen], a
-// [StopListening], a [DeleteFile], a [StoreChat], a [GrantDocument], a [Logged], a [Measured], or an
+// [StopListening], a [DeleteFile], a [StoreChat], a [GrantDocument], a [Logged], a [Measured], an [UpdateLeg], an [EndLeg], or an
 // [attendance.Record] to store.
 type Effect any
 
@@ -176,6 +177,7 @@ func (st *State) Apply(in Input, now time.Time) []Effect {
 	s.draftPreparedPolls()
 	s.syncTranscription()
 	s.settleStream()
+	s.syncLegs()
 	s.broadcast()
 	s.syncMedia()
 	s.syncDocuments()
@@ -189,7 +191,7 @@ func (st *State) Apply(in Input, now time.Time) []Effect {
 func (s *step) emit(e Effect) { s.effects = append(s.effects, e) }
 
 func (s *step) send(to *seat, event socket.Message) {
-	if to.conn != 0 {
+	if to.leg.overhear(event); to.conn != 0 {
 		s.emit(Send{to.conn, event})
 	}
 }
@@ -236,6 +238,7 @@ func (s *step) disconnect(x *seat, why GoodbyeReason) {
 // removeSeat takes a seat out of the room.
 func (s *step) removeSeat(x *seat, why GoodbyeReason) {
 	s.disconnect(x, why)
+	s.endLeg(x, why)
 	x.endShare()
 	s.Seats = slices.DeleteFunc(s.Seats, func(other *seat) bool { return other == x })
 	s.departed = append(s.departed, x)
