@@ -16,7 +16,7 @@ func certificateFolder(data string) certificateStores {
 	return func(subfolder string) certs.Store { return certs.Folder(filepath.Join(data, tlsFolder, subfolder)) }
 }
 
-func (c *Config) usesTLS() bool { return c.HTTPS != Off || c.hasTURNPort() }
+func (c *Config) usesTLS() bool { return c.HTTPS != Off || c.hasTURNPort() || c.SIP.TLSAddress != "" }
 
 func (c *Config) usesPrivateCA() bool { return c.usesTLS() && c.CertFile+c.KeyFile == "" && !c.ACME.On }
 

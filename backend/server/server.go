@@ -22,6 +22,7 @@ import (
 	"meetclub/backend/media"
 	"meetclub/backend/server/certs"
 	"meetclub/backend/server/cluster"
+	"meetclub/backend/workflow/telephone"
 )
 
 // Off disables a listener when it is given as [Config.HTTPS] or [Config.TURN].
@@ -39,6 +40,7 @@ type Config struct {
 	TrustedProxies    []string
 	CertFile, KeyFile string // without them or ACME, a private CA issues the certificate
 	ACME              certs.ACME
+	SIP               telephone.Options
 
 	FFmpeg, Font string // see [recordings.Config]
 	ReserveMB    int64  // disk space that recording must leave free

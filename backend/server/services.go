@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"encoding/pem"
 	"fmt"
-	"meetclub/backend/model/quality"
-	"meetclub/backend/workflow/metering"
 	"path/filepath"
 	"time"
 
@@ -13,6 +11,7 @@ import (
 	"meetclub/backend/api/rest"
 	"meetclub/backend/base/store"
 	"meetclub/backend/connector/workplace"
+	"meetclub/backend/model/quality"
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/webhook"
 	"meetclub/backend/server/certs"
@@ -20,6 +19,7 @@ import (
 	"meetclub/backend/workflow/auth"
 	"meetclub/backend/workflow/documents"
 	"meetclub/backend/workflow/live"
+	"meetclub/backend/workflow/metering"
 	"meetclub/backend/workflow/notify"
 	"meetclub/backend/workflow/recordings"
 	"meetclub/backend/workflow/staffsync"
@@ -122,6 +122,9 @@ func (s *services) start(config Config) error {
 	s.startJob(config.Log, "reminders", jobInterval, workflows.Schedule.Remind)
 	s.startJob(config.Log, "notices", webhookInterval, workflows.Bell.Deliver)
 	if workflows.Backups, err = s.startBackups(config, db); err != nil {
+		return err
+	}
+	if workflows.Telephone, err = s.openTelephone(config, db, rooms); err != nil {
 		return err
 	}
 	s.http.serve(api.New(workflows))

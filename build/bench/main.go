@@ -25,6 +25,7 @@ func main() {
 		{"capacity", capacity}, {"allhands", allHands}, {"moderation", moderation}, {"together", together}, {"sync", staffSync},
 		{"captions", captions}, {"words", wordErrors}, {"transcripts", transcriptSearch},
 		{"failover", failover}, {"cluster", clusterCost},
+		{"callers", callers}, {"opuscallers", opusCallers}, {"calldelay", callDelay},
 		{"browsers", browsers}, {"comparison", comparison}, {"growth", growth}, {"soak", soak},
 	} {
 		if only := os.Args[1:]; len(only) == 0 || slices.Contains(only, scenario.name) {

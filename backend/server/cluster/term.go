@@ -3,7 +3,6 @@ package cluster
 import (
 	"context"
 	"math/rand/v2"
-	"meetclub/backend/workflow/system"
 	"net"
 	"sync/atomic"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"meetclub/backend/base/fault"
 	"meetclub/backend/base/store"
 	"meetclub/backend/server/portmux"
+	"meetclub/backend/workflow/system"
 )
 
 // The errors that a client sees while the cluster has no leader, or changes it.

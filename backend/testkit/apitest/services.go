@@ -1,12 +1,12 @@
 package apitest
 
 import (
-	"sync/atomic"
-	"math/rand/v2"
 	"log/slog"
+	"math/rand/v2"
 	"net"
 	"os/exec"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/require"

@@ -107,6 +107,10 @@ func (e *effectRunner) perform(ctx context.Context, effect room.Effect) error {
 		e.captions.Stop(effect.Breakout)
 	case room.OpenStream, room.StreamStage, room.StreamMarks:
 		return e.performStreaming(ctx, effect)
+	case room.UpdateLeg:
+		return e.updateLeg(ctx, effect)
+	case room.EndLeg:
+		e.rooms.endLeg(effect)
 	case room.DeleteFile:
 		return os.Remove(e.rooms.pathOf(room.File(effect)))
 	default:

@@ -1,7 +1,6 @@
 package live
 
 import (
-	"meetclub/backend/workflow/transcripts"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -18,6 +17,7 @@ import (
 	"meetclub/backend/model/webhook"
 	"meetclub/backend/model/webinar"
 	"meetclub/backend/workflow/live/room"
+	"meetclub/backend/workflow/transcripts"
 )
 
 const (

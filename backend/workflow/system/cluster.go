@@ -24,7 +24,7 @@ type ClusterNode struct {
 	Address string   `json:"address"`
 	Role    NodeRole `json:"role" enum:"leader,follower,leaderless,joining,waiting,unreachable"`
 	Lag     int      `json:"lag" doc:"How many entries of the log it is behind the leader."`
-	Term uint64 `json:"term" doc:"It rises with each election."`
+	Term    uint64   `json:"term" doc:"It rises with each election."`
 	Version string   `json:"version" doc:"Empty if it cannot be reached."`
 	Problem string   `json:"problem" doc:"Why it cannot be reached."`
 }

@@ -1247,6 +1247,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/meetings/{id}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the times that a meeting took place, newest first */
+        get: operations["get-meetings-by-id-runs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/meetings/{id}/runs/{run}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read what you may see of a meeting that took place */
+        get: operations["get-meetings-by-id-runs-by-run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/meetings/{id}/runs/{run}/absent": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the invitees who did not come to a meeting that you host */
+        get: operations["get-meetings-by-id-runs-by-run-absent"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/meetings/{id}/runs/{run}/present": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List those who came, as far as you may see them */
+        get: operations["get-meetings-by-id-runs-by-run-present"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/meetings/{id}/transcript": {
         parameters: {
             query?: never;
@@ -1258,6 +1326,40 @@ export interface paths {
         get: operations["get-meetings-by-id-transcript"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/notices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your notices, newest first */
+        get: operations["get-notices"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/notices/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Mark some of your notices as read */
+        post: operations["post-notices-read"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2298,6 +2400,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/rooms/{number}/calls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Call somebody into your room, or have yourself called */
+        post: operations["post-rooms-by-number-calls"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/rooms/{number}/calls/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Cancel or hang up a call that you have placed */
+        delete: operations["delete-rooms-by-number-calls-by-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/rooms/{number}/chat": {
         parameters: {
             query?: never;
@@ -2359,6 +2495,24 @@ export interface paths {
         /** Download the polls of a room that you are hosting */
         get: operations["get-rooms-by-number-polls"];
         put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/rooms/{number}/telephone": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read how to dial into your room, and the calls that you have placed */
+        get: operations["get-rooms-by-number-telephone"];
+        /** Mute or unmute the telephone that carries your sound */
+        put: operations["put-rooms-by-number-telephone"];
         post?: never;
         delete?: never;
         options?: never;
@@ -2809,6 +2963,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/rest/v1/settings/streaming": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change the given Live streaming settings */
+        put: operations["put-settings-streaming"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rest/v1/settings/syslog": {
         parameters: {
             query?: never;
@@ -2889,6 +3060,43 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/telephone": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the telephone's settings and state */
+        get: operations["get-telephone"];
+        /** Change the given parts of those settings */
+        put: operations["put-telephone"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/rest/v1/telephone/prompts/{language}/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a prompt */
+        get: operations["get-telephone-prompts-by-language-by-name"];
+        put?: never;
+        /** Replace a prompt with a WAV file */
+        post: operations["post-telephone-prompts-by-language-by-name"];
+        /** Go back to the built-in prompt */
+        delete: operations["delete-telephone-prompts-by-language-by-name"];
         options?: never;
         head?: never;
         patch?: never;
@@ -3736,6 +3944,27 @@ export interface components {
                 [key: string]: unknown;
             }[];
         };
+        BellNotice: {
+            /** Format: date-time */
+            at: string;
+            /** Format: date-time */
+            end?: string;
+            /** Format: int64 */
+            id: number;
+            /** @enum {string} */
+            kind: "invited" | "changed" | "cancelled" | "declined" | "reminder" | "missedCall" | "recording" | "transcript" | "minutes" | "other";
+            /** @description Of the console's page that it leads to, or empty. */
+            path: string;
+            read: boolean;
+            /**
+             * Format: date-time
+             * @description Of the meeting.
+             */
+            start?: string;
+            /** @description In the language of the request. */
+            text: string;
+            topic: string;
+        };
         BoardView: {
             /**
              * Format: int64
@@ -3825,6 +4054,30 @@ export interface components {
             candidates: string[];
             /** @description Which of the two connections. */
             up: boolean;
+        };
+        CallOutForm: {
+            /** @description The call takes over your own sound. */
+            me?: boolean;
+            /** @description Theirs in the room. By default, the masked number. */
+            name?: string;
+            /** @description A number, or a SIP address. */
+            to: string;
+        };
+        CallRule: {
+            /**
+             * Format: int64
+             * @description With neither, the rule is for every user.
+             */
+            groupId?: number;
+            /**
+             * Format: int64
+             * @description For each person and day.
+             */
+            minutes: number;
+            /** @description Separated by spaces: +86 for numbers that start so, 8xxx for exactly four digits, @example.com for SIP addresses there. */
+            prefixes: string;
+            /** Format: int64 */
+            userId?: number;
         };
         Captcha: {
             /** @description A data URL. */
@@ -4210,6 +4463,30 @@ export interface components {
             id: number;
             /** Format: date-time */
             signedInAt: string;
+        };
+        DialIn: {
+            numbers: components["schemas"]["OneTapNumber"][];
+            /** @description In digits. Empty if the meeting has none. */
+            passcode: string;
+            /** @description For room systems, or empty. */
+            sipAddress: string;
+        };
+        DialInNumber: {
+            /** @description Such as a city. */
+            label: string;
+            /** @description As it is to be shown. */
+            number: string;
+        };
+        DialInSettings: {
+            /**
+             * @description Of the prompts.
+             * @enum {string}
+             */
+            language: "both" | "zh-cn" | "en";
+            /** @description Those that the PBX routes to this server. */
+            numbers: components["schemas"]["DialInNumber"][];
+            /** @description Room systems dial NUMBER@ this. Empty shows no SIP address. */
+            sipHost: string;
         };
         Directions: {
             /** Format: int64 */
@@ -5295,6 +5572,24 @@ export interface components {
             id: number;
             name: string;
         };
+        NamedCallRule: {
+            /**
+             * Format: int64
+             * @description With neither, the rule is for every user.
+             */
+            groupId?: number;
+            /**
+             * Format: int64
+             * @description For each person and day.
+             */
+            minutes: number;
+            /** @description Of the user or the enterprise. Empty for everyone, and for one that has been deleted. */
+            name: string;
+            /** @description Separated by spaces: +86 for numbers that start so, 8xxx for exactly four digits, @example.com for SIP addresses there. */
+            prefixes: string;
+            /** Format: int64 */
+            userId?: number;
+        };
         NewDepartment: {
             /**
              * Format: int64
@@ -5390,6 +5685,7 @@ export interface components {
             userType?: 1 | 2 | 3;
         };
         None: Record<string, never>;
+        NoticesChanged: Record<string, never>;
         OIDC: {
             clientId: string;
             clientSecret: string;
@@ -5408,6 +5704,13 @@ export interface components {
             id: string;
             /** Format: date-time */
             start: string;
+        };
+        OneTapNumber: {
+            /** @description Such as a city. */
+            label: string;
+            link: string;
+            /** @description As it is to be shown. */
+            number: string;
         };
         OpenBreakouts: Record<string, never>;
         OpenDocument: {
@@ -5505,6 +5808,42 @@ export interface components {
              */
             waiting: number;
         };
+        OutgoingCall: {
+            id: string;
+            /** @description It carries their own sound. */
+            me: boolean;
+            name: string;
+            /**
+             * @description When answered, they have yet to press 1. The states after connected are final.
+             * @enum {string}
+             */
+            state: "calling" | "ringing" | "answered" | "connected" | "ended" | "cancelled" | "busy" | "declined" | "noAnswer" | "noNumber" | "unconfirmed" | "failed";
+            to: string;
+        };
+        PBX: {
+            /** @description Empty is the user name. */
+            authName: string;
+            /** @description The number that calls out come from. Empty is the user name. */
+            callerId: string;
+            /** @description Of its SIP addresses. Empty is the host. */
+            domain: string;
+            /** @description It must be within --sip-trunks. Empty for none. */
+            host: string;
+            password: string;
+            /** Format: int64 */
+            port: number;
+            /** @description Register as that extension. */
+            register: boolean;
+            /** @description PEM. Empty trusts the system's roots. */
+            rootCertificate: string;
+            /**
+             * @description With tls, calls out also use SRTP.
+             * @enum {string}
+             */
+            transport: "udp" | "tcp" | "tls";
+            /** @description Our extension. */
+            username: string;
+        };
         PageAgendaEntry: {
             list: components["schemas"]["AgendaEntry"][];
             /** Format: int64 */
@@ -5584,6 +5923,27 @@ export interface components {
         };
         PagePassView: {
             list: components["schemas"]["PassView"][];
+            /** Format: int64 */
+            total: number;
+            /** @description There are more than total. */
+            totalCapped?: boolean;
+        };
+        PagePastAbsentee: {
+            list: components["schemas"]["PastAbsentee"][];
+            /** Format: int64 */
+            total: number;
+            /** @description There are more than total. */
+            totalCapped?: boolean;
+        };
+        PagePastAttendee: {
+            list: components["schemas"]["PastAttendee"][];
+            /** Format: int64 */
+            total: number;
+            /** @description There are more than total. */
+            totalCapped?: boolean;
+        };
+        PagePastRun: {
+            list: components["schemas"]["PastRun"][];
             /** Format: int64 */
             total: number;
             /** @description There are more than total. */
@@ -5677,6 +6037,146 @@ export interface components {
         PasswordReset: {
             mustChangePassword?: boolean;
             password?: string;
+        };
+        PastAbsentee: {
+            /** @description Of someone who was invited by their address, or who registered. */
+            email?: string;
+            name: string;
+            optional: boolean;
+        };
+        PastAttendee: {
+            address?: string;
+            client?: string;
+            email?: string;
+            /** Format: date-time */
+            joinedAt?: string;
+            /** Format: date-time */
+            leftAt?: string;
+            name: string;
+            /** @description Masked. */
+            phone?: string;
+            /** @description This and the rest are for hosts. */
+            realName?: string;
+            roleName: string;
+            /** Format: int64 */
+            seconds?: number;
+        };
+        PastPage: {
+            attended: boolean;
+            confidential: boolean;
+            /**
+             * Format: date-time
+             * @description When the last one left. Absent while it runs.
+             */
+            end?: string;
+            /** @description The transcript has minutes that you may read. */
+            hasMinutes: boolean;
+            /** @description Empty once the meeting has been deleted. */
+            hostName: string;
+            /** @description The page's whole address. It opens only for those whom the meeting concerns. */
+            link: string;
+            /**
+             * Format: int64
+             * @description The notes, whiteboards and chat, if you may read them.
+             */
+            materialsId?: number;
+            /** @description You get the details of attendance, the absent, the polls and the questions. */
+            mayHost: boolean;
+            number: string;
+            otherRuns: boolean;
+            /** @description Of its page in the console. */
+            path: string;
+            /**
+             * Format: int64
+             * @description How many came, of those whom you may see.
+             */
+            people: number;
+            polls: components["schemas"]["PastPoll"][];
+            questions: components["schemas"]["PastQuestion"][];
+            /** @description The videos and the transcript that are yours or shared with you. */
+            recordings: components["schemas"]["PastRecording"][];
+            /**
+             * Format: int64
+             * @description When its room opened, in Unix milliseconds.
+             */
+            run: number;
+            /**
+             * Format: date-time
+             * @description When the first person came.
+             */
+            start: string;
+            topic: string;
+        };
+        PastPoll: {
+            /** @description Nothing links a voter to their choice. */
+            anonymous: boolean;
+            /** @description For a quiz, the places of the right options. Voters get them once the counts are shared. */
+            correct?: number[];
+            counts: number[];
+            /** Format: int64 */
+            id: number;
+            /** @description A voter may choose several options. */
+            multiple: boolean;
+            options: string[];
+            question: string;
+            title: string;
+            /** Format: int64 */
+            voters: number;
+        };
+        PastQuestion: {
+            answers: components["schemas"]["Answer"][];
+            /** @description Empty if they asked anonymously. */
+            asker: string;
+            /** Format: date-time */
+            at: string;
+            /** @enum {string} */
+            progress: "open" | "answering" | "answered" | "dismissed";
+            text: string;
+            /** Format: int64 */
+            votes: number;
+        };
+        PastRecording: {
+            /** Format: int64 */
+            id: number;
+            /**
+             * @description Left out for a video.
+             * @enum {string}
+             */
+            kind?: "transcript";
+            /** Format: double */
+            seconds: number;
+            /** Format: date-time */
+            startedAt: string;
+            /** @enum {string} */
+            status: "recording" | "processing" | "ready" | "failed";
+        };
+        PastRun: {
+            attended: boolean;
+            confidential: boolean;
+            /**
+             * Format: date-time
+             * @description When the last one left. Absent while it runs.
+             */
+            end?: string;
+            number: string;
+            /** @description Of its page in the console. */
+            path: string;
+            /**
+             * Format: int64
+             * @description How many came, of those whom you may see.
+             */
+            people: number;
+            /**
+             * Format: int64
+             * @description When its room opened, in Unix milliseconds.
+             */
+            run: number;
+            /**
+             * Format: date-time
+             * @description When the first person came.
+             */
+            start: string;
+            topic: string;
         };
         Patch: {
             /** @description For each array of the data that has grown, the items at its end. */
@@ -5864,6 +6364,7 @@ export interface components {
         PresenceEvents: {
             accountChanged: components["schemas"]["AccountChanged"];
             missedCalls: components["schemas"]["MissedCalls"];
+            noticesChanged: components["schemas"]["NoticesChanged"];
             refused: components["schemas"]["UnknownCommand"];
             ring: components["schemas"]["Ring"];
             ringAnswered: components["schemas"]["RingAnswered"];
@@ -5884,6 +6385,8 @@ export interface components {
              */
             realNames: "none" | "declared" | "sms";
             registrationNeeded: boolean;
+            /** @description The meeting is being streamed live. */
+            streamed?: boolean;
             topic: string;
             /** @description The caller would only watch, and needs no devices. */
             viewer: boolean;
@@ -5926,6 +6429,14 @@ export interface components {
             /** @enum {string} */
             role: "panelist" | "viewer";
             seat: string;
+        };
+        PromptInfo: {
+            /** @enum {string} */
+            language: "zh-cn" | "en";
+            name: string;
+            replaced: boolean;
+            /** @description What the built-in one says. */
+            text: string;
         };
         PutQuestion: {
             anonymous?: boolean;
@@ -6018,6 +6529,10 @@ export interface components {
             language?: "zh-cn" | "en";
             on: boolean;
         };
+        ReadNotices: {
+            /** @description To mark all, send all that are listed. One that arrives meanwhile then stays unread. */
+            ids: number[];
+        };
         Readdressed: {
             is: string;
             /** Format: int64 */
@@ -6065,6 +6580,8 @@ export interface components {
             link?: components["schemas"]["LinkView"];
             mayDownload: boolean;
             meetingNumber: string;
+            /** @description Of the console's page of the meeting in which it was made. */
+            meetingPath?: string;
             ownerName: string;
             /** @description Why it failed, or why it waits. */
             problem: string;
@@ -6318,6 +6835,12 @@ export interface components {
             data: components["schemas"]["ApiToken"][];
             msg: string;
         };
+        ReplyListBellNotice: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["BellNotice"][];
+            msg: string;
+        };
         ReplyListChannel: {
             /** @enum {string} */
             code: "00000";
@@ -6498,6 +7021,12 @@ export interface components {
             data: components["schemas"]["Opened"];
             msg: string;
         };
+        ReplyOutgoingCall: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["OutgoingCall"];
+            msg: string;
+        };
         ReplyPageAgendaEntry: {
             /** @enum {string} */
             code: "00000";
@@ -6570,6 +7099,24 @@ export interface components {
             data: components["schemas"]["PagePassView"];
             msg: string;
         };
+        ReplyPagePastAbsentee: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PagePastAbsentee"];
+            msg: string;
+        };
+        ReplyPagePastAttendee: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PagePastAttendee"];
+            msg: string;
+        };
+        ReplyPagePastRun: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PagePastRun"];
+            msg: string;
+        };
         ReplyPagePlaceView: {
             /** @enum {string} */
             code: "00000";
@@ -6604,6 +7151,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["PasskeyCeremony"];
+            msg: string;
+        };
+        ReplyPastPage: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["PastPage"];
             msg: string;
         };
         ReplyPlace: {
@@ -6684,6 +7237,12 @@ export interface components {
             data: components["schemas"]["RenewedPlayback"];
             msg: string;
         };
+        ReplyRoomTelephone: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["RoomTelephone"];
+            msg: string;
+        };
         ReplySecurityReview: {
             /** @enum {string} */
             code: "00000";
@@ -6730,6 +7289,12 @@ export interface components {
             /** @enum {string} */
             code: "00000";
             data: components["schemas"]["SystemView"];
+            msg: string;
+        };
+        ReplyTelephoneView: {
+            /** @enum {string} */
+            code: "00000";
+            data: components["schemas"]["TelephoneView"];
             msg: string;
         };
         ReplyTemplateView: {
@@ -6856,6 +7421,7 @@ export interface components {
             removed?: components["schemas"]["RemovedPerson"][];
             /** Format: date-time */
             startedAt: string;
+            streaming?: components["schemas"]["Streaming"];
             topic: string;
             transcription?: components["schemas"]["Transcription"];
             /** @description Show the viewer's own name over the video. */
@@ -6911,7 +7477,9 @@ export interface components {
             setDevices?: components["schemas"]["SetDevices"];
             setRole?: components["schemas"]["SetRole"];
             share?: components["schemas"]["Share"];
+            startStream?: components["schemas"]["StartStream"];
             stop?: components["schemas"]["Stop"];
+            stopStream?: components["schemas"]["StopStream"];
             upvote?: components["schemas"]["Upvote"];
             visit?: components["schemas"]["Visit"];
             vote?: components["schemas"]["Vote"];
@@ -6940,6 +7508,14 @@ export interface components {
             seatLeft: components["schemas"]["SeatLeft"];
             snapshot: components["schemas"]["Snapshot"];
             stopped: components["schemas"]["Stopped"];
+        };
+        RoomTelephone: {
+            /** @description Oldest first. One that has ended stays for five minutes. */
+            calls: components["schemas"]["OutgoingCall"][];
+            /** @description Left out if nobody can dial into this meeting. */
+            dialIn?: components["schemas"]["DialIn"];
+            mayCallMe: boolean;
+            mayCallOut: boolean;
         };
         Roster: {
             /** @description In order of arrival, each like a new seat in a batch. */
@@ -7098,6 +7674,11 @@ export interface components {
             standsIn?: boolean;
             /** @description A viewer who may use their microphone. */
             talking: boolean;
+            /**
+             * @description A caller has no browser. With sound, they speak and listen by telephone, and their voice is the peer ID~telephone.
+             * @enum {string}
+             */
+            telephone?: "" | "caller" | "sound";
         };
         SeatChanged: {
             seat: components["schemas"]["Seat"];
@@ -7323,6 +7904,8 @@ export interface components {
             /** @description A speech server is connected. */
             speech: boolean;
             sso: boolean;
+            /** @description The server was started with --sip. */
+            telephone?: boolean;
             /** @description Empty is the product's own name. */
             title: string;
             watermark: boolean;
@@ -7394,6 +7977,12 @@ export interface components {
             /** @description Where to send the browser. */
             url: string;
         };
+        StartStream: {
+            /** @description One of the room's streaming.addresses. */
+            address: string;
+            /** @description The stream key. The server neither stores it nor sends it back. */
+            key: string;
+        };
         StateForm: {
             /**
              * @description online goes back to automatic.
@@ -7412,9 +8001,35 @@ export interface components {
             /** @enum {string} */
             source: "microphone" | "camera" | "screen";
         };
+        StopStream: Record<string, never>;
         Stopped: {
             /** @enum {string} */
             source: "microphone" | "camera" | "screen";
+        };
+        StreamReceivers: {
+            /** @description One on each line, without the stream key. With none, nobody can stream. */
+            addresses: string;
+            /** @description Sends 1080p in place of 720p. */
+            fullHd: boolean;
+            /**
+             * Format: int64
+             * @description At once, on the whole server.
+             */
+            maxStreams: number;
+            /** @description Trusted for RTMPS in place of the system's roots. */
+            rootCertificate: string;
+        };
+        Streaming: {
+            /** @description Of the stream that status is about. */
+            address?: string;
+            /** @description Where the host may stream to. */
+            addresses?: string[];
+            /** @description The main room is being streamed, or will be again once the stream has reconnected. */
+            on: boolean;
+            /** @enum {string} */
+            status?: "connecting" | "live" | "reconnecting" | "failed";
+            /** @enum {string} */
+            trouble?: "unreachable" | "certificate" | "refused" | "dropped" | "slow" | "busy" | "noFfmpeg" | "overloaded" | "internal" | "restarted" | "confidential" | "withdrawn";
         };
         Summary: {
             hostName: string;
@@ -7495,8 +8110,33 @@ export interface components {
             signIn: components["schemas"]["SignIn"];
             sms: components["schemas"]["SMSGateway"];
             speech: components["schemas"]["SpeechServer"];
+            streaming?: components["schemas"]["StreamReceivers"];
             syslog?: components["schemas"]["LogReceiver"];
             wecom?: components["schemas"]["PlatformApp"];
+        };
+        TelephoneChange: {
+            dialIn?: components["schemas"]["DialInSettings"];
+            pbx?: components["schemas"]["PBX"];
+            rules?: components["schemas"]["CallRule"][];
+        };
+        TelephoneMute: {
+            muted: boolean;
+        };
+        TelephoneView: {
+            /**
+             * Format: int64
+             * @description Ringing or connected now.
+             */
+            calls: number;
+            dialIn: components["schemas"]["DialInSettings"];
+            /** @description The address of --sip, or empty. */
+            listening: string;
+            pbx: components["schemas"]["PBX"];
+            prompts: components["schemas"]["PromptInfo"][];
+            /** @enum {string} */
+            registration: "off" | "trying" | "registered" | "failed";
+            registrationProblem: string;
+            rules: components["schemas"]["NamedCallRule"][];
         };
         TemplateForm: {
             /** Format: int64 */
@@ -11210,6 +11850,146 @@ export interface operations {
             };
         };
     };
+    "get-meetings-by-id-runs": {
+        parameters: {
+            query?: {
+                /** @description Only the runs of the date that starts then. */
+                at?: string;
+                pageNum?: number;
+                pageSize?: number;
+            };
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPagePastRun"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-meetings-by-id-runs-by-run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+                run: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPastPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-meetings-by-id-runs-by-run-absent": {
+        parameters: {
+            query?: {
+                pageNum?: number;
+                pageSize?: number;
+                keywords?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+                run: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPagePastAbsentee"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-meetings-by-id-runs-by-run-present": {
+        parameters: {
+            query?: {
+                pageNum?: number;
+                pageSize?: number;
+                keywords?: string;
+            };
+            header?: never;
+            path: {
+                id: number;
+                run: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyPagePastAttendee"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-meetings-by-id-transcript": {
         parameters: {
             query?: {
@@ -11232,6 +12012,68 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplyPageTranscriptLine"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-notices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyListBellNotice"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-notices-read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReadNotices"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
                 };
             };
             /** @description Error */
@@ -13620,6 +14462,79 @@ export interface operations {
             };
         };
     };
+    "post-rooms-by-number-calls": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description From the room's snapshot. */
+                "X-Seat-Key"?: string;
+            };
+            path: {
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CallOutForm"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyOutgoingCall"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-rooms-by-number-calls-by-id": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description From the room's snapshot. */
+                "X-Seat-Key"?: string;
+            };
+            path: {
+                number: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-rooms-by-number-chat": {
         parameters: {
             query?: {
@@ -13757,6 +14672,78 @@ export interface operations {
                 };
                 content: {
                     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-rooms-by-number-telephone": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description From the room's snapshot. */
+                "X-Seat-Key"?: string;
+            };
+            path: {
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyRoomTelephone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-rooms-by-number-telephone": {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description From the room's snapshot. */
+                "X-Seat-Key"?: string;
+            };
+            path: {
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TelephoneMute"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyNone"];
                 };
             };
             /** @description Error */
@@ -14874,6 +15861,51 @@ export interface operations {
             };
         };
     };
+    "put-settings-streaming": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description One on each line, without the stream key. With none, nobody can stream. */
+                    addresses?: string;
+                    /** @description Sends 1080p in place of 720p. */
+                    fullHd?: boolean;
+                    /**
+                     * Format: int64
+                     * @description At once, on the whole server.
+                     */
+                    maxStreams?: number;
+                    /** @description Trusted for RTMPS in place of the system's roots. */
+                    rootCertificate?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplySystemView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "put-settings-syslog": {
         parameters: {
             query?: never;
@@ -15053,6 +16085,172 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReplySite"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-telephone": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyTelephoneView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put-telephone": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TelephoneChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyTelephoneView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-telephone-prompts-by-language-by-name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                language: "zh-cn" | "en";
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "audio/wav": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post-telephone-prompts-by-language-by-name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                language: "zh-cn" | "en";
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Upload"];
+                "application/x-www-form-urlencoded": components["schemas"]["Upload"];
+                "multipart/form-data": components["schemas"]["Upload"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyTelephoneView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-telephone-prompts-by-language-by-name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                language: "zh-cn" | "en";
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyTelephoneView"];
                 };
             };
             /** @description Error */
