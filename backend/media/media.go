@@ -37,6 +37,7 @@ type Ticket struct {
 	Engine string `json:"engine"`
 	URL    string `json:"url" doc:"Relative to the server's address."`
 	Token  string `json:"token"`
+	Serial string `json:"-"` // From this, a [Durable] engine can make the same ticket again. Other engines leave it empty.
 }
 
 // Engine forwards media, and serves its own signalling under [Path].

@@ -47,6 +47,7 @@ func (r browserRun) times(name string) (times []time.Duration) {
 // browsers measures joining, recovery and speech on a lossy link in real browsers.
 func browsers(b *bench) {
 	b.recordTimes("picturesAfterRestart", 10*time.Second, b.playwright("restart.bench.ts").times("picturesAfterRestart"))
+	b.recordTimes("picturesAfterFailover", 15*time.Second, b.playwright("failover.bench.ts").times("picturesAfterFailover"))
 	joining := b.playwright("join.bench.ts")
 	b.recordTimes("unwatchedCameraBack", time.Second, joining.times("cameraBack"))
 	joins := joining.times("firstPicture")

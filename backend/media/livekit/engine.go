@@ -54,6 +54,8 @@ type Engine struct {
 	nodes   []node
 	current atomic.Int32 // the index of the node that last answered
 	rooms   sync.Map     // media.RoomID → *room
+
+	inCharge func() error // See [Engine.Fence]. It may be nil.
 }
 
 // New checks the configuration but does not contact LiveKit, so that the server can start while LiveKit is down.

@@ -42,6 +42,7 @@ type room struct {
 	ctx     context.Context
 	stop    context.CancelFunc
 	workers sync.WaitGroup
+	ownTaps string // It begins the identity of each tap of ours. Any other tap was left by an earlier server.
 
 	syncMu         sync.Mutex // keeps our updates to LiveKit in order, and guards reconcilesLeft
 	reconcilesLeft int
@@ -55,7 +56,7 @@ type room struct {
 }
 
 func openRoom(engine *Engine, id media.RoomID) *room {
-	r := &room{engine: engine, id: id, log: engine.Log.With("room", id), peers: map[media.PeerID]peer{}}
+	r := &room{engine: engine, id: id, log: engine.Log.With("room", id), peers: map[media.PeerID]peer{}, ownTaps: tapPrefix + rand.Text()}
 	r.ctx, r.stop = context.WithCancel(context.Background())
 	r.workers.Go(r.run)
 	return r
@@ -102,7 +103,7 @@ func (r *room) Close(ctx context.Context) error {
 	r.engine.rooms.Delete(r.id)
 	defer r.workers.Wait()
 	defer r.stop()
-	return ignoreNotFound(r.engine.call(ctx, func(n node) error {
+	return ignoreNotFound(r.engine.change(ctx, func(n node) error {
 		_, err := n.DeleteRoom(ctx, &lk.DeleteRoomRequest{Room: string(r.id)})
 		return err
 	}))
@@ -147,7 +148,7 @@ func (r *room) syncPeer(ctx context.Context, id media.PeerID) error {
 	r.mu.Lock()
 	p, admitted := r.peers[id]
 	r.mu.Unlock()
-	err := r.engine.call(ctx, func(n node) (err error) {
+	err := r.engine.change(ctx, func(n node) (err error) {
 		if admitted {
 			_, err = n.UpdateParticipant(ctx, &lk.UpdateParticipantRequest{Room: string(r.id), Identity: string(id), Permission: permission(p.grant)})
 		} else {
@@ -204,7 +205,7 @@ func (r *room) reconcile() error {
 		r.mu.Lock()
 		p, admitted := r.peers[id]
 		r.mu.Unlock()
-		if !strings.HasPrefix(participant.Identity, tapPrefix) && (!admitted || grantOf(participant.Permission) != p.grant) {
+		if !strings.HasPrefix(participant.Identity, r.ownTaps) && (!admitted || grantOf(participant.Permission) != p.grant) {
 			err = errors.Join(err, r.syncPeer(ctx, id))
 		}
 	}

@@ -54,7 +54,7 @@ func (r *room) joinTap(ctx context.Context, onTrack func(media.Track)) (wait fun
 	if err != nil {
 		return nil, err
 	}
-	token, err := r.engine.joinToken(ticketClaims{room: r.id, peer: media.PeerID(tapPrefix + rand.Text())}, media.Grant{})
+	token, err := r.engine.joinToken(ticketClaims{room: r.id, peer: media.PeerID(r.ownTaps + rand.Text())}, media.Grant{})
 	if err != nil {
 		return nil, err
 	}

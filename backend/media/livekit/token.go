@@ -42,22 +42,20 @@ type ticketClaims struct {
 	serial string
 }
 
-func (e *Engine) sign(claims ticketClaims, grant *auth.VideoGrant) (string, error) {
-	grant.Room = string(claims.room)
-	return auth.NewAccessToken(e.Key, e.Secret).SetIdentity(string(claims.peer)).SetMetadata(claims.serial).SetVideoGrant(grant).SetValidFor(time.Minute).ToJWT()
-}
-
-// ticket signs a token without any permission. Our proxy accepts it, but LiveKit itself does not.
+// ticket signs a token without any permission. Our proxy accepts it, but LiveKit itself does not. It holds no time, so
+// every server makes the same token from the same claims, and a client that is sent it again keeps its connection.
 func (e *Engine) ticket(claims ticketClaims) (media.Ticket, error) {
-	token, err := e.sign(claims, &auth.VideoGrant{})
-	return media.Ticket{Engine: Name, URL: media.Path, Token: token}, err
+	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.MapClaims{
+		"iss": e.Key, "sub": claims.peer, "metadata": claims.serial, "video": auth.VideoGrant{Room: string(claims.room)},
+	}).SignedString([]byte(e.Secret))
+	return media.Ticket{Engine: Name, URL: media.Path, Token: token, Serial: claims.serial}, err
 }
 
 // joinToken signs the token that the proxy sends to LiveKit in place of the client's ticket.
 func (e *Engine) joinToken(claims ticketClaims, grant media.Grant) (string, error) {
-	video := &auth.VideoGrant{RoomJoin: true}
+	video := &auth.VideoGrant{RoomJoin: true, Room: string(claims.room)}
 	video.UpdateFromPermission(permission(grant))
-	return e.sign(claims, video)
+	return auth.NewAccessToken(e.Key, e.Secret).SetIdentity(string(claims.peer)).SetMetadata(claims.serial).SetVideoGrant(video).SetValidFor(time.Minute).ToJWT()
 }
 
 // parseTicket verifies a ticket's signature. It ignores the expiry, because a ticket is valid until it is revoked or

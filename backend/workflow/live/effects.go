@@ -2,7 +2,6 @@ package live
 
 import (
 	"context"
-	"crypto/rand"
 	"log/slog"
 	"os"
 	"sync"
@@ -31,6 +30,9 @@ type effectRunner struct {
 	recorder     *capture.Recorder            // It is nil unless capture is running.
 	unwatchMarks func()                       // It is nil unless marks are being recorded.
 	captions     *captions.Session
+
+	mediaKey    mediaKey
+	meetingOver bool // It is set before finish is called, unless the room only stops with the server.
 }
 
 func (e *effectRunner) add(effect room.Effect) {
@@ -60,9 +62,7 @@ func (e *effectRunner) run() {
 	}
 	e.stopCapture()
 	e.captions.StopAll()
-	for _, mediaRoom := range e.media {
-		closeMediaRoom(mediaRoom, e.log)
-	}
+	e.leaveMedia()
 	e.captions.Wait() // The meeting's last words may still be with the speech server.
 }
 
@@ -121,7 +121,7 @@ func (e *effectRunner) admit(ctx context.Context, request room.AdmitPeer) (media
 
 func (e *effectRunner) openMediaRoom(ctx context.Context, breakout room.Breakout) (mediaRoom media.Room, err error) {
 	if mediaRoom = e.media[breakout]; mediaRoom == nil {
-		if mediaRoom, err = e.rooms.Engine.Open(ctx, media.RoomID(rand.Text())); err == nil {
+		if mediaRoom, err = e.rooms.Engine.Open(ctx, e.mediaKey.room(breakout)); err == nil {
 			e.media[breakout] = mediaRoom
 		}
 	}

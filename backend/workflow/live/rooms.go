@@ -36,6 +36,7 @@ type Config struct {
 	Log        *slog.Logger
 	Grace      time.Duration // A seat stays listed this long after its connection drops. 0 means [room.DefaultGrace].
 	MaxPeople  uint          // This is the most people in all rooms together. 0 means as many as the machine can serve.
+	InCharge   func() error  // In a cluster, it returns an error once this node is no longer the leader. It may be nil.
 }
 
 // Rooms manages all running rooms. Its methods may be called from any goroutine.
@@ -66,6 +67,7 @@ func New(config Config) (*Rooms, error) {
 		wrongPasscodes: limit.NewRateLimiter(wrongPasscodeBurst, wrongPasscodeInterval), wrongNumbers: limit.NewRateLimiter(wrongNumberBurst, wrongNumberInterval), networkTestLimit: limit.NewRateLimiter(networkTestBurst, networkTestInterval),
 	}
 	r.ctx, r.stop = context.WithCancel(context.Background())
+	r.fenceMedia()
 	r.goroutines.Go(r.followPlans)
 	return r, r.reopen(time.Now())
 }
@@ -95,14 +97,14 @@ func (r *Rooms) roomFor(plan room.Plan) *runningRoom {
 		return nil
 	}
 	if r.open[plan.MeetingID] == nil {
-		r.open[plan.MeetingID] = r.start(room.New(plan, r.Grace), 0)
+		r.open[plan.MeetingID] = r.start(room.New(plan, r.Grace), 0, "")
 	}
 	return r.open[plan.MeetingID]
 }
 
 // start runs a room's three goroutines: its own, its saver's and its effect runner's.
-// savedID is the room's stored record if it is being reopened, or else 0.
-func (r *Rooms) start(state *room.State, savedID store.ID) *runningRoom {
+// savedID and savedKey are from the room's stored record if it is being reopened, or else zero.
+func (r *Rooms) start(state *room.State, savedID store.ID, savedKey mediaKey) *runningRoom {
 	running := &runningRoom{
 		log: r.Log.With("meeting", state.MeetingID), inbox: make(chan event), closed: make(chan struct{}),
 		state: state, conns: map[room.ConnID]*socket.Conn{}, members: map[room.ConnID]*documents.Member{},
@@ -113,18 +115,21 @@ func (r *Rooms) start(state *room.State, savedID store.ID) *runningRoom {
 		wake: make(chan struct{}, 1), media: map[room.Breakout]media.Room{},
 	}
 	running.effects.captions = captions.NewSession(r.ctx, r.DB, running.log, running.effects.report)
-	running.saver = &saver{rooms: r, log: running.log, id: savedID, latest: make(chan pendingSave, 1)}
+	running.effects.takeOverMedia(state, savedKey)
+	running.saver = &saver{rooms: r, log: running.log, id: savedID, mediaKey: running.effects.mediaKey, latest: make(chan pendingSave, 1)}
 	running.publishSummary()
 	r.goroutines.Go(running.saver.run)
 	r.goroutines.Go(running.effects.run)
 	r.goroutines.Go(func() {
 		running.log.Info("room opened")
 		running.run(r.ctx)
+		over := state.Over(time.Now())
 		r.mu.Lock()
 		delete(r.open, state.MeetingID)
 		r.calls = slices.DeleteFunc(r.calls, func(c call) bool { return c.meeting == state.MeetingID })
 		r.mu.Unlock()
 		close(running.closed)
+		running.effects.meetingOver = over
 		running.effects.finish()
 		close(running.saver.latest)
 		running.log.Info("room closed")

@@ -148,6 +148,9 @@ func (r *runningRoom) handle(e event) {
 			r.effects.add(effect)
 		}
 	}
+	if restrains(e.input, effects) {
+		r.save()
+	}
 }
 
 // needsSave reports whether an input may have changed something that must survive a restart. A reaction or a

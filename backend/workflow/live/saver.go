@@ -32,6 +32,7 @@ type savedRoom struct {
 	At      time.Time       `json:"at"`
 	Version int             `json:"version,omitempty"` // See [room.StoredVersion].
 	State   json.RawMessage `json:"state"`
+	Media   mediaKey        `json:"media,omitempty"` // Earlier releases did not save it.
 }
 
 var savedRooms = store.Table[savedRoom]{Name: "rooms", ID: func(r *savedRoom) *store.ID { return &r.ID }, ErrNotFound: errors.New("no such saved room")}
@@ -84,6 +85,8 @@ type saver struct {
 	log    *slog.Logger
 	id     store.ID         // It is 0 until the first write.
 	latest chan pendingSave // It has a capacity of one.
+
+	mediaKey mediaKey
 }
 
 // offer queues a save. It replaces one that is still waiting, and keeps that one's changes. Only the room's goroutine
@@ -127,7 +130,7 @@ func (s *saver) write(next pendingSave) error {
 			_ = os.Remove(s.rooms.pathOf(f)) // If this fails, the next start of the server deletes the file.
 		}
 	}
-	saved := &savedRoom{s.id, next.at, room.StoredVersion, next.encoded}
+	saved := &savedRoom{s.id, next.at, room.StoredVersion, next.encoded, s.mediaKey}
 	err := s.rooms.DB.Update(func(tx *store.Tx) error {
 		for _, record := range next.records {
 			if !record.Begun(tx) {
@@ -208,8 +211,9 @@ func (r *Rooms) reopen(now time.Time) error {
 		if err == nil && now.Sub(record.At) <= staleAfter && r.open[st.MeetingID] == nil {
 			files, resumed[st.RecordingKey] = append(files, st.Files...), true
 			st.ResumeRecording()
-			r.open[st.MeetingID] = r.start(st, record.ID)
+			r.open[st.MeetingID] = r.start(st, record.ID, record.Media)
 		} else {
+			r.discardMedia(st, record.Media)
 			r.endSaved(record.ID, finalSave(st, record.At))
 		}
 	}

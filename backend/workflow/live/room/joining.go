@@ -191,6 +191,7 @@ const TickInterval = 500 * time.Millisecond
 type Tick struct{}
 
 func (Tick) applyTo(s *step) {
+	s.stopAwaiting()
 	s.markAbsent()
 	s.countViewers()
 	s.sendUpvotes()

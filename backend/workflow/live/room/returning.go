@@ -99,7 +99,7 @@ func (s *step) formerSeat(a Arrival) (*seat, error) {
 	if x := s.findPresentOrAbsent(func(x *seat) bool { return x.Key == a.Key && (x.UserID == 0 || x.UserID == a.Who.UserID) }); x != nil {
 		return x, s.restore(x)
 	}
-	x := s.findPresentOrAbsent(func(x *seat) bool { return x.Away && x.belongsTo(a.Who) })
+	x := s.findPresentOrAbsent(func(x *seat) bool { return (x.Away || x.awaited()) && x.belongsTo(a.Who) })
 	hasAccess := a.Denied == nil && !s.wasRemoved(a.Who, a.Key)
 	if x == nil || !hasAccess {
 		return nil, nil

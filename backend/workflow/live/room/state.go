@@ -76,6 +76,7 @@ type seat struct {
 	lastNotice    fault.Text // See [step.tellOlderClients].
 	graceEnds     time.Time  // A seat that is away becomes absent at this time.
 	networkFailed bool       // Its last connection was lost rather than closed.
+	kept          keptMedia
 
 	lastSent       Seat       // This is what others were last sent about this seat.
 	lastVisibility visibility // Its last snapshot was made for this visibility.

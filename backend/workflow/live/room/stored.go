@@ -111,7 +111,8 @@ type storedSeat struct {
 	storedPublicSeat
 	storedPrivateSeat
 	attendance.Who
-	Attendance storedAttendance `json:"stay,omitzero"`
+	Attendance   storedAttendance `json:"stay,omitzero"`
+	TicketSerial string           `json:"ticket,omitempty"`
 }
 
 type storedPublicSeat struct {
@@ -296,11 +297,11 @@ func convert[From, To any](items []From, each func(From) To) (converted []To) {
 }
 
 func storeSeat(x *seat) storedSeat {
-	return storedSeat{storedPublicSeat(x.Seat), storedPrivateSeat(x.privateSeat), x.Who, storedAttendance(x.Attendance)}
+	return storedSeat{storedPublicSeat(x.Seat), storedPrivateSeat(x.privateSeat), x.Who, storedAttendance(x.Attendance), x.peer.ticket.Serial}
 }
 
 func loadSeat(x storedSeat) *seat {
-	return &seat{Seat: Seat(x.storedPublicSeat), privateSeat: privateSeat(x.storedPrivateSeat), Who: x.Who, Attendance: attendanceSpan(x.Attendance)}
+	return &seat{Seat: Seat(x.storedPublicSeat), privateSeat: privateSeat(x.storedPrivateSeat), Who: x.Who, Attendance: attendanceSpan(x.Attendance), kept: x.keptMedia()}
 }
 
 func storePoll(p *roomPoll) storedPoll {

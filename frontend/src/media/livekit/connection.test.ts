@@ -1,9 +1,9 @@
 import { EventEmitter } from 'node:events'
-import { RoomEvent, Track } from 'livekit-client'
+import { ConnectionState, RoomEvent, Track } from 'livekit-client'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { ReconnectingSession } from '@/media/reconnectingSession'
 import { LiveKitConnection } from './connection'
-import { sources } from './options'
+import { roomOptions, sources } from './options'
 
 const rooms = vi.hoisted(() => [])
 
@@ -18,10 +18,14 @@ vi.mock('livekit-client', async (original) => ({
       permissions: { canPublishSources: [] },
       getTrackPublication: (source) => this.published.get(source),
       publishTrack: async (track, { source }) => {
-        const publication = { track, muted: false }
+        const publication = { track: Object.assign(track, { mediaStreamTrack: track }), muted: false }
         publication.mute = async () => Object.assign(publication, { muted: true })
         publication.unmute = async () => Object.assign(publication, { muted: false })
         this.published.set(source, publication)
+      },
+      unpublishTrack: async (track) => {
+        for (const [source, publication] of this.published)
+          if (publication.track === track) this.published.delete(source)
       },
     }
     connect = async () => rooms.push(this)
@@ -76,6 +80,46 @@ test('after a disconnection the room is joined again, and a muted microphone is 
   await pass(2000)
   await allowMicrophone()
   expect([rooms.length, session.snapshot().status, sentMicrophone()]).toEqual([2, 'connected', undefined])
+})
+
+function signalling(works: boolean) {
+  room().state = works ? ConnectionState.Connected : ConnectionState.SignalReconnecting
+  room().emit(works ? RoomEvent.Reconnected : RoomEvent.SignalReconnecting)
+  return pass()
+}
+
+test('without signalling the call goes on, what is turned off stops, and what is turned on waits', async () => {
+  const camera = () => ({ readyState: 'live', clone: () => ({ stop: vi.fn() }) })
+  const sentCamera = () => room().published.get(Track.Source.Camera)
+  room().engine.emit('signalConnected', { iceServers: [] })
+  room().localParticipant.permissions.canPublishSources = [sources.microphone.number, sources.camera.number]
+  session.send('microphone', microphone)
+  session.send('camera', camera())
+  await pass()
+  const first = sentCamera()
+
+  await signalling(false)
+  await pass(60_000)
+  expect([rooms.length, session.snapshot().status, first.muted]).toEqual([1, 'connected', false])
+  session.mute('microphone', true)
+  session.send('camera', null)
+  expect([sentMicrophone().muted, first.muted]).toEqual([true, true])
+  session.send('camera', camera())
+  await pass(1000)
+  expect(first.track.stop).toHaveBeenCalledOnce()
+  expect(sentCamera()).toBe(first)
+
+  await signalling(true)
+  expect(sentCamera()).not.toBe(first)
+  expect([rooms.length, sentMicrophone().muted, sentCamera().muted]).toEqual([1, true, false])
+})
+
+test('signalling is retried at once, then every two seconds at most, and given up after five minutes', () => {
+  const delay = (retryCount, elapsedMs) => roomOptions.reconnectPolicy.nextRetryDelayInMs({ retryCount, elapsedMs })
+  expect(delay(0, 0)).toBe(0)
+  expect(delay(150, 299_000)).toBeGreaterThanOrEqual(1000)
+  expect(delay(150, 299_000)).toBeLessThanOrEqual(2000)
+  expect(delay(151, 301_000)).toBeNull()
 })
 
 test('audio is always subscribed to, and a video only once it is on screen', async () => {

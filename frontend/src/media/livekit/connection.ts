@@ -9,6 +9,8 @@ import { Subscriber } from './subscriber'
 setLogLevel(LogLevel.warn)
 
 const connectTimeoutMs = 6000
+/** How long a video that was turned off without signalling still sends black, so that its last picture does not stay. */
+const blackOutMs = 1000
 
 /**
  * The TURN servers from LiveKit's last join response. LiveKit also lists STUN servers, public ones by default. We drop
@@ -54,7 +56,12 @@ export class LiveKitConnection implements EngineConnection {
   }
 
   get connected(): boolean {
-    return this.room.state === ConnectionState.Connected
+    return this.room.state === ConnectionState.Connected || this.resuming
+  }
+
+  /** Whether signalling is away, as during a restart of our server, while media goes on. */
+  private get resuming(): boolean {
+    return this.room.state === ConnectionState.SignalReconnecting
   }
 
   send(source: Source, track: MediaStreamTrack | null): void {
@@ -106,6 +113,8 @@ export class LiveKitConnection implements EngineConnection {
     })
     room.on(RoomEvent.Disconnected, () => this.fail())
     room.on(RoomEvent.Reconnecting, () => this.fail())
+    room.on(RoomEvent.SignalReconnecting, () => this.publish())
+    room.on(RoomEvent.Reconnected, () => this.publish())
     room.on(RoomEvent.ParticipantPermissionsChanged, () => this.publish())
     room.on(RoomEvent.LocalTrackUnpublished, () => this.publish())
   }
@@ -120,9 +129,23 @@ export class LiveKitConnection implements EngineConnection {
   }
 
   private publish(): void {
+    if (this.resuming) for (const source of allSources) this.applyLocally(source).catch(() => this.fail())
     this.queue.add(async () => {
-      for (const source of allSources) if (!this.closed) await this.publishOne(source)
+      for (const source of allSources) if (!this.closed && !this.resuming) await this.publishOne(source)
     })
+  }
+
+  /**
+   * Without signalling nothing can be published or unpublished, but what the user turns off must stop at once. This
+   * does not wait in the queue, where a task may be stuck until signalling is back.
+   */
+  private async applyLocally(source: Source): Promise<void> {
+    const publication = this.room.localParticipant.getTrackPublication(sources[source].name)
+    const copy = publication?.track?.mediaStreamTrack
+    if (!publication || !copy) return
+    const withdrawn = this.originals.get(source) !== this.tracks.get(source)
+    if (withdrawn && this.originals.delete(source)) setTimeout(() => copy.stop(), blackOutMs)
+    await (withdrawn || this.muted.get(source) ? publication.mute() : publication.unmute())
   }
 
   private async publishOne(source: Source): Promise<void> {

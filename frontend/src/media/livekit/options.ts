@@ -1,4 +1,5 @@
 import { type RoomOptions, Track, type TrackPublishOptions, VideoPreset } from 'livekit-client'
+import { retryDelay } from '@/api/socket'
 import type { Source } from '@/media/session'
 
 /** Maps each source to LiveKit's name for it, and to its number in `canPublishSources`. */
@@ -11,12 +12,21 @@ export const sources: Record<Source, { name: Track.Source; number: number }> = {
 
 export const allSources = Object.keys(sources) as Source[]
 
+/** How long a call goes on without signalling. No host can remove or mute anyone meanwhile, so there is a limit. */
+const resumeForMs = 5 * 60_000
+
 export const roomOptions: RoomOptions = {
   adaptiveStream: false, // `setSubscriptions` says which videos are on screen.
   dynacast: true,
   disconnectOnPageLeave: true,
-  // LiveKit may try once to resume the connection. After that, `ReconnectingSession` makes a new one.
-  reconnectPolicy: { nextRetryDelayInMs: ({ retryCount }) => (retryCount === 0 ? 0 : null) },
+  // Signalling goes through our server, and media does not. While the server is away, LiveKit's client therefore keeps
+  // its peer connection and tries to resume. If that connection fails too, `ReconnectingSession` makes a new one.
+  reconnectPolicy: {
+    nextRetryDelayInMs: ({ retryCount, elapsedMs }) => {
+      if (elapsedMs > resumeForMs) return null
+      return retryCount === 0 ? 0 : retryDelay(retryCount - 1)
+    },
+  },
 }
 
 /**
