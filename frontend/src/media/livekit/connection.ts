@@ -5,6 +5,7 @@ import type { MediaState, Source, Ticket, TransportPath, VideoSubscription } fro
 import { TaskQueue } from '@/media/taskQueue'
 import { allSources, publishOptions, roomOptions, sources } from './options'
 import { Subscriber } from './subscriber'
+import { keepWorkingPath } from './workingPath'
 
 setLogLevel(LogLevel.warn)
 
@@ -45,6 +46,7 @@ export class LiveKitConnection implements EngineConnection {
     const options = { autoSubscribe: false, maxRetries: 0, peerConnectionTimeout: connectTimeoutMs, rtcConfig }
     this.queue.add(async () => {
       await this.room.connect(new URL(ticket.url, location.origin).href.replace(/^http/, 'ws'), ticket.token, options)
+      if (this.room.engine?.pcManager) keepWorkingPath(this.room.engine.pcManager)
       await this.reportPorts()
       listener.changed({ status: 'connected' })
       this.subscriber.update()
