@@ -102,7 +102,7 @@ func (n *node) lead(term *cluster.Term) (stop func(), err error) {
 			return nil, err
 		}
 	}
-	running := &services{db: term.DB, http: n.serverFor(term), reach: n.public.reach(n.config, source), certs: source, nodes: n.cluster.Nodes}
+	running := &services{db: term.DB, http: n.serverFor(term), reach: n.public.reach(n.config, source), certs: source, nodes: n.cluster.Nodes, leads: term.Confirm}
 	running.onClose(running.http.close)
 	routes := controlRoutes(term.DB)
 	routes.HandleFunc("POST /certificates", serveCertificates(term.DB))

@@ -32,6 +32,7 @@ type services struct {
 	reach rest.Reach
 	certs certs.Source                // nil if no listener uses TLS
 	nodes func() []system.ClusterNode // nil on a single server
+	leads func() error                // nil on a single server
 
 	lifetime
 	metrics    *metrics
@@ -96,7 +97,7 @@ func (s *services) start(config Config) error {
 	s.onClose(func() error { shared.Close(); return nil })
 	rooms, reopening := live.New(live.Config{
 		DB: db, Engine: engine, Documents: shared, Files: filepath.Join(config.Data, "chat"), Recordings: disk, Recorded: recorded,
-		Log: config.Log, Grace: config.SeatGrace, MaxPeople: config.MaxPeople,
+		Log: config.Log, Grace: config.SeatGrace, MaxPeople: config.MaxPeople, InCharge: s.leads,
 	})
 	s.onClose(func() error {
 		err := s.http.drain()
