@@ -2,7 +2,6 @@ package live
 
 import (
 	"context"
-	"crypto/rand"
 	"log/slog"
 	"os"
 	"sync"
@@ -32,6 +31,9 @@ type effectRunner struct {
 	unwatchMarks func()                       // It is nil unless marks are being recorded.
 	captions     *captions.Session
 	stream       roomStream
+
+	mediaKey    mediaKey
+	meetingOver bool // It is set before finish is called, unless the room only stops with the server.
 }
 
 func (e *effectRunner) add(effect room.Effect) {
@@ -62,9 +64,7 @@ func (e *effectRunner) run() {
 	e.stopCapture()
 	e.endStream()
 	e.captions.StopAll()
-	for _, mediaRoom := range e.media {
-		closeMediaRoom(mediaRoom, e.log)
-	}
+	e.leaveMedia()
 	e.captions.Wait() // The meeting's last words may still be with the speech server.
 }
 
@@ -129,7 +129,7 @@ func (e *effectRunner) admit(ctx context.Context, request room.AdmitPeer) (media
 
 func (e *effectRunner) openMediaRoom(ctx context.Context, breakout room.Breakout) (mediaRoom media.Room, err error) {
 	if mediaRoom = e.media[breakout]; mediaRoom == nil {
-		if mediaRoom, err = e.rooms.Engine.Open(ctx, media.RoomID(rand.Text())); err == nil {
+		if mediaRoom, err = e.rooms.Engine.Open(ctx, e.mediaKey.room(breakout)); err == nil {
 			e.media[breakout] = mediaRoom
 		}
 	}

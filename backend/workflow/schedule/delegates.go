@@ -29,7 +29,8 @@ func manages(tx *store.Tx, user *account.User, m *meeting.Meeting) bool {
 	return err == nil && !summary.Host.Disabled && (!summary.Options.Confidential || m.ScheduledBy == user.ID || m.Involves(account.MemberOf(tx, user)))
 }
 
-func (p *planner) actsForAnother() bool { return p.Caller.ID != p.User.ID }
+// actsForAnother is false for a guest, such as one who registers for a webinar.
+func (p *planner) actsForAnother() bool { return p.Caller != nil && p.Caller.ID != p.User.ID }
 
 // actFor makes the planner work for a user whose delegate the caller is. With 0 it stays with the caller.
 func (p *planner) actFor(host store.ID) error {
