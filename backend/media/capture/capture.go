@@ -4,16 +4,18 @@
 //
 // A capture has one numbered subfolder for each segment, which is the stretch from a start or a resume to the next
 // pause. A segment holds one IVF file for each track, and a timeline with one JSON [Event] on each line. Package
-// compose turns a capture into an MP4.
+// compose turns a capture into an MP4. A [Replica] copies a capture to a store while it grows, and back to another machine.
 package capture
 
 import (
 	"bufio"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"meetclub/backend/media"
@@ -61,6 +63,25 @@ type Segment struct {
 	Began  time.Time // zero in a capture of the first release
 	Events []Event
 	Length time.Duration
+}
+
+func segmentName(number int) string { return fmt.Sprintf("%05d", number) }
+
+// Segments returns the numbers of the segments that are in a folder, in order.
+func Segments(folder string) (numbers []int) {
+	entries, _ := os.ReadDir(folder) // The folder does not exist until the first segment.
+	for _, entry := range entries {
+		if number, err := strconv.Atoi(entry.Name()); err == nil && number > 0 {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
+}
+
+// Length returns how long the part of a segment is that is in a folder. It is 0 if none of it can be read.
+func Length(folder string, segment int) time.Duration {
+	read, _ := readSegment(filepath.Join(folder, segmentName(segment)))
+	return read.Length
 }
 
 // Read returns the segments of the capture in a folder, in order. Each [Track.File] in them is a full path.

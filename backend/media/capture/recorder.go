@@ -52,14 +52,15 @@ type Recorder struct {
 	offsets map[media.PeerID]*clockOffset
 }
 
-// Start taps a room, and begins the next segment of the capture in a folder.
-func Start(folder string, room media.Room, options Options) (*Recorder, error) {
+// Start taps a room, and begins a segment of the capture in a folder. Its number must be higher than that of every earlier
+// segment, including those that other machines wrote.
+func Start(folder string, segment int, room media.Room, options Options) (*Recorder, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
 	}
-	earlier, err := os.ReadDir(folder)
-	r := &Recorder{Options: options, folder: filepath.Join(folder, fmt.Sprintf("%05d", len(earlier)+1)), began: time.Now(), cameras: newCameraPicker(), offsets: map[media.PeerID]*clockOffset{}}
-	if err := errors.Join(err, os.Mkdir(r.folder, 0o700)); err != nil {
+	r := &Recorder{Options: options, folder: filepath.Join(folder, segmentName(segment)), began: time.Now(), cameras: newCameraPicker(), offsets: map[media.PeerID]*clockOffset{}}
+	err := os.Mkdir(r.folder, 0o700)
+	if err != nil {
 		return nil, err
 	}
 	if r.timeline, err = r.create(timelineName); err != nil {

@@ -5,7 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"meetclub/backend/base/blob"
 	"meetclub/backend/base/fault"
+	"meetclub/backend/media/capture"
 )
 
 // ErrDiskFull stops a recording when only the reserve is left, so that the database still has space.
@@ -38,20 +40,39 @@ func (p Part) Extension() string {
 	return map[Part]string{Video: ".mp4", Audio: ".m4a", Chat: ".txt", Thumbnail: ".jpg", Voices: ".gob", PlainText: ".txt", WebVTT: ".vtt", SubRip: ".srt"}[p]
 }
 
-// In returns the path of the part's file in a folder.
-func (p Part) In(folder string) string { return filepath.Join(folder, string(p)+p.Extension()) }
+// FileName returns the name of the part's file.
+func (p Part) FileName() string { return string(p) + p.Extension() }
 
-// Disk is where recordings are stored. Each has a folder below Root, named by its key.
+// In returns the path of the part's file in a folder.
+func (p Part) In(folder string) string { return filepath.Join(folder, p.FileName()) }
+
+// Of returns the name of one recording's part in [Disk.Files].
+func (p Part) Of(key string) string { return key + "/" + p.FileName() }
+
+// CaptureName is the folder of a recording's captured tracks.
+const CaptureName = "tape"
+
+// Disk is where recordings are stored. Each has a folder below Root, named by its key. With a remote store, that
+// folder is only where files are made, and wait to be uploaded.
 type Disk struct {
 	Root    string
 	Reserve int64 // the bytes that recording leaves free
+	blob.Backing
+}
+
+// Files returns the recordings' files, on the disk and in the remote store.
+func (d Disk) Files() blob.Area { return d.Area(d.Root, "recordings") }
+
+// Replica returns the copy of a recording's capture in the remote store. Its Store is nil if there is none.
+func (d Disk) Replica(key string) *capture.Replica {
+	return &capture.Replica{Folder: d.CaptureFolder(key), Store: d.Files().Remote, Name: key + "/" + CaptureName}
 }
 
 // Folder returns a recording's folder. It holds the parts, and also the capture until the parts have been verified.
 func (d Disk) Folder(key string) string { return filepath.Join(d.Root, key) }
 
-// CaptureFolder returns the folder of a recording's captured tracks, from which the parts are composed. On disk it is named "tape".
-func (d Disk) CaptureFolder(key string) string { return filepath.Join(d.Root, key, "tape") }
+// CaptureFolder returns the folder of a recording's captured tracks, from which the parts are composed.
+func (d Disk) CaptureFolder(key string) string { return filepath.Join(d.Root, key, CaptureName) }
 
 // Free returns the free space on the disk, in bytes.
 func (d Disk) Free() (int64, error) {

@@ -69,6 +69,11 @@ type Recording struct {
 	HasChat  bool          `json:"hasChat,omitempty"`
 	Spans    []Span        `json:"spans,omitempty"` // nil in a recording of the first release
 
+	// Segments has an entry for each segment of the capture that any node has begun. The entry is 0, unless the segment could
+	// not be uploaded: then it says how long the segment is at least, so that another node knows to wait for it.
+	Segments []time.Duration `json:"segments,omitempty"`
+	ToStore  bool            `json:"toStore,omitempty"` // It was composed while there was a remote store, so its files go there unasked.
+
 	Transcribing        bool       `json:"transcribing,omitempty"`       // A video is queued to be given a transcript.
 	TranscribingProblem fault.Text `json:"transcribingProblem,omitzero"` // why the last try failed
 
@@ -199,16 +204,21 @@ func BytesUsed(tx *store.Tx, user store.ID) (bytes int64, err error) {
 	return bytes, err
 }
 
-// Begin stores a new, running recording. It does nothing if one with that key is already running, and fails if that one has been stopped.
-func Begin(tx *store.Tx, r Recording) error {
-	switch known, err := Recordings.Find(tx, byKey, r.Key); {
+// Begin stores a new, running recording, or continues the one with that key, and returns the number of its next segment.
+// That is above lastOnDisk too, because earlier releases did not count segments. It fails for a recording that has been stopped.
+func Begin(tx *store.Tx, fresh Recording, lastOnDisk int) (segment int, err error) {
+	r, err := Recordings.Find(tx, byKey, fresh.Key)
+	switch {
 	case errors.Is(err, ErrNoRecording):
-		r.Status = Running
-		return Recordings.Put(tx, &r)
-	case err != nil || known.Status == Running:
-		return err
+		r, fresh.Status = &fresh, Running
+	case err != nil:
+		return 0, err
+	case r.Status != Running:
+		return 0, ErrNoRecording
 	}
-	return ErrNoRecording
+	segment = max(len(r.Segments), lastOnDisk) + 1
+	r.Segments = append(r.Segments, make([]time.Duration, segment-len(r.Segments))...)
+	return segment, Recordings.Put(tx, r)
 }
 
 // Finish queues the running recordings that have those keys for composing.

@@ -9,14 +9,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"filippo.io/age"
 
+	"meetclub/backend/base/blob"
 	"meetclub/backend/base/fault"
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"
@@ -39,6 +38,8 @@ type Service struct {
 	Write    func(context.Context, Order) error // writes a backup, and keeps it only if it restores
 	Wake     func()                             // wakes the job that calls Maintain
 
+	blob.Backing // With a remote store, a backup is made and tried in Folder, and then moved there.
+
 	requested, running atomic.Bool
 	pausedUntil        time.Time // set when a run could not be recorded, so that it is not repeated at once
 }
@@ -60,13 +61,7 @@ func (s *Service) Overview(by workflow.Caller) (Overview, error) {
 	// This is read before the history, so that a run which ends in between shows in at least one of them.
 	running := s.busy()
 	plan, runs, err := s.read()
-	missing := map[string]bool{}
-	for _, run := range runs {
-		if _, err := os.Stat(filepath.Join(s.Folder, run.File)); err != nil && !run.Failed() {
-			missing[run.File] = true
-		}
-	}
-	return Overview{plan, runs, missing, due(plan, runs), running}, err
+	return Overview{plan, runs, s.missing(runs), due(plan, runs), running}, err
 }
 
 func (s *Service) busy() bool { return s.requested.Load() || s.running.Load() }

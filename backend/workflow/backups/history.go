@@ -28,6 +28,7 @@ type Run struct {
 	Manual     bool       `json:"manual,omitempty"`
 	Encrypted  bool       `json:"encrypted,omitempty"`
 	Recordings bool       `json:"recordings,omitempty"`
+	Waiting    bool       `json:"waiting,omitempty"` // It is still to be moved to the remote store.
 	Problem    fault.Text `json:"problem,omitzero"`
 }
 

@@ -23,24 +23,26 @@ func (s *Service) Maintain(ctx context.Context, now time.Time) error {
 	}
 	manual := s.requested.Load()
 	if !manual && (!plan.Enabled || now.Before(latest(due(plan, runs), s.pausedUntil))) {
-		return nil
+		return s.catchUp(ctx)
 	}
 	s.running.Store(true)
 	defer s.running.Store(false)
 	s.requested.Store(false)
 
 	run := Run{At: now, Manual: manual, Encrypted: plan.Recipient != "", Recordings: plan.Recordings}
+	run.Recordings = run.Recordings && s.Remote == nil // Those in the remote store are left out, so it must not claim to have them.
 	failure := s.write(ctx, plan, &run)
 	if failure != nil && ctx.Err() != nil {
 		return failure // The server is stopping. A scheduled backup is still due when it is back.
 	} else if failure != nil {
 		run.File, run.Problem = "", describe(failure)
 	}
-	runs, pruneErr := s.prune(append([]Run{run}, runs...), plan.Keep)
+	run.Waiting = s.Remote != nil && !run.Failed()
+	runs, pruneErr := s.prune(ctx, append([]Run{run}, runs...), plan.Keep)
 	if err = s.DB.Update(func(tx *store.Tx) error { return history.Put(tx, runs) }); err != nil {
 		s.pausedUntil = plan.next(now)
 	}
-	return errors.Join(failure, pruneErr, err)
+	return errors.Join(failure, pruneErr, err, s.catchUp(ctx))
 }
 
 // write makes the backup, and fills in the run's file and size.
@@ -80,9 +82,10 @@ func describe(failure error) fault.Text {
 }
 
 // prune returns the runs that stay in the history. It deletes backups only when the newest run is good, and only files
-// that the history names. One that cannot be deleted stays listed, and is tried again next time.
-func (s *Service) prune(runs []Run, keep int) (kept []Run, err error) {
-	good, failed := 0, 0
+// that the history names. One that cannot be deleted stays listed, and is tried again next time. A backup counts
+// towards those in the remote store only once it is there, so that an outage does not cost the copies that are off this machine.
+func (s *Service) prune(ctx context.Context, runs []Run, keep int) (kept []Run, err error) {
+	good, waiting, failed := 0, 0, 0
 	for _, run := range runs {
 		if run.Failed() {
 			if failed++; failed <= keptFailures && good < keep {
@@ -90,9 +93,17 @@ func (s *Service) prune(runs []Run, keep int) (kept []Run, err error) {
 			}
 			continue
 		}
-		if good++; good > keep && !runs[0].Failed() {
-			removeErr := os.Remove(filepath.Join(s.Folder, filepath.Base(run.File)))
-			if removeErr == nil || errors.Is(removeErr, fs.ErrNotExist) {
+		var place int
+		if run.Waiting && s.Remote != nil {
+			waiting++
+			place = good + waiting
+		} else {
+			good++
+			place = good
+		}
+		if place > keep && !runs[0].Failed() {
+			removeErr := s.remove(ctx, run)
+			if removeErr == nil {
 				continue
 			}
 			err = errors.Join(err, removeErr)

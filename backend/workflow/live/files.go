@@ -1,19 +1,26 @@
 package live
 
 import (
+	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
+	"time"
 
+	"meetclub/backend/base/blob"
 	"meetclub/backend/base/normalize"
+	"meetclub/backend/base/store"
 	"meetclub/backend/model/images"
 	"meetclub/backend/workflow/live/room"
 )
 
-func (r *Rooms) pathOf(f room.File) string { return filepath.Join(r.Files, f.ID) }
+// files returns the chat's files. Each stays on the disk that received it until its room ends, and a remote store gets a copy.
+func (r *Rooms) files() blob.Area { return r.Recordings.Area(r.Files, "chat") }
+
+func (r *Rooms) pathOf(f room.File) string { return r.files().Local.Path(f.ID) }
 
 // UploadFile stores a file of a known size, and posts it to the chat.
 func (r *Rooms) UploadFile(seat SeatCredentials, to room.SeatID, name string, size int64, content io.Reader) error {
@@ -27,6 +34,7 @@ func (r *Rooms) UploadFile(seat SeatCredentials, to room.SeatID, name string, si
 	}
 	err := r.writeFile(f, content)
 	if err == nil {
+		r.copyToStore(f)
 		finished := &room.UploadFinished{SeatKey: seat.Key, To: to, File: f, Image: r.imageIn(f), Err: room.ErrNotSeated}
 		r.byNumber(seat.Number).applyAndWait(finished)
 		err = finished.Err
@@ -67,15 +75,81 @@ func (r *Rooms) imageIn(f room.File) room.Image {
 	return room.Image{Width: info.Width, Height: info.Height}
 }
 
-// FindFile finds a file of a running room.
-func (r *Rooms) FindFile(number, id string) (name, path string, err error) {
+// OpenFile opens a file of a running room. The caller must close it.
+func (r *Rooms) OpenFile(ctx context.Context, number, id string) (name string, content *blob.File, err error) {
 	err = room.ErrNoFile
 	r.byNumber(number).read(func(s *room.State) {
 		if i := slices.IndexFunc(s.Files, func(f room.File) bool { return f.ID == id }); i >= 0 {
-			name, path, err = s.Files[i].Name, r.pathOf(s.Files[i]), s.CheckExport()
+			name, err = s.Files[i].Name, s.CheckExport()
 		}
 	})
-	return name, path, err
+	if err != nil {
+		return "", nil, err
+	}
+	content, err = r.files().Open(ctx, id)
+	return name, content, err
+}
+
+// copyToStore uploads a file before it is posted, so that it outlives this machine. If the store is down or slow, the file
+// is posted anyway, and [Rooms.SyncFiles] uploads it later.
+func (r *Rooms) copyToStore(f room.File) {
+	defer r.storeIsEmpty.Store(false)
+	if r.Recordings.Remote == nil || r.Recordings.Failing() {
+		return
+	}
+	ctx, cancel := context.WithTimeout(r.ctx, 20*time.Second)
+	defer cancel()
+	if err := r.files().Upload(ctx, f.ID); err != nil {
+		r.Log.Warn("a chat file will be uploaded later", "error", err)
+	}
+}
+
+// filesSweptAt is when chat files were last deleted from the remote store.
+var filesSweptAt = store.Value[time.Time]{Name: "rooms.filesSwept"}
+
+// SyncFiles makes the remote store hold exactly the files of the running rooms. So an upload or a deletion that was missed,
+// by this node or another, needs no record. It must not run while the rooms are being closed.
+func (r *Rooms) SyncFiles(ctx context.Context, now time.Time) (err error) {
+	if r.Recordings.Remote == nil || r.Recordings.Failing() || r.storeIsEmpty.Swap(true) {
+		return nil
+	}
+	wanted := map[string]int64{}
+	defer func() {
+		if err != nil || len(wanted) > 0 {
+			r.storeIsEmpty.Store(false)
+		}
+	}()
+	// A room lists a file before it is uploaded. So the store is listed first, or a new file could look unwanted.
+	files := r.files()
+	stored, storedErr := files.Remote.List(ctx, "")
+	for _, running := range r.all() {
+		running.read(func(s *room.State) {
+			for _, f := range s.Files {
+				wanted[f.ID] = f.Size
+			}
+		})
+	}
+	local, localErr := files.Local.List(ctx, "")
+	if err := cmp.Or(storedErr, localErr); err != nil {
+		return err
+	}
+	for _, file := range local {
+		if size, isWanted := wanted[file.Name]; isWanted && size == file.Size && !slices.Contains(stored, file) {
+			err = errors.Join(err, files.Upload(ctx, file.Name))
+		}
+	}
+	unwanted := slices.DeleteFunc(stored, func(file blob.Info) bool { return wanted[file.Name] > 0 })
+	if len(unwanted) == 0 {
+		return err
+	}
+	// The write fails on a node that has stopped leading without knowing it, and whose rooms are therefore out of date.
+	if err := r.DB.Update(func(tx *store.Tx) error { return filesSweptAt.Put(tx, now) }); err != nil {
+		return err
+	}
+	for _, file := range unwanted {
+		err = errors.Join(err, files.Remote.Delete(ctx, file.Name))
+	}
+	return err
 }
 
 // deleteOrphanFiles deletes the chat files that belong to no reopened room, such as those left by a crash.

@@ -2,9 +2,14 @@ package live
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"math"
+	"slices"
+	"strings"
+	"sync"
+	"time"
 
 	"meetclub/backend/base/store"
 	"meetclub/backend/media/capture"
@@ -52,8 +57,11 @@ func (e *effectRunner) startCapture(ctx context.Context, r recording.Recording, 
 		return err
 	}
 	remaining -= recording.SizeOf(disk.Folder(r.Key))
+	var segment int
+	// The recorder's goroutine asks the store, so that the room does not wait for it.
+	elsewhere := sync.OnceValue(func() int64 { return sizeElsewhere(disk, r.Key, segment) })
 	checkLimits := func(written int64) error {
-		if written >= remaining {
+		if written >= remaining || written > 0 && written+elsewhere() >= remaining {
 			return recording.ErrQuota
 		}
 		return disk.Check()
@@ -62,11 +70,34 @@ func (e *effectRunner) startCapture(ctx context.Context, r recording.Recording, 
 	if err := errors.Join(err, checkLimits(0)); err != nil {
 		return err
 	}
-	if err := e.rooms.DB.Update(func(tx *store.Tx) error { return recording.Begin(tx, r) }); err != nil {
+	lastOnDisk := slices.Max(append(capture.Segments(disk.CaptureFolder(r.Key)), 0))
+	if segment, err = store.Write(e.rooms.DB, func(tx *store.Tx) (int, error) { return recording.Begin(tx, r, lastOnDisk) }); err != nil {
 		return err
 	}
-	e.recorder, err = capture.Start(disk.CaptureFolder(r.Key), mediaRoom, capture.Options{CheckLimits: checkLimits, OnFailure: onFailure})
+	e.recorder, err = capture.Start(disk.CaptureFolder(r.Key), segment, mediaRoom, capture.Options{CheckLimits: checkLimits, OnFailure: onFailure})
 	return err
+}
+
+// sizeElsewhere returns the size of the segments before this one that other nodes have recorded. If the store does not
+// answer, they count against the quota only once the recording is composed.
+func sizeElsewhere(disk recording.Disk, key string, segment int) int64 {
+	if disk.Remote == nil || disk.Failing() || len(capture.Segments(disk.CaptureFolder(key))) >= segment {
+		return 0
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	bytes, _ := disk.Replica(key).SizeElsewhere(ctx)
+	return bytes
+}
+
+// keyToResume returns the key under which a reopened room goes on recording. In a cluster without a remote store, no node
+// could compose a capture that lies on two of them, so there a new leader starts a recording of its own.
+func (r *Rooms) keyToResume(st *room.State, now time.Time) string {
+	disk := r.Recordings
+	if st.RecordingKey == "" || !disk.Clustered || disk.Remote != nil || len(capture.Segments(disk.CaptureFolder(st.RecordingKey))) > 0 {
+		return st.RecordingKey
+	}
+	return now.UTC().Format("20060102-150405") + "-" + st.Number + "-" + strings.ToLower(rand.Text()[:6])
 }
 
 // remainingQuota returns how many more bytes of recordings a user may store.

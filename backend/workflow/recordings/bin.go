@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -19,10 +18,6 @@ import (
 
 // ErrNotInBin refuses to purge a recording that was never deleted, or has been restored meanwhile.
 var ErrNotInBin = fault.Define(fault.Invalid, "not_in_bin", "此录制不在回收站中，未被删除", "This recording is not in the bin, so it was not deleted")
-
-// purgedKeys lists the folders whose records have been deleted and whose files have not yet been. A key is added in the
-// transaction that deletes its record, so a purge that fails leaves every file in place.
-var purgedKeys = store.Value[[]string]{Name: "recordings.purged"}
 
 var errStillRecording = fault.Define(fault.Invalid, "still_recording", "请先停止录制", "Stop the recording first")
 
@@ -89,8 +84,7 @@ func (s *Service) purge(id store.ID, logChange func(*store.Tx) error) error {
 		if err := holds.Check(tx, (*holds.Scope).Recording, r); err != nil {
 			return err
 		}
-		keys, err := purgedKeys.Get(tx)
-		return errors.Join(err, logChange(tx), recording.Recordings.Delete(tx, id), transcript.Delete(tx, id), purgedKeys.Put(tx, append(keys, r.Key)))
+		return errors.Join(logChange(tx), recording.Recordings.Delete(tx, id), transcript.Delete(tx, id), s.notePurged(tx, r))
 	})
 	if err != nil {
 		return ignoreNotFound(err)
@@ -106,25 +100,6 @@ func ignoreNotFound(err error) error {
 		return nil
 	}
 	return err
-}
-
-// deletePurgedFiles deletes the files of purged recordings. That can take seconds, so it runs outside any transaction.
-func (s *Service) deletePurgedFiles() error {
-	keys, err := store.Read(s.DB, purgedKeys.Get)
-	var deleted []string
-	for _, key := range keys {
-		failure := os.RemoveAll(s.Disk.Folder(key))
-		if err = errors.Join(err, failure); failure == nil {
-			deleted = append(deleted, key)
-		}
-	}
-	if len(deleted) == 0 {
-		return err
-	}
-	return errors.Join(err, s.DB.Update(func(tx *store.Tx) error {
-		keys, err := purgedKeys.Get(tx)
-		return errors.Join(err, purgedKeys.Put(tx, slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(deleted, key) })))
-	}))
 }
 
 // cleanUpLegacyPurges handles the folders that the first release renamed to KEY.purged before it deleted their records. A

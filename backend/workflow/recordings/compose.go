@@ -31,7 +31,7 @@ func (s *Service) WhyWaiting(id store.ID) fault.Text {
 	if s.Progress(id) == 0 && !s.hasSpaceFor(id) {
 		return noSpace
 	}
-	return fault.Text{}
+	return s.waitOf(id).why
 }
 
 func (s *Service) hasSpaceFor(id store.ID) bool {
@@ -55,7 +55,7 @@ func (s *Service) Progress(id store.ID) float64 {
 
 // ComposePending composes the queued recordings, one at a time. One that is interrupted by ctx starts again at the next
 // call. One that runs out of disk space is retried once more space is free than it had written.
-func (s *Service) ComposePending(ctx context.Context, _ time.Time) error {
+func (s *Service) ComposePending(ctx context.Context, now time.Time) error {
 	waiting, err := store.Read(s.DB, func(tx *store.Tx) ([]*recording.Recording, error) {
 		return recording.WithStatus(tx, recording.Processing)
 	})
@@ -63,12 +63,15 @@ func (s *Service) ComposePending(ctx context.Context, _ time.Time) error {
 		return err
 	}
 	for _, r := range waiting {
-		if !s.hasSpaceFor(r.ID) {
+		if !s.hasSpaceFor(r.ID) || now.Before(s.waitOf(r.ID).next) {
 			continue
 		}
-		result, written, failure := s.compose(ctx, r)
+		result, written, failure := s.compose(ctx, r, now)
 		if ctx.Err() != nil {
 			return ctx.Err()
+		}
+		if s.putOff(r, failure, now) {
+			continue
 		}
 		if ranOutOfSpace(failure) {
 			s.Log.Warn("a recording waits for space on the disk", "recording", r.ID, "error", failure)
@@ -85,13 +88,17 @@ func (s *Service) ComposePending(ctx context.Context, _ time.Time) error {
 
 // compose runs ffmpeg and moves the results into the recording's folder. It works in a fresh draft folder, so that an
 // ffmpeg left running by a killed server cannot interfere. It also returns the most bytes that the draft folder held.
-func (s *Service) compose(ctx context.Context, r *recording.Recording) (result compose.Result, written int64, err error) {
+func (s *Service) compose(ctx context.Context, r *recording.Recording, now time.Time) (result compose.Result, written int64, err error) {
 	defer s.current.Store(nil)
 	folder := s.Disk.Folder(r.Key)
 	abandoned, _ := filepath.Glob(filepath.Join(folder, "draft*")) // Glob fails only on a malformed pattern.
 	for _, draft := range abandoned {
 		_ = os.RemoveAll(draft) // If this fails, the draft is deleted along with the recording.
 	}
+	if err := s.gatherCapture(ctx, r, now); err != nil {
+		return result, recording.SizeOf(folder), err
+	}
+	s.waits.Delete(r.ID)
 	program, programErr := s.program()
 	font, fontErr := compose.LoadFont(s.font())
 	if err := errors.Join(programErr, fontErr, os.MkdirAll(folder, 0o700)); err != nil {
@@ -119,6 +126,12 @@ func (s *Service) compose(ctx context.Context, r *recording.Recording) (result c
 	for _, part := range parts {
 		err = errors.Join(err, commitFile(filepath.Join(draft, part.Name()), filepath.Join(folder, part.Name())))
 	}
+	// In a cluster, the files go up before the recording is ready, so that this node's death cannot leave it without them.
+	if err == nil && s.Disk.Clustered && s.Disk.Remote != nil && !s.Disk.Failing() {
+		if err := uploadParts(ctx, s.Disk, r.Key); err != nil && ctx.Err() == nil {
+			s.Log.Warn("a recording will be uploaded later", "recording", r.ID, "error", err)
+		}
+	}
 	return result, written, err
 }
 
@@ -139,7 +152,10 @@ func (s *Service) storeResult(r *recording.Recording, result compose.Result, fai
 		s.Log.Warn("a recording could not be composed; its capture is kept", "recording", r.ID, "error", failure)
 		status, problem = recording.Failed, problemOf(failure)
 	} else {
-		size -= recording.SizeOf(s.Disk.CaptureFolder(r.Key))
+		var err error
+		if _, size, err = localParts(s.Disk, r.Key); err != nil {
+			return err
+		}
 	}
 	var spans []recording.Span
 	for _, span := range result.Spans {
@@ -151,6 +167,7 @@ func (s *Service) storeResult(r *recording.Recording, result compose.Result, fai
 			return err
 		}
 		r.Status, r.Problem, r.Size, r.Duration, r.HasChat, r.Spans = status, problem, size, result.Duration, result.HasChat, spans
+		r.ToStore = s.Disk.Remote != nil
 		if err := recording.Recordings.Put(tx, r); err != nil || status != recording.Ready {
 			return err
 		}

@@ -38,8 +38,12 @@ func export(tx *store.Tx, r *recording.Recording, g grant) ([]byte, error) {
 	return exporters[g.Part](cues, g.Language), err
 }
 
-// Utterances visits the speech in a video that is ready. See [compose.Audio.Utterances].
+// Utterances visits the speech in a video that is ready. See [compose.Audio.Utterances]. Only one goroutine may call it.
 func (s *Service) Utterances(ctx context.Context, r *recording.Recording, visit compose.Visitor) error {
-	folder := s.Disk.Folder(r.Key)
+	folder, release, err := s.borrowAudio(ctx, r.Key)
+	if err != nil {
+		return err
+	}
+	defer release()
 	return compose.Audio{FFmpeg: cmp.Or(s.FFmpeg, "ffmpeg"), Voices: recording.Voices.In(folder), Mix: recording.Audio.In(folder), Length: r.Duration}.Utterances(ctx, visit)
 }

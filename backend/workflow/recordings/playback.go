@@ -2,9 +2,11 @@ package recordings
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"time"
 
+	"meetclub/backend/base/blob"
 	"meetclub/backend/base/fault"
 	"meetclub/backend/base/normalize"
 	"meetclub/backend/base/store"
@@ -43,6 +45,9 @@ func (s *Service) open(by workflow.Caller, id store.ID, options OpenOptions, g g
 	if g.Download {
 		g.Zone, g.Language = viewerZone(by.User, options.Timezone), by.Language
 	}
+	if err := s.checkReadable(g, id, by.Now); err != nil {
+		return Playback{}, err
+	}
 	r, err := s.checkAndAudit(by, g, id)
 	if err != nil {
 		return Playback{}, err
@@ -50,6 +55,22 @@ func (s *Service) open(by workflow.Caller, id store.ID, options OpenOptions, g g
 	ticket, ticketErr := s.signTicket(id, g, by.Now)
 	pass, passErr := s.signGrant(passPurpose(id), grant{Part: recording.Video, User: g.User, Link: g.Link}, by.Now.Add(passLifetime))
 	return Playback{r, r.OwnerID == g.User, ticket, pass}, errors.Join(ticketErr, passErr)
+}
+
+// checkReadable says at the opening why a file that may be elsewhere cannot be had. A player could not show the reason.
+func (s *Service) checkReadable(g grant, id store.ID, now time.Time) error {
+	if s.Disk.Backing == (blob.Backing{}) || g.Part.IsTranscript() {
+		return nil
+	}
+	r, err := s.checkGrant(g, id, now)
+	if err != nil || r.Kind != recording.KindVideo {
+		return err
+	}
+	file, err := s.Disk.Files().Open(context.Background(), g.Part.Of(r.Key))
+	if err != nil {
+		return err
+	}
+	return file.Close()
 }
 
 // Renew exchanges a pass for a fresh ticket. A player calls it every few seconds, even when it has
@@ -91,8 +112,8 @@ func (s *Service) ThumbnailTicket(by workflow.Caller, id store.ID) (string, erro
 
 // File is one file of a recording that a caller may read.
 type File struct {
-	Path         string
-	Content      []byte // in place of a path, for an exported transcript
+	Stored       *blob.File // The caller must close it.
+	Content      []byte     // in place of a stored file, for an exported transcript
 	Part         recording.Part
 	DownloadName string // "" if the file is played rather than saved
 
@@ -102,7 +123,7 @@ type File struct {
 
 // OpenFile returns the file that a ticket is for. A signed-in caller without
 // a valid ticket gets the file that options names, which is audited as a download.
-func (s *Service) OpenFile(by workflow.Caller, id store.ID, ticket string, options OpenOptions) (file File, err error) {
+func (s *Service) OpenFile(ctx context.Context, by workflow.Caller, id store.ID, ticket string, options OpenOptions) (file File, err error) {
 	var r *recording.Recording
 	g, valid := s.verifyGrant(ticketPurpose(id), ticket, by.Now)
 	switch {
@@ -117,7 +138,7 @@ func (s *Service) OpenFile(by workflow.Caller, id store.ID, ticket string, optio
 	if err != nil {
 		return File{}, err
 	}
-	file = File{Path: g.Part.In(s.Disk.Folder(r.Key)), Part: g.Part, Recheck: func(now time.Time) error {
+	file = File{Part: g.Part, Recheck: func(now time.Time) error {
 		_, err := s.checkGrant(g, id, now)
 		return err
 	}}
@@ -126,6 +147,8 @@ func (s *Service) OpenFile(by workflow.Caller, id store.ID, ticket string, optio
 	}
 	if g.Part.IsTranscript() {
 		file.Content, err = store.Read(s.DB, func(tx *store.Tx) ([]byte, error) { return export(tx, r, g) })
+	} else {
+		file.Stored, err = s.Disk.Files().Open(ctx, g.Part.Of(r.Key))
 	}
 	return file, err
 }

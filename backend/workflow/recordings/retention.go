@@ -3,7 +3,6 @@ package recordings
 import (
 	"context"
 	"errors"
-	"os"
 	"time"
 
 	"meetclub/backend/base/store"
@@ -56,7 +55,7 @@ func (s *Service) Expire(_ context.Context, now time.Time) error {
 				return err
 			}
 			if r.Status == recording.Ready {
-				_ = os.RemoveAll(s.Disk.CaptureFolder(r.Key)) // A crash just after composing can leave the capture behind.
+				_ = dropCapture(s.Disk, r) // A crash just after composing can leave the capture behind.
 			}
 			until, err := retentionEnd(tx, r)
 			if err != nil {

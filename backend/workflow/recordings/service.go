@@ -1,6 +1,6 @@
 // Package recordings is the workflow of a cloud recording after it has stopped: composing its captured tracks
 // into a video, sharing it, playing it, and deleting it. A transcript is shared, opened and deleted here too. It
-// writes recordings and their folders on disk, the audit log, and the webhook event that says that a recording is ready.
+// writes recordings and their files, the audit log, and the webhook event that says that a recording is ready.
 package recordings
 
 import (
@@ -37,6 +37,7 @@ type Service struct {
 
 	current     atomic.Pointer[progress]
 	spaceNeeded sync.Map // maps the ID of a recording that ran out of space to the free bytes that its next try waits for
+	waits       sync.Map // maps the ID of a recording whose capture is elsewhere to its [wait]
 
 	inspecting sync.Mutex
 	ffmpeg     atomic.Pointer[FFmpegState]
