@@ -12,6 +12,7 @@ SCHEMA   := frontend/src/api/schema.d.ts
 LINTER   := build/tools/golangci-lint-v2.15.0
 LIVEKIT  := build/tools/livekit-server-v1.13.5
 SCIM_TESTER := build/tools/scim2-tester-0.6.5
+WEED     := build/tools/weed
 NPM      := npm --prefix frontend --silent
 # Debugging information would be a quarter of the binary, and slows the compiler. Stack traces do not need it.
 NO_DWARF := -gcflags=all=-dwarf=false
@@ -70,7 +71,7 @@ test-browsers: build
 	@build/scripts/needs test
 	$(NPM) run e2e -- --grep-invert @peers
 
-test-peers: $(LIVEKIT) $(SCIM_TESTER) build $(if $(filter Linux,$(shell uname)),desktop)
+test-peers: $(LIVEKIT) $(WEED) $(SCIM_TESTER) build $(if $(filter Linux,$(shell uname)),desktop)
 	@build/scripts/needs peers
 	build/scripts/peer-tests -race $(NO_DWARF)
 	$(NPM) run e2e -- --grep @peers
@@ -121,6 +122,9 @@ $(SCIM_TESTER):
 	@build/scripts/needs python
 	python3 -m venv $@
 	$@/bin/pip install --quiet 'scim2-tester[httpx2]==$(lastword $(subst -, ,$@))' scim2-client==0.14.1 scim2-models==0.12.4 || { rm -r $@; exit 1; }
+
+$(WEED):
+	@build/scripts/seaweedfs 4.18
 
 $(LIVEKIT):
 	@echo "Compiling LiveKit. This takes some minutes, once."

@@ -33,7 +33,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return flagsFromEnvironment(cmd.Flags()) },
 	}
 	root.AddCommand(serveCommand(), doctorCommand(), backupCommand(), restoreCommand(), loadTestCommand(), resetPasswordCommand(), secretKeyCommand(),
-		verifyAuditCommand(), leaveClusterCommand(), openAPICommand(), versionCommand())
+		verifyAuditCommand(), leaveClusterCommand(), moveFilesCommand(), openAPICommand(), versionCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

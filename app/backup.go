@@ -17,13 +17,16 @@ func backupCommand() *cobra.Command {
 		Args:  oneFile,
 	}
 	data := dataFlag(cmd)
-	recordings := cmd.Flags().Bool("recordings", false, "also the cloud recordings")
+	recordings := cmd.Flags().Bool("recordings", false, "also the cloud recordings in the data folder, but not those in an S3 store")
 	// A string slice would drop an empty value, such as that of an unset variable, and so leave the backup unencrypted.
 	recipients := cmd.Flags().StringArray("recipient", nil, "encrypt to this age public key (age1...); may be repeated")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		err := server.Backup(cmd.Context(), *data, args[0], *recordings, *recipients...)
 		if err == nil {
 			cmd.Printf("已备份 / backed up: %s\n", args[0])
+		}
+		if err == nil && *recordings {
+			noteLeftOutRecordings(cmd, *data)
 		}
 		return err
 	}

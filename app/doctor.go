@@ -31,7 +31,7 @@ import (
 func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check ports, certificate, addresses, ffmpeg, disk, secret key and cluster",
+		Short: "Check ports, certificate, addresses, ffmpeg, disk, file store, secret key and cluster",
 		Long:  "Check what serve would find. Give it the same flags. The server may be running.",
 		Args:  cobra.NoArgs,
 	}
@@ -52,6 +52,7 @@ func doctorCommand() *cobra.Command {
 		d.checkCertificate()
 		d.checkRecording(cmd.Context())
 		d.checkDisk()
+		d.checkStorage(cmd.Context())
 		d.checkSecretKey()
 		d.checkCluster(cmd.Context())
 		d.report(statusOK, "防火墙只能从外部检查：请在连不上的电脑上打开本服务器的 /check 页面。", "A firewall shows only from outside: open this server's /check page on a computer that has trouble.")

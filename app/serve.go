@@ -44,6 +44,7 @@ func newServeFlags(flags *pflag.FlagSet) *serveFlags {
 	flags.StringVar(&s.HTTP, "http", "127.0.0.1:8080", "address for plain HTTP")
 	flags.StringVar(&s.HTTPS, "https", ":8443", `address for HTTPS, or "off"`)
 	s.engine.define(flags)
+	defineStorageFlags(flags, &s.Storage.Config)
 	flags.StringVar(&s.TURN, "turn", "", `an address of its own for the TURN relay, or "off"; by default it shares the HTTPS port`)
 	flags.StringVar(&s.Metrics, "metrics", "", "a private address for Prometheus metrics and the profiler, such as 127.0.0.1:9464")
 	flags.StringSliceVar(&s.TrustedProxies, "trusted-proxies", nil, "addresses or networks of reverse proxies, whose X-Forwarded-For is believed")

@@ -27,6 +27,7 @@ func (s *Server) serveControl(config Config, routes http.Handler) {
 	if listener, err := listenForControl(config.Data); err != nil {
 		config.Log.Warn("commands such as reset-password will need the server stopped", "error", err)
 	} else {
+		noteStore(config)
 		s.onClose(servePrivate(listener, routes))
 	}
 }

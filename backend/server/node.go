@@ -68,6 +68,7 @@ func (s *Server) assembleNode(config Config) (err error) {
 	s.URL, s.nodeFailed = s.http.localURL(), n.cluster.Failed()
 	s.serveControl(config, n.controlRoutes())
 	s.http.serve(n.forwardRequests())
+	s.startJob(config.Log, "moving recordings", config.Storage.sweeps(), n.sweepAsFollower())
 	if s.http.turn != nil {
 		s.onClose(n.forwardTURN(s.http.turn))
 	}

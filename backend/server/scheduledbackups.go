@@ -37,7 +37,7 @@ func (s *services) startBackups(config Config, db *store.DB) (*backups.Service, 
 		return nil, err
 	}
 	reserve := config.ReserveMB << 20
-	service := &backups.Service{DB: db, Folder: folder, SameDisk: func() bool { return sameDisk(config.Data, folder) }}
+	service := &backups.Service{DB: db, Folder: folder, Backing: config.Storage.backing, SameDisk: func() bool { return !config.Storage.On() && sameDisk(config.Data, folder) }}
 	service.Write = func(ctx context.Context, order backups.Order) error {
 		if err := os.MkdirAll(folder, 0o700); err != nil {
 			return err
@@ -50,7 +50,7 @@ func (s *services) startBackups(config Config, db *store.DB) (*backups.Service, 
 			},
 		})
 	}
-	service.Wake = s.startJob(config.Log, "backups", jobInterval, service.Maintain)
+	service.Wake = s.startJob(config.Log, "backups", cmp.Or(config.Storage.Interval, jobInterval), service.Maintain)
 	return service, nil
 }
 

@@ -40,6 +40,8 @@ type Config struct {
 	CertFile, KeyFile string // without them or ACME, a private CA issues the certificate
 	ACME              certs.ACME
 
+	Storage Storage
+
 	FFmpeg, Font string // see [recordings.Config]
 	ReserveMB    int64  // disk space that recording must leave free
 
@@ -90,6 +92,9 @@ func (s *Server) assemble(config Config) (err error) {
 	// The path is made absolute because ffmpeg would take a relative path with a colon for a protocol.
 	if config.Data, err = filepath.Abs(config.Data); err != nil {
 		return fmt.Errorf("--data: %w", err)
+	}
+	if err := s.openStorage(&config); err != nil {
+		return err
 	}
 	s.http = newHTTPServer(config.Log)
 	if config.Cluster.Address != "" || len(config.Cluster.Peers) > 0 {

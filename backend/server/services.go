@@ -11,7 +11,6 @@ import (
 	"meetclub/backend/api/rest"
 	"meetclub/backend/base/store"
 	"meetclub/backend/connector/workplace"
-	"meetclub/backend/model/recording"
 	"meetclub/backend/model/webhook"
 	"meetclub/backend/server/certs"
 	"meetclub/backend/workflow/auditlog"
@@ -73,7 +72,8 @@ func (s *services) start(config Config) error {
 		s.startJob(config.Log, kind+" cards", webhookInterval, notify.Sender{DB: db, Platforms: &signIn.Platforms, DomainFlag: config.Domain}.Job(kind))
 	}
 
-	disk := recording.Disk{Root: filepath.Join(config.Data, "recordings"), Reserve: config.ReserveMB << 20}
+	disk := config.disk()
+	s.startMover(config)
 	composer, err := recordings.New(recordings.Config{DB: db, Auth: signIn, Disk: disk, FFmpeg: config.FFmpeg, Font: config.Font, Log: config.Log})
 	if err != nil {
 		return err
@@ -108,6 +108,7 @@ func (s *services) start(config Config) error {
 	if reopening != nil {
 		return reopening
 	}
+	s.startJob(config.Log, "chat files", config.Storage.sweeps(), rooms.SyncFiles)
 	shared.Running = rooms.Holding
 	s.metrics = newMetrics(db, rooms, engine, disk, s.reach)
 	workflows := withWorkflows(api.Config{

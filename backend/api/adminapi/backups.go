@@ -65,7 +65,7 @@ func (h *Handlers) readBackups(c *rest.Call, _ *rest.None) (backupsView, error) 
 	p := o.Plan
 	return backupsView{
 		Schedule:  backupSchedule{p.Enabled, p.Frequency, p.Weekday, p.Time, p.Timezone, p.Keep, p.Recordings},
-		Recipient: p.Recipient, Folder: h.Backups.Folder, SameDisk: h.Backups.SameDisk(), Running: o.Running, Next: o.Next,
+		Recipient: p.Recipient, Folder: h.Backups.Place(), SameDisk: h.Backups.SameDisk(), Running: o.Running, Next: o.Next,
 		Runs: rest.Map(o.Runs, func(r backups.Run) backupRun {
 			return backupRun{r.At, r.File, r.Size, r.Manual, r.Encrypted, r.Recordings, o.Missing[r.File], r.Problem.In(c.Language)}
 		}),

@@ -129,9 +129,9 @@ type fileInRoom struct {
 	ID     string `path:"id"`
 }
 
-func (h *Handlers) findFile(_ *rest.Call, in *fileInRoom) (rest.StoredFile, error) {
-	name, path, err := h.Rooms.FindFile(in.Number, in.ID)
-	return rest.StoredFile{Path: path, ContentType: rest.BytesType, Name: name}, err
+func (h *Handlers) findFile(c *rest.Call, in *fileInRoom) (rest.StoredFile, error) {
+	name, content, err := h.Rooms.OpenFile(c.HTTP.Context(), in.Number, in.ID)
+	return rest.StoredFile{Content: content, ContentType: rest.BytesType, Name: name}, err
 }
 
 type pollExport struct {

@@ -79,7 +79,7 @@ var contentTypes = map[recording.Part]string{
 }
 
 func (h *Handlers) readRecordingFile(c *rest.Call, in *fileQuery) (*huma.StreamResponse, error) {
-	file, err := h.Recordings.OpenFile(c.Caller(), in.ID, in.Ticket, recordings.OpenOptions{Download: in.Part, Timezone: in.Timezone})
+	file, err := h.Recordings.OpenFile(c.HTTP.Context(), c.Caller(), in.ID, in.Ticket, recordings.OpenOptions{Download: in.Part, Timezone: in.Timezone})
 	if errors.Is(err, recordings.ErrNoTicket) { // Say what is wrong with the token, as a route that needs one would.
 		_, err = h.Router.Identify(c.HTTP, c.HTTP.Header.Get(rest.TokenHeader), rest.SignedIn)
 		err = cmp.Or[error](err, recording.ErrNoRecording)
@@ -92,11 +92,12 @@ func (h *Handlers) readRecordingFile(c *rest.Call, in *fileQuery) (*huma.StreamR
 		if w.Header().Set("Content-Type", contentTypes[file.Part]); file.DownloadName != "" {
 			w.Header().Set("Content-Disposition", rest.Attachment(file.DownloadName))
 		}
-		if file.Content != nil {
+		if file.Stored == nil {
 			_, _ = w.Write(file.Content) // It fails only if the caller has gone.
 			return
 		}
-		http.ServeFile(&revocableWriter{w, file.Recheck, c.Now}, request, file.Path)
+		defer file.Stored.Close()
+		http.ServeContent(&revocableWriter{w, file.Recheck, c.Now}, request, "", file.Stored.Modified, file.Stored)
 	}}, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 
+	"meetclub/backend/base/blob"
 	"meetclub/backend/base/fault"
 	"meetclub/backend/model/images"
 )
@@ -80,10 +81,13 @@ func TakesBytes(_ *Router, op *huma.Operation) {
 	op.RequestBody = &huma.RequestBody{Content: binary(BytesType)}
 }
 
-// A StoredFile is a file on disk. Without a name, the browser shows it rather than saving it.
-type StoredFile struct{ Path, ContentType, Name string }
+// A StoredFile is an open file, which is closed once it has been sent. Without a name, the browser shows it rather than saving it.
+type StoredFile struct {
+	Content           *blob.File
+	ContentType, Name string
+}
 
-// Stream registers a route that responds with a file on disk, and supports range requests. See [Handle] for the arguments.
+// Stream registers a route that responds with a stored file, and supports range requests. See [Handle] for the arguments.
 func Stream[I any](rt *Router, pattern string, access Access, summary string, handler func(*Call, *I) (StoredFile, error)) {
 	HandleRaw(rt, pattern, access, summary, func(c *Call, in *I) (*huma.StreamResponse, error) {
 		file, err := handler(c, in)
@@ -92,7 +96,8 @@ func Stream[I any](rt *Router, pattern string, access Access, summary string, ha
 			if w.Header().Set("Content-Type", file.ContentType); file.Name != "" {
 				w.Header().Set("Content-Disposition", Attachment(file.Name))
 			}
-			http.ServeFile(w, r, file.Path)
+			defer file.Content.Close()
+			http.ServeContent(w, r, "", file.Content.Modified, file.Content)
 		}}, err
 	}, RespondsWith(BytesType))
 }

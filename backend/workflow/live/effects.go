@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"log/slog"
-	"os"
 	"sync"
 	"time"
 
@@ -104,7 +103,7 @@ func (e *effectRunner) perform(ctx context.Context, effect room.Effect) error {
 	case room.StopListening:
 		e.captions.Stop(effect.Breakout)
 	case room.DeleteFile:
-		return os.Remove(e.rooms.pathOf(room.File(effect)))
+		return e.rooms.files().Local.Delete(ctx, effect.ID)
 	default:
 		return e.performRecording(ctx, effect)
 	}

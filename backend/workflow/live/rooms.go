@@ -45,6 +45,7 @@ type Rooms struct {
 	wrongNumbers     *limit.RateLimiter
 	networkTestLimit *limit.RateLimiter
 	networkTests     atomic.Int32
+	storeIsEmpty     atomic.Bool // The remote store has no chat files and needs none, so it need not be listed.
 	lastConnID       atomic.Uint64
 	ctx              context.Context
 	stop             context.CancelFunc

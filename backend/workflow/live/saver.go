@@ -206,6 +206,7 @@ func (r *Rooms) reopen(now time.Time) error {
 		}
 		st.Resume(record.At, now, r.Grace)
 		if err == nil && now.Sub(record.At) <= staleAfter && r.open[st.MeetingID] == nil {
+			st.RecordingKey = r.keyToResume(st, now)
 			files, resumed[st.RecordingKey] = append(files, st.Files...), true
 			st.ResumeRecording()
 			r.open[st.MeetingID] = r.start(st, record.ID)

@@ -37,6 +37,7 @@ func (s *Service) Warnings(ctx context.Context, now time.Time) []fault.Text {
 	w := warnings(append(s.Alerts(), s.Recordings.MissingTools(ctx)...))
 	w = append(w, ClusterWarnings(s.Nodes())...)
 	s.checkDisk(&w)
+	s.checkStorage(&w)
 	s.checkCertificate(&w, now)
 	s.checkWebhooks(&w)
 	s.checkMail(&w, now)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"meetclub/backend/base/blob"
 	"meetclub/backend/base/fault"
 	"meetclub/backend/base/store"
 	"meetclub/backend/media/voice"
@@ -130,6 +131,8 @@ func (s *Service) storeTranscript(tx *store.Tx, id store.ID, lines []transcript.
 	case r.InBin():
 	case errors.Is(failure, errNoSpeech):
 		r.TranscribingProblem = noSpeechFound
+	case errors.Is(failure, blob.ErrElsewhere), errors.Is(failure, blob.ErrUnavailable):
+		r.TranscribingProblem = fault.NewText(fault.From(failure).Message(fault.Chinese), fault.From(failure).Message(fault.English))
 	case failure != nil:
 		s.Log.Warn("a recording could not be transcribed", "recording", id, "error", failure)
 		r.TranscribingProblem = transcribingFailed
