@@ -3,7 +3,6 @@ package live
 import (
 	"context"
 	"log/slog"
-	"os"
 	"sync"
 	"time"
 
@@ -112,7 +111,7 @@ func (e *effectRunner) perform(ctx context.Context, effect room.Effect) error {
 	case room.EndLeg:
 		e.rooms.endLeg(effect)
 	case room.DeleteFile:
-		return os.Remove(e.rooms.pathOf(room.File(effect)))
+		return e.rooms.files().Local.Delete(ctx, effect.ID)
 	default:
 		return e.performRecording(ctx, effect)
 	}

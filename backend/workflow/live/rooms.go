@@ -50,6 +50,7 @@ type Rooms struct {
 	networkTestLimit *limit.RateLimiter
 	networkTests     atomic.Int32
 	streams          *streaming.Service
+	storeIsEmpty     atomic.Bool // The remote store has no chat files and needs none, so it need not be listed.
 	lastConnID       atomic.Uint64
 	legs             sync.Map // room.LegID → Leg
 	ctx              context.Context
