@@ -12,6 +12,7 @@ import (
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/settings"
 	"meetclub/backend/server/backup"
+	"meetclub/backend/server/cluster"
 	"meetclub/backend/workflow/backups"
 )
 
@@ -20,13 +21,13 @@ import (
 const trialFolder = "backup-trial"
 
 // startBackups starts the job that makes the console's backups.
-func (s *Server) startBackups(config Config, db *store.DB) (*backups.Service, error) {
+func (s *services) startBackups(config Config, db *store.DB) (*backups.Service, error) {
 	folder, err := filepath.Abs(cmp.Or(config.BackupFolder, filepath.Join(config.Data, "backups")))
 	if err != nil {
 		return nil, fmt.Errorf("--backup-folder: %w", err)
 	}
 	// Backups would contain each other in the first two, and the server empties the others.
-	for _, taken := range append(backedUpFolders(true), "chat", "control", trialFolder) {
+	for _, taken := range append(backedUpFolders(true), "chat", "control", cluster.Folder, trialFolder) {
 		if rest, err := filepath.Rel(filepath.Join(config.Data, taken), folder); err == nil && filepath.IsLocal(rest) {
 			return nil, fmt.Errorf("--backup-folder: the server uses %s for something else", filepath.Join(config.Data, taken))
 		}
@@ -36,7 +37,7 @@ func (s *Server) startBackups(config Config, db *store.DB) (*backups.Service, er
 		return nil, err
 	}
 	reserve := config.ReserveMB << 20
-	service := &backups.Service{DB: db, Folder: folder, SameDisk: func() bool { return sameDisk(config.Data, folder) }}
+	service := &backups.Service{DB: db, Folder: folder, Backing: config.Storage.backing, SameDisk: func() bool { return !config.Storage.On() && sameDisk(config.Data, folder) }}
 	service.Write = func(ctx context.Context, order backups.Order) error {
 		if err := os.MkdirAll(folder, 0o700); err != nil {
 			return err
@@ -49,7 +50,7 @@ func (s *Server) startBackups(config Config, db *store.DB) (*backups.Service, er
 			},
 		})
 	}
-	service.Wake = s.startJob(config.Log, "backups", jobInterval, service.Maintain)
+	service.Wake = s.startJob(config.Log, "backups", cmp.Or(config.Storage.Interval, jobInterval), service.Maintain)
 	return service, nil
 }
 

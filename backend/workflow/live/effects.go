@@ -2,9 +2,7 @@ package live
 
 import (
 	"context"
-	"crypto/rand"
 	"log/slog"
-	"os"
 	"sync"
 	"time"
 
@@ -32,6 +30,9 @@ type effectRunner struct {
 	unwatchMarks func()                       // It is nil unless marks are being recorded.
 	captions     *captions.Session
 	stream       roomStream
+
+	mediaKey    mediaKey
+	meetingOver bool // It is set before finish is called, unless the room only stops with the server.
 }
 
 func (e *effectRunner) add(effect room.Effect) {
@@ -62,9 +63,7 @@ func (e *effectRunner) run() {
 	e.stopCapture()
 	e.endStream()
 	e.captions.StopAll()
-	for _, mediaRoom := range e.media {
-		closeMediaRoom(mediaRoom, e.log)
-	}
+	e.leaveMedia()
 	e.captions.Wait() // The meeting's last words may still be with the speech server.
 }
 
@@ -112,7 +111,7 @@ func (e *effectRunner) perform(ctx context.Context, effect room.Effect) error {
 	case room.EndLeg:
 		e.rooms.endLeg(effect)
 	case room.DeleteFile:
-		return os.Remove(e.rooms.pathOf(room.File(effect)))
+		return e.rooms.files().Local.Delete(ctx, effect.ID)
 	default:
 		return e.performRecording(ctx, effect)
 	}
@@ -129,7 +128,7 @@ func (e *effectRunner) admit(ctx context.Context, request room.AdmitPeer) (media
 
 func (e *effectRunner) openMediaRoom(ctx context.Context, breakout room.Breakout) (mediaRoom media.Room, err error) {
 	if mediaRoom = e.media[breakout]; mediaRoom == nil {
-		if mediaRoom, err = e.rooms.Engine.Open(ctx, media.RoomID(rand.Text())); err == nil {
+		if mediaRoom, err = e.rooms.Engine.Open(ctx, e.mediaKey.room(breakout)); err == nil {
 			e.media[breakout] = mediaRoom
 		}
 	}

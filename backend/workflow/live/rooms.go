@@ -39,6 +39,7 @@ type Config struct {
 	Log        *slog.Logger
 	Grace      time.Duration // A seat stays listed this long after its connection drops. 0 means [room.DefaultGrace].
 	MaxPeople  uint          // This is the most people in all rooms together. 0 means as many as the machine can serve.
+	InCharge   func() error  // In a cluster, it returns an error once this node is no longer the leader. It may be nil.
 }
 
 // Rooms manages all running rooms. Its methods may be called from any goroutine.
@@ -49,6 +50,7 @@ type Rooms struct {
 	networkTestLimit *limit.RateLimiter
 	networkTests     atomic.Int32
 	streams          *streaming.Service
+	storeIsEmpty     atomic.Bool // The remote store has no chat files and needs none, so it need not be listed.
 	lastConnID       atomic.Uint64
 	legs             sync.Map // room.LegID → Leg
 	ctx              context.Context
@@ -72,6 +74,7 @@ func New(config Config) (*Rooms, error) {
 	}
 	r.streams = &streaming.Service{DB: config.DB, FFmpeg: config.FFmpeg, Font: config.Font}
 	r.ctx, r.stop = context.WithCancel(context.Background())
+	r.fenceMedia()
 	r.goroutines.Go(r.followPlans)
 	return r, r.reopen(time.Now())
 }
@@ -101,14 +104,14 @@ func (r *Rooms) roomFor(plan room.Plan) *runningRoom {
 		return nil
 	}
 	if r.open[plan.MeetingID] == nil {
-		r.open[plan.MeetingID] = r.start(room.New(plan, r.Grace), 0)
+		r.open[plan.MeetingID] = r.start(room.New(plan, r.Grace), 0, "")
 	}
 	return r.open[plan.MeetingID]
 }
 
 // start runs a room's three goroutines: its own, its saver's and its effect runner's.
-// savedID is the room's stored record if it is being reopened, or else 0.
-func (r *Rooms) start(state *room.State, savedID store.ID) *runningRoom {
+// savedID and savedKey are from the room's stored record if it is being reopened, or else zero.
+func (r *Rooms) start(state *room.State, savedID store.ID, savedKey mediaKey) *runningRoom {
 	running := &runningRoom{
 		log: r.Log.With("meeting", state.MeetingID), inbox: make(chan event), closed: make(chan struct{}),
 		state: state, conns: map[room.ConnID]*socket.Conn{}, members: map[room.ConnID]*documents.Member{},
@@ -120,7 +123,8 @@ func (r *Rooms) start(state *room.State, savedID store.ID) *runningRoom {
 	}
 	running.effects.captions = captions.NewSession(r.ctx, r.DB, running.log, running.effects.report)
 	running.effects.stream.Session = r.streams.NewSession(running.log, running.effects.report)
-	running.saver = &saver{rooms: r, log: running.log, id: savedID, latest: make(chan pendingSave, 1)}
+	running.effects.takeOverMedia(state, savedKey)
+	running.saver = &saver{rooms: r, log: running.log, id: savedID, mediaKey: running.effects.mediaKey, latest: make(chan pendingSave, 1)}
 	running.publishSummary()
 	r.goroutines.Go(running.saver.run)
 	r.goroutines.Go(func() {
@@ -132,11 +136,13 @@ func (r *Rooms) start(state *room.State, savedID store.ID) *runningRoom {
 	r.goroutines.Go(func() {
 		running.log.Info("room opened")
 		running.run(r.ctx)
+		over := state.Over(time.Now())
 		r.mu.Lock()
 		delete(r.open, state.MeetingID)
 		r.calls = slices.DeleteFunc(r.calls, func(c call) bool { return c.meeting == state.MeetingID })
 		r.mu.Unlock()
 		close(running.closed)
+		running.effects.meetingOver = over
 		running.effects.finish()
 		close(running.saver.latest)
 		running.log.Info("room closed")

@@ -1,7 +1,6 @@
 package live
 
 import (
-	"meetclub/backend/workflow/transcripts"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -18,6 +17,7 @@ import (
 	"meetclub/backend/model/webhook"
 	"meetclub/backend/model/webinar"
 	"meetclub/backend/workflow/live/room"
+	"meetclub/backend/workflow/transcripts"
 )
 
 const (
@@ -33,6 +33,7 @@ type savedRoom struct {
 	At      time.Time       `json:"at"`
 	Version int             `json:"version,omitempty"` // See [room.StoredVersion].
 	State   json.RawMessage `json:"state"`
+	Media   mediaKey        `json:"media,omitempty"` // Earlier releases did not save it.
 }
 
 var savedRooms = store.Table[savedRoom]{Name: "rooms", ID: func(r *savedRoom) *store.ID { return &r.ID }, ErrNotFound: errors.New("no such saved room")}
@@ -90,6 +91,8 @@ type saver struct {
 	log    *slog.Logger
 	id     store.ID         // It is 0 until the first write.
 	latest chan pendingSave // It has a capacity of one.
+
+	mediaKey mediaKey
 }
 
 // offer queues a save. It replaces one that is still waiting, and keeps that one's changes. Only the room's goroutine
@@ -133,7 +136,7 @@ func (s *saver) write(next pendingSave) error {
 			_ = os.Remove(s.rooms.pathOf(f)) // If this fails, the next start of the server deletes the file.
 		}
 	}
-	saved := &savedRoom{s.id, next.at, room.StoredVersion, next.encoded}
+	saved := &savedRoom{s.id, next.at, room.StoredVersion, next.encoded, s.mediaKey}
 	err := s.rooms.DB.Update(func(tx *store.Tx) error {
 		for _, record := range next.records {
 			if err := announceRecord(tx, record, next.hostID); err != nil {
@@ -210,10 +213,12 @@ func (r *Rooms) reopen(now time.Time) error {
 		}
 		st.Resume(record.At, now, r.Grace)
 		if err == nil && now.Sub(record.At) <= staleAfter && r.open[st.MeetingID] == nil {
+			st.RecordingKey = r.keyToResume(st, now)
 			files, resumed[st.RecordingKey] = append(files, st.Files...), true
 			st.ResumeRecording()
-			r.open[st.MeetingID] = r.start(st, record.ID)
+			r.open[st.MeetingID] = r.start(st, record.ID, record.Media)
 		} else {
+			r.discardMedia(st, record.Media)
 			r.endSaved(record.ID, finalSave(st, record.At))
 		}
 	}

@@ -1,7 +1,6 @@
 package transcripts
 
 import (
-	"meetclub/backend/workflow/notify"
 	"errors"
 	"time"
 
@@ -9,6 +8,7 @@ import (
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/webhook"
+	"meetclub/backend/workflow/notify"
 )
 
 // Announce tells the owner and the webhooks that the room in which a recording was made has a transcript, if it has one.
