@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -71,11 +72,12 @@ func scale(b *bench) {
 		b.atMost(list.name+"P99Ms", p99Ms(times), limit)
 	}
 
-	fifty := "1"
-	for id := 2; id <= 50; id++ {
-		fifty += "," + strconv.Itoa(id)
+	var fifty []string
+	for i := range 50 {
+		fifty = append(fifty, strconv.Itoa(1+i))
 	}
-	b.atMost("freeTimesP99Ms", p99Ms(timeEach(200, func() { fetch(b, server.Owner, "/freebusy?users="+fifty+"&"+days(0, 31)) })), 100)
+	freeTimes := "/freebusy?users=" + strings.Join(fifty, ",") + "&" + days(0, 31)
+	b.atMost("freeTimesP99Ms", p99Ms(timeEach(200, func() { fetch(b, server.Owner, freeTimes) })), 100)
 	// Once the series is booked, booking it again is refused, and only after it has been compared with every other booking.
 	series := map[string]any{"topic": "Weekly", "start": today.AddDate(0, 0, 1).Format("2006-01-02T15:04:05"), "rrule": "FREQ=WEEKLY", "placeId": 7}
 	server.Owner.Call("POST /meetings", series)

@@ -120,14 +120,14 @@ func (n *Node) lead(r *raft.Raft) error {
 	leads := func() bool { return !t.Lost() && r.State() == raft.Leader && r.CurrentTerm() == t.number }
 	// The barrier waits until the database has everything that earlier leaders acknowledged.
 	if r.Barrier(0).Error() != nil || !leads() {
-		return nil //nolint:nilerr // Another node has taken over already.
+		return nil // Another node has taken over already.
 	}
 	t.DB = n.DB().Replicated(t.commit)
 	stop, err := n.config.Lead(t)
 	if err != nil && leads() {
 		return err
 	} else if err != nil {
-		return nil //nolint:nilerr // It failed because another node has taken over.
+		return nil // It failed because another node has taken over.
 	}
 	n.config.Log.Info("this node is the leader", "term", t.number)
 	n.term.Store(t)
