@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { fileURLToPath, pathToFileURL } from 'node:url'
+import { brotliCompressSync } from 'node:zlib'
 import react from '@vitejs/plugin-react'
 import type { Plugin } from 'vite'
 import { defineConfig } from 'vitest/config'
@@ -76,10 +77,27 @@ function whiteboardChinese(): Plugin {
   }
 }
 
+/**
+ * Adds a Brotli copy of the script and the style sheet that every visitor loads first. The server compresses everything
+ * else with gzip as it sends it, since Brotli at its best is too slow for that.
+ */
+function compressedEntry(): Plugin {
+  return {
+    name: 'compressed-entry',
+    writeBundle({ dir }, bundle) {
+      for (const file of Object.values(bundle)) {
+        if (file.type !== 'chunk' || !file.isEntry) continue
+        for (const name of [file.fileName, ...(file.viteMetadata?.importedCss ?? [])])
+          writeFileSync(`${dir}/${name}.br`, brotliCompressSync(readFileSync(`${dir}/${name}`)))
+      }
+    },
+  }
+}
+
 const source = (path: string) => fileURLToPath(new URL(`src/${path}`, import.meta.url))
 
 export default defineConfig({
-  plugins: [react(), segmentation(), whiteboardFonts(), whiteboardChinese()],
+  plugins: [react(), segmentation(), whiteboardFonts(), whiteboardChinese(), compressedEntry()],
   build: {
     // The oldest browsers, which public/browser-check.js and docs/browsers.md name too.
     target: ['chrome111', 'edge111', 'firefox115', 'safari16.4', 'ios16.4'],

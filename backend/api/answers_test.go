@@ -116,7 +116,9 @@ func TestFollowingDatesChangeUnderTheSameLink(t *testing.T) {
 	assert.Equal(t, []any{"New", true}, []any{snapshot.Room.Topic, snapshot.Room.Controls.MuteOnEntry})
 	assert.Equal(t, []any{true}, column(li, "/meetings/page", "inProgress"))
 	apitest.Until(t, "the later part has the attendance", func() bool { return len(rows(s.Owner, laterPath+"/attendance")) == 1 })
-	host.Disconnect()
+	assert.Equal(t, "later_part_running", s.Owner.Call("DELETE "+firstPath).Reason)
+	host.Send(room.End{})
+	apitest.Until(t, "the room has closed", func() bool { return len(s.Owner.Call("GET /dashboard").OK()["rooms"].([]any)) == 0 })
 
 	s.Owner.Call("DELETE " + laterPath + "/occurrences/" + day(2, dateID) + "/following").OK()
 	assert.Equal(t, "Later dates cancelled: New", mailbox.Take("li@example.com").Subject)
@@ -136,4 +138,13 @@ func TestAPasscodeBelongsToEveryPartOfASeries(t *testing.T) {
 
 	assert.NotEqual(t, first.Text("number"), s.Owner.Call("PATCH "+path, fields{"usePmi": true}).Text("number"))
 	assert.Subset(t, s.Owner.Call("GET "+later).OK(), fields{"number": first.Text("number"), "passcode": "222222"})
+}
+
+func TestAHoldOnANumberKeepsEveryPartOfItsSeries(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	first := s.Owner.Call("POST /meetings", fields{"topic": "Old", "start": "2037-01-01T09:00:00", "rrule": "FREQ=DAILY"})
+	later := s.Owner.Call("PATCH /meetings/"+first.Text("id")+"/occurrences/20370105T090000/following", fields{"topic": "New"})
+	s.Owner.Call("POST /holds", fields{"number": first.Text("number"), "reason": "Case 12"}).OK()
+	assert.Equal(t, "legal_hold", s.Owner.Call("DELETE /meetings/"+later.Text("id")).Reason)
 }

@@ -173,6 +173,8 @@ func TestAPersonsDataIsExportedHeldAndErased(t *testing.T) {
 	annika.Call("POST /meetings", fields{"topic": "Merger", "agenda": "Merger", "start": "2037-01-01T09:00:00", "options": fields{"confidential": true}}).OK()
 	assert.Contains(t, unzipped(t, annika.Call("GET /profile/data"))["meetings.json"], "Merger")
 	assert.NotContains(t, fmt.Sprint(unzipped(t, admin.Call("GET /users/"+annikaID+"/data"))), "Merger", "a confidential topic")
+	program := &apitest.Client{T: t, URL: s.URL, Token: admin.Call("POST /profile/tokens", fields{"name": "HR", "days": 1, "password": password}).Text("token")}
+	program.Call("GET /users/"+annikaID+"/data").Refused(401, "A0301")
 	assert.Equal(t, "outranked", admin.Call("GET /users/1/data").Reason)
 
 	erase := func() apitest.Reply {

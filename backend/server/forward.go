@@ -54,7 +54,7 @@ func (n *node) forwardRequests() http.Handler {
 		if r.URL.Path == "/healthz" && !n.cluster.Ready() {
 			refuseUnforwarded(w, r, cluster.ErrNoLeader)
 		} else {
-			leader.ServeHTTP(w, r)
+			leader.ServeHTTP(rest.WithTimeouts(w), r)
 		}
 	})
 }

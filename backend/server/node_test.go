@@ -189,4 +189,6 @@ func TestAClusterIsNotFoundedOverDataOrWithAStranger(t *testing.T) {
 	nodes[2].Config.Data = used.Config.Data
 	nodes[2].Start()
 	require.ErrorContains(t, nodes[2].Wait(t.Context()), "would overwrite the data")
+	nodes[2].Stop()
+	used.Restart() // The refused node is still a single server.
 }

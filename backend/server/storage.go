@@ -61,6 +61,7 @@ func (s *Server) openStorage(config *Config) error {
 		}
 		switch err := bucket.Check(ctx); {
 		case ctx.Err() != nil:
+			return ctx.Err()
 		case err != nil && !failing:
 			log.Error("the file store is failing, so new files wait on this disk", "store", bucket.Address(""), "error", err)
 		case err == nil && failing:

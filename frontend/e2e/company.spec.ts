@@ -38,6 +38,7 @@ test('departments are imported, rearranged and invited', async ({ server, visit 
   await button(admin, 'Move “市场部” under').click()
   await pick('研发中心')
   await button(admin, 'Move').click()
+  await expect(admin.getByRole('dialog')).toBeHidden()
   await button(admin, 'Beneath 研发中心').click()
   await expect(button(admin, '平台部')).toBeVisible()
   await expectAccessible(admin)

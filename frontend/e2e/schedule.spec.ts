@@ -93,7 +93,7 @@ test('only who was chosen or typed is invited, and a stale form undoes nothing',
     await host.getByRole('menuitem', { name }).click()
   }
   await menu('Edit all occurrences')
-  const invitees = host.getByRole('combobox', { name: 'Invitees' })
+  const invitees = host.getByRole('combobox', { name: 'Invitees', exact: true })
   await invitees.click()
   await expect(host.getByRole('option', { name: /^Ann/ })).toBeVisible()
 

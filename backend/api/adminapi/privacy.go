@@ -9,7 +9,7 @@ import (
 )
 
 func (h *Handlers) privacyRoutes() {
-	rest.Download(h.Router, "GET /users/{id}/data", rest.GroupAdmins, "Download what is stored about a user", "application/zip", h.exportPerson)
+	rest.Download(h.Router, "GET /users/{id}/data", rest.GroupAdmins.WithoutAPITokens(), "Download what is stored about a user", "application/zip", h.exportPerson)
 	rest.Handle(h.Router, "GET /holds/page", rest.Records, "Search the legal holds", h.listHolds)
 	rest.Handle(h.Router, "POST /holds", rest.Admins, "Place a legal hold on a meeting or a person", h.placeHold)
 	rest.Handle(h.Router, "DELETE /holds/{id}", rest.Owner, "Lift a legal hold", h.liftHold)

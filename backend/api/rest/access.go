@@ -97,3 +97,9 @@ func (needs Access) check(r *http.Request, who auth.Identity, now time.Time) err
 	}
 	return nil
 }
+
+// WithoutAPITokens returns the same access for people alone.
+func (a Access) WithoutAPITokens() Access {
+	a.noAPIToken = true
+	return a
+}

@@ -19,6 +19,11 @@ type responseWriter struct {
 	status int
 }
 
+// WithTimeouts gives a response that is written outside a [Router] the same limit on a client that has stopped reading.
+func WithTimeouts(w http.ResponseWriter) http.ResponseWriter {
+	return &responseWriter{ResponseWriter: w}
+}
+
 func (w *responseWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 func (w *responseWriter) WriteHeader(status int) {

@@ -12,6 +12,8 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -112,7 +114,7 @@ func Start(config Config) (_ *Node, err error) {
 		n.port, err = listen(config.Address, config.Secret, n.log.id)
 	}
 	if err != nil {
-		return nil, errors.Join(err, n.replica.close(), n.log.Close())
+		return nil, errors.Join(err, n.closeFiles())
 	}
 	n.port.serve(n.receiver)
 	n.running.Go(func() { n.fail(n.run(member)) })
@@ -190,7 +192,16 @@ func (n *Node) Close() (err error) {
 	if r != nil {
 		err = r.Shutdown().Error()
 	}
-	return errors.Join(err, n.replica.close(), n.log.Close())
+	return errors.Join(err, n.closeFiles())
+}
+
+// closeFiles leaves no trace of a node that never got into a cluster, so that its folder is still a single server's.
+func (n *Node) closeFiles() error {
+	member, err := raft.HasExistingState(n.log, n.log, n.replica)
+	if err = errors.Join(err, n.replica.close(), n.log.Close()); err != nil || member {
+		return err
+	}
+	return os.RemoveAll(filepath.Join(n.config.Data, Folder))
 }
 
 // sleep waits, and reports whether ctx is still alive.

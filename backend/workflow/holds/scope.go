@@ -116,6 +116,11 @@ func (s *Scope) cover(id store.ID) meetingCover {
 	}
 	records, err := attendance.OfMeeting(s.tx, id)
 	s.note(err)
+	if m, err := meeting.Meetings.Get(s.tx, id); err == nil { // The later part of a split series may not have met yet.
+		cover.whole = s.numbers[cmp.Or(m.Number, m.SharedNumber)]
+	} else if !errors.Is(err, meeting.ErrNoMeeting) {
+		s.note(err)
+	}
 	for _, r := range records {
 		cover.whole, cover.attended = cover.whole || s.numbers[r.Number], cover.attended || s.users[r.UserID]
 	}

@@ -182,6 +182,12 @@ func (r *Rooms) End(meetings ...store.ID) {
 	}
 }
 
+// HostsAnother reports whether another meeting is being held in this meeting's room.
+func (r *Rooms) HostsAnother(meeting store.ID) bool {
+	running := r.find(meeting)
+	return running != nil && running.summary.Load().occupant != meeting
+}
+
 // EndByNumber ends the room with that number for everyone, and returns its public topic.
 func (r *Rooms) EndByNumber(number string) (topic string, err error) {
 	err = ErrNoRoom

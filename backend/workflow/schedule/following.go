@@ -17,6 +17,9 @@ import (
 var ErrSplitWebinar = fault.Define(fault.Invalid, "split_webinar",
 	"网络研讨会的报名属于整个系列，不能只修改后续场次", "A webinar’s registrations belong to its whole series, so it cannot be changed from one date on")
 
+var errLaterPartRunning = fault.Define(fault.Invalid, "later_part_running",
+	"此系列的后续场次正在使用该会议号，请在会议结束后再操作", "A later part of this series is meeting under its number. Please wait until that has ended")
+
 // Following returns a series as it is from one occurrence on.
 func (s *Service) Following(by workflow.Caller, id store.ID, occurrence string) (Summary, error) {
 	summary, err := s.Get(by, id)
@@ -113,6 +116,9 @@ func (p *planner) passNumberOn(id store.ID) error {
 	later, err := holder.LaterParts(p.Tx)
 	if len(later) == 0 {
 		return err
+	}
+	if p.roomInUse(id) {
+		return errLaterPartRunning
 	}
 	heir := later[len(later)-1]
 	heir.Number, heir.Passcode, heir.LinkSecret, heir.SharedNumber = holder.Number, holder.Passcode, holder.LinkSecret, ""

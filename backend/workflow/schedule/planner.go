@@ -42,8 +42,9 @@ type planner struct {
 	Language   fault.Language
 	Now        time.Time
 
-	auth          *auth.Service      // signs the links with which invitees answer
-	inviteLimiter *limit.RateLimiter // limits invitations to typed-in addresses; nil is no limit
+	auth          *auth.Service       // signs the links with which invitees answer
+	inviteLimiter *limit.RateLimiter  // limits invitations to typed-in addresses; nil is no limit
+	roomInUse     func(store.ID) bool // see [live.Rooms.HostsAnother]
 }
 
 // visible returns a meeting that the user hosts, is invited to or manages for its host. Any other is reported as not existing.

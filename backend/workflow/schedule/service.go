@@ -55,7 +55,7 @@ func New(config Config) *Service {
 func (s *Service) planner(tx *store.Tx, by workflow.Caller) *planner {
 	return &planner{
 		Tx: tx, User: by.User, Caller: by.User, Address: by.Address, Origin: by.Origin, DomainFlag: s.DomainFlag, Language: by.Language, Now: by.Now,
-		auth: s.Auth, inviteLimiter: s.inviteLimiter,
+		auth: s.Auth, inviteLimiter: s.inviteLimiter, roomInUse: s.Rooms.HostsAnother,
 	}
 }
 

@@ -79,7 +79,8 @@ func (p *planner) transfer(from, to *account.User) (moved []store.ID, err error)
 // It runs inside the transaction that deletes the user, and also deletes their templates, preferences and answers. It returns the deleted meetings, whose rooms the caller must end.
 func (s *Service) Reassign(tx *store.Tx, by workflow.Caller, leaver, successor store.ID) (gone []store.ID, err error) {
 	p := s.planner(tx, by)
-	p.inviteLimiter = nil // The administrator typed in none of these addresses.
+	p.inviteLimiter = nil                              // The administrator typed in none of these addresses.
+	p.roomInUse = func(store.ID) bool { return false } // All parts of a series go together.
 	meetings, err := meeting.HostedBy(p.Tx, leaver)
 	if err != nil {
 		return nil, err

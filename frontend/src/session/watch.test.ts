@@ -8,7 +8,7 @@ import { showsMeeting } from './inMeeting'
 import { setMe, useSession } from './me'
 import { refreshMe, watchSession } from './watch'
 
-vi.mock('./inMeeting', () => ({ showsMeeting: vi.fn() }))
+vi.mock('./inMeeting', () => ({ showsMeeting: vi.fn(), isInMeeting: vi.fn() }))
 
 const tokenOf = (sub: string, hours = 1) =>
   `h.${btoa(JSON.stringify({ sub, exp: Date.now() / 1000 + hours * 3600 }))}.s`

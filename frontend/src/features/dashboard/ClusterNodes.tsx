@@ -5,7 +5,14 @@ import { Panel } from '@/ui/layout/Page'
 import { DataTable } from '@/ui/lists/DataTable'
 import { useText } from './text'
 
-const colours = { leader: 'teal', follower: 'teal', leaderless: 'orange', joining: 'blue', waiting: 'orange', unreachable: 'danger' }
+const colours = {
+  leader: 'teal',
+  follower: 'teal',
+  leaderless: 'orange',
+  joining: 'blue',
+  waiting: 'orange',
+  unreachable: 'danger',
+}
 
 export function ClusterNodes({ nodes }: { nodes: Schemas['ClusterNode'][] }): ReactNode {
   const t = useText()

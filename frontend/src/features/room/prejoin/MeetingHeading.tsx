@@ -2,7 +2,7 @@ import { Group, Text, Title } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { formatMeetingNumber } from '@/ui/meeting/number'
 import { UserAvatar } from '@/ui/UserAvatar'
-import { StreamedNotice } from '../streaming/StreamIndicator'
+import { StreamedNotice } from '../streaming/StreamedNotice'
 import { useText } from '../text'
 
 interface Props {
