@@ -51,7 +51,6 @@ func (e *Engine) Adopt(id media.RoomID, holders []media.Holder) (media.Room, map
 func (e *Engine) Release(id media.RoomID) {
 	found, _ := e.rooms.Load(id)
 	if r, open := found.(*room); open {
-		r.stop()
-		r.workers.Wait()
+		r.halt()
 	}
 }

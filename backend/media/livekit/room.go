@@ -103,12 +103,29 @@ func (r *room) Evict(ctx context.Context, id media.PeerID) error {
 
 func (r *room) Close(ctx context.Context) error {
 	r.engine.rooms.Delete(r.id)
-	defer r.workers.Wait()
-	defer r.stop()
+	defer r.halt()
 	return ignoreNotFound(r.engine.change(ctx, func(n node) error {
 		_, err := n.DeleteRoom(ctx, &lk.DeleteRoomRequest{Room: string(r.id)})
 		return err
 	}))
+}
+
+// halt stops the room's goroutines, and waits for them.
+func (r *room) halt() {
+	r.mu.Lock()
+	r.stop()
+	r.mu.Unlock()
+	r.workers.Wait()
+}
+
+// addWorker counts the caller among the goroutines that [room.halt] waits for, unless the room has been halted.
+func (r *room) addWorker() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.ctx.Err() == nil {
+		r.workers.Add(1)
+	}
+	return r.ctx.Err()
 }
 
 // peerFor returns the peer that holds a ticket, or the zero peer if the ticket has been revoked or replaced.

@@ -25,6 +25,10 @@ const (
 
 // Tap joins as a hidden participant, and joins again whenever LiveKit drops it.
 func (r *room) Tap(ctx context.Context, onTrack func(media.Track)) error {
+	if err := r.addWorker(); err != nil {
+		return err
+	}
+	defer r.workers.Done()
 	ctx, cancel := context.WithCancel(ctx)
 	context.AfterFunc(r.ctx, cancel)
 	wait, err := r.joinTap(ctx, onTrack)

@@ -16,8 +16,9 @@ import (
 )
 
 // The ports that [FreeAddress] picks from lie below those that Linux gives to outgoing connections and to listeners on
-// port 0, so neither can take one before the test listens on it. Each process starts at a random one of them.
-const firstPort, portCount = 12000, 20000
+// port 0, so neither can take one before the test listens on it. Each process starts at a random one of them. They are a
+// few apart, because some programs also take the next ports.
+const firstPort, portCount, portStep = 12000, 5000, 4
 
 var portOffset, portsTaken = rand.IntN(portCount), atomic.Int64{}
 
@@ -26,7 +27,7 @@ func FreeAddress(t T) *net.TCPAddr {
 	for {
 		taken := int(portsTaken.Add(1))
 		require.Less(t, taken, portCount, "no port is free")
-		address := &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: firstPort + (portOffset+taken)%portCount}
+		address := &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: firstPort + (portOffset+taken)%portCount*portStep}
 		if probe, err := net.ListenTCP("tcp", address); err == nil {
 			require.NoError(t, probe.Close())
 			return address
