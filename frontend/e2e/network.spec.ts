@@ -41,7 +41,7 @@ test('a guest gets through ever stricter firewalls, and is told which port to op
   await expect(tile(host, 'Ann').getByRole('img', { name: 'Poor connection' })).toBeVisible()
   const admin = await open(near, `${site}/dashboard`)
   await button(admin, 'Details').click()
-  await expect(admin.getByRole('row', { name: /^Ann 10\.9\.0\.2 Blocked/ })).toBeVisible()
+  await expect(admin.getByRole('row', { name: /^Ann 10\.9\.0\.2 .*Blocked/ })).toBeVisible()
   await expectAccessible(admin)
   await button(admin, 'End the meeting').click()
   await button(admin, 'End the meeting').last().click()

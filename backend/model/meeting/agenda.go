@@ -96,6 +96,21 @@ func IDsInRange(tx *store.Tx, who org.Member, from, to time.Time) []store.ID {
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(append(singles, series)...))))
 }
 
+// timing is the part of a stored meeting that says when it is. It decodes much faster than the whole.
+type timing struct {
+	Instant bool `json:"instant"`
+	Schedule
+}
+
+// PlannedDates lists a meeting's occurrences that overlap [from, to). An instant meeting has no planned end, and so has none.
+func PlannedDates(tx *store.Tx, id store.ID, from, to time.Time) ([]Occurrence, error) {
+	m, err := (&store.Table[timing]{Name: Meetings.Name, ErrNotFound: ErrNoMeeting}).Get(tx, id)
+	if err != nil || m.Instant {
+		return nil, err
+	}
+	return m.During(from, to), nil
+}
+
 // AtPlace reads the meetings that have booked a place and may have an occurrence within [from, to).
 func AtPlace(tx *store.Tx, place store.ID, from, to time.Time) ([]*Meeting, error) {
 	return Meetings.GetAll(tx, slices.Concat(listedUnder(tx, agendaIndex, "place", place, from, to)))

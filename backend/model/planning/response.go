@@ -56,8 +56,14 @@ var (
 	errNoResponse   = errors.New("no response")
 	responsesByKey  = store.Index[Response]{Name: "responses.key", Key: (*Response).key}
 	responsesByUser = store.Index[Response]{Name: "responses.user", Key: func(r *Response) string { return r.UserID.String() }}
-	responses       = store.Table[Response]{
-		Name: "responses", ID: func(r *Response) *store.ID { return &r.ID }, ErrNotFound: errNoResponse, Indexes: []store.Index[Response]{responsesByKey, responsesByUser},
+	refusalsByUser  = store.Index[Response]{Name: "responses.refusals", Key: func(r *Response) string {
+		if r.Series != No && !slices.Contains(slices.Collect(maps.Values(r.Dates)), No) {
+			return ""
+		}
+		return r.UserID.String()
+	}}
+	responses = store.Table[Response]{
+		Name: "responses", ID: func(r *Response) *store.ID { return &r.ID }, ErrNotFound: errNoResponse, Indexes: []store.Index[Response]{responsesByKey, responsesByUser, refusalsByUser},
 	}
 )
 
@@ -69,6 +75,16 @@ func ResponseOf(tx *store.Tx, meeting store.ID, who Invitee) (*Response, error) 
 		return blank, nil
 	}
 	return found, err
+}
+
+// RefusalsOf returns a user's responses that decline at least one date, by their meetings.
+func RefusalsOf(tx *store.Tx, user store.ID) (map[store.ID]Response, error) {
+	found, err := responses.GetAll(tx, slices.Collect(refusalsByUser.IDs(tx, user.String())))
+	byMeeting := map[store.ID]Response{}
+	for _, r := range found {
+		byMeeting[r.MeetingID] = *r
+	}
+	return byMeeting, err
 }
 
 func responseIDs(tx *store.Tx, meeting store.ID) []store.ID {

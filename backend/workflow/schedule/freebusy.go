@@ -39,21 +39,18 @@ func (p *planner) freeBusy(q FreeBusyQuery) ([]FreeBusy, error) {
 		if !user.IsContact(hidden) {
 			continue
 		}
+		refusals, err := planning.RefusalsOf(p.Tx, user.ID)
+		if err != nil {
+			return nil, err
+		}
 		var busy []planning.Span
 		for _, id := range meeting.IDsInRange(p.Tx, account.MemberOf(p.Tx, user), q.From, q.To) {
 			if _, known := datesOf[id]; !known {
-				m, err := meeting.Meetings.Get(p.Tx, id)
-				if err != nil {
+				if datesOf[id], err = meeting.PlannedDates(p.Tx, id, q.From, q.To); err != nil {
 					return nil, err
 				}
-				if datesOf[id] = nil; !m.Instant { // An instant meeting has no planned end.
-					datesOf[id] = m.During(q.From, q.To)
-				}
 			}
-			response, err := planning.ResponseOf(p.Tx, id, planning.Invitee{UserID: user.ID})
-			if err != nil {
-				return nil, err
-			}
+			response := refusals[id]
 			for _, date := range datesOf[id] {
 				if response.For(date.ID) != planning.No {
 					busy = append(busy, planning.Span{Start: date.Start, End: date.End})
