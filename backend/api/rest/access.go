@@ -99,7 +99,7 @@ func (needs Access) check(r *http.Request, who auth.Identity, now time.Time) err
 }
 
 // WithoutAPITokens returns the same access for people alone.
-func (a Access) WithoutAPITokens() Access {
-	a.noAPIToken = true
-	return a
+func (needs Access) WithoutAPITokens() Access {
+	needs.noAPIToken = true
+	return needs
 }

@@ -96,3 +96,16 @@ func FuzzAJournalIsAppliedWholeOrNotAtAll(f *testing.F) {
 		}
 	})
 }
+
+func TestALeadersMigrationReachesAFollowerOfTheOlderRelease(t *testing.T) {
+	leader, follower, index := openUnsynced(t), openUnsynced(t), uint64(0)
+	replicated := leader.Replicated(func(changes []byte) error {
+		index++
+		return errors.Join(leader.Replay(index, changes), follower.Replay(index, changes))
+	})
+	require.NoError(t, replicated.Upgrade(nil))
+	require.NoError(t, replicated.Upgrade([]Migration{func(tx *Tx) error { return words.Put(tx, &word{Text: "migrated"}) }}))
+	assert.FileExists(t, leader.bolt.Path()+".format-1")
+	assert.Equal(t, everything(t, leader), everything(t, follower))
+	assert.ErrorIs(t, follower.Replicated(nil).Upgrade(nil), ErrNewerFormat, "so it cannot lead")
+}

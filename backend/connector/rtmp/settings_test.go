@@ -59,7 +59,7 @@ func TestAKeyIsTrimmedCannotLeaveItsPathAndNeverPrints(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, string(good), string(key))
 	}
-	for _, bad := range []Key{"", "two words", "密钥", "../other/name", "%2e%2e%2f1", `..\other`, Key(strings.Repeat("k", maxKeyLength+1))} {
+	for _, bad := range []Key{"", "two words", "密钥", "../other/name", "%2e%2e%2f1", `..\up`, Key(strings.Repeat("k", maxKeyLength+1))} {
 		_, err := bad.Normalize()
 		assert.ErrorIs(t, err, ErrKey, string(bad))
 	}
