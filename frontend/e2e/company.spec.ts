@@ -7,7 +7,9 @@ const staff = '姓名,邮箱,部门,职位\n王芳,wang@example.com,研发中心
 test('departments are imported, rearranged and invited', async ({ server, visit }) => {
   const admin = await visit('/users', { token: await server.token() })
   const pick = async (name: string, opened = admin.getByRole('dialog').last()) => {
+    const found = admin.waitForResponse((response) => new URL(response.url()).searchParams.get('keywords') === name)
     await opened.getByRole('searchbox', { name: 'Search departments' }).fill(name)
+    await found // Until then the tree shows, and a click on it could be lost when the results replace it.
     await opened.getByRole('button', { name: new RegExp(`^${name}`) }).click()
   }
   await button(admin, 'Import').click()
@@ -38,7 +40,7 @@ test('departments are imported, rearranged and invited', async ({ server, visit 
   await button(admin, 'Move “市场部” under').click()
   await pick('研发中心')
   await button(admin, 'Move').click()
-  await expect(admin.getByRole('dialog')).toBeHidden()
+  await expect(admin.getByRole('dialog')).toHaveCount(0)
   await button(admin, 'Beneath 研发中心').click()
   await expect(button(admin, '平台部')).toBeVisible()
   await expectAccessible(admin)

@@ -40,7 +40,7 @@ test('the owner is led through the first steps, and finds things with Ctrl+K', a
     await expect(page.getByRole('option', { name: title })).toHaveAttribute('data-combobox-selected')
     await expectAccessible(page)
     await page.keyboard.press('Enter')
-    await expect(page.getByRole('dialog')).toBeHidden()
+    await expect(page.getByRole('dialog')).toHaveCount(0)
   }
   await find('lilei', /李雷/)
   await expect(page.getByRole('article')).toHaveText([/李雷/])
@@ -50,7 +50,7 @@ test('the owner is led through the first steps, and finds things with Ctrl+K', a
   await expect(field(page, 'Days to keep the audit log')).toBeFocused()
   await page.keyboard.press('Control+k')
   await page.getByRole('combobox', { name: /^Find a meeting/ }).press('Escape')
-  await expect(page.getByRole('dialog')).toBeHidden()
+  await expect(page.getByRole('dialog')).toHaveCount(0)
 })
 
 test('a meeting is created, moved and resized by dragging', async ({ server, visit }) => {

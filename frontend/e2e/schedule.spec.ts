@@ -59,7 +59,7 @@ test('a series is scheduled from the calendar, one date is moved and one deleted
   await field(host, 'Times').fill('4')
   await expect(host.getByText('Every day, 3 in all')).toBeVisible()
   await button(host, 'Save').click()
-  await expect(host.getByRole('dialog')).toBeHidden()
+  await expect(host.getByRole('dialog')).toHaveCount(0)
   await button(host, 'More for Stand-up').click()
   await host.getByRole('menuitem', { name: 'Edit all occurrences' }).click()
   await field(host, 'Times').fill('1')
@@ -113,7 +113,7 @@ test('only who was chosen or typed is invited, and a stale form undoes nothing',
   await server.asOwner(`PATCH /meetings/${id}`, { agenda: 'From another tab', alternativeHosts: [ann] })
   await invitees.fill('Zoe, Bo <bo@example.org>')
   await button(host, 'Save').click()
-  await expect(host.getByRole('dialog')).toBeHidden()
+  await expect(host.getByRole('dialog')).toHaveCount(0)
   expect(await server.asOwner(`GET /meetings/${id}`)).toMatchObject({
     agenda: 'From another tab',
     alternativeHosts: [{ name: 'Ann' }],
