@@ -60,7 +60,6 @@ require (
 	github.com/teambition/rrule-go v1.8.2
 	github.com/tencentcloud/tencentcloud-sdk-go/tencentcloud/common v1.3.218
 	github.com/thesyncim/gopus v0.1.1
-	github.com/trustelem/zxcvbn v1.0.1
 	github.com/twitchtv/twirp v8.1.3+incompatible
 	github.com/wailsapp/wails/v2 v2.17.2
 	github.com/wneessen/go-mail v0.8.1

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -112,6 +113,9 @@ func serveCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if os.Getenv("GOGC") == "" {
 			debug.SetGCPercent(gcPercent)
+		}
+		if s.Metrics == "" {
+			runtime.MemProfileRate = 0 // Nobody can fetch the heap profile, so its samples would only take memory.
 		}
 		s.Leads = func(url string, links server.Links) { printBanner(cmd, url, links) }
 		running, err := s.start(cmd.ErrOrStderr())

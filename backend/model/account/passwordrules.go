@@ -7,10 +7,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/trustelem/zxcvbn/frequency"
 	"golang.org/x/text/unicode/norm"
 
 	"meetclub/backend/base/fault"
+	"meetclub/backend/base/leaked"
 )
 
 // Errors for a password that breaks a rule.
@@ -86,7 +86,7 @@ var (
 // and with any digits and symbols around it.
 func isCommon(password, name string) bool {
 	known := func(text string) bool {
-		return text == name || slices.Contains(alsoCommon, text) || slices.Contains(frequency.FrequencyLists["passwords"], text)
+		return text == name || slices.Contains(alsoCommon, text) || leaked.Has(text)
 	}
 	password = strings.ToLower(password)
 	word := strings.TrimFunc(password, func(r rune) bool { return !unicode.IsLetter(r) })
