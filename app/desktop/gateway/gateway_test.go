@@ -174,6 +174,25 @@ func TestAServersAnswersNeverBecomePages(t *testing.T) {
 	assert.Contains(t, string(d.window.Call("GET //login").Body), "ours")
 }
 
+func TestPicturesAndTheServersClockGetThrough(t *testing.T) {
+	const date = "Mon, 01 Jan 2024 08:00:00 GMT"
+	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Date", date)
+		w.Header().Set("Content-Type", r.URL.Query().Get("type"))
+		_, _ = io.WriteString(w, `{"data":{"setupNeeded":false}}`)
+	}))
+	defer other.Close()
+	d := start(t, t.TempDir())
+	d.connect(other.URL, "").OK()
+	for sent, want := range map[string]string{
+		"image/gif": "image/gif", "image/webp": "image/webp", "audio/wav": "audio/wav", "image/svg%2Bxml": "application/octet-stream",
+	} {
+		header := d.window.Call("GET /file?type=" + sent).Header
+		assert.Equal(t, want, header.Get("Content-Type"))
+		assert.Equal(t, date, header.Get("Date"))
+	}
+}
+
 func TestHostingOnThisComputer(t *testing.T) {
 	t.Setenv("MEETCLUB_MEDIA", "127.0.0.1:0")
 	home, company := t.TempDir(), apitest.Start(t)

@@ -126,9 +126,10 @@ func (g *Gateway) proxyUpstream(w http.ResponseWriter, r *http.Request) {
 }
 
 var (
-	allowedTypes   = []string{"application/json", "image/png", "image/jpeg", "video/mp4", "audio/mp4"}
+	allowedTypes   = []string{"application/json", "image/png", "image/jpeg", "image/gif", "image/webp", "video/mp4", "audio/mp4", "audio/wav"}
 	allowedHeaders = []string{
 		"Accept-Ranges", "Content-Disposition", "Content-Encoding", "Content-Length", "Content-Range", "Content-Type", "Last-Modified", "Retry-After",
+		"Date", // The console corrects this computer's clock by it.
 		"Connection", "Upgrade", "Sec-Websocket-Accept", "Sec-Websocket-Extensions", "Sec-Websocket-Protocol",
 	}
 )

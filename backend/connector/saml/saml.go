@@ -41,7 +41,7 @@ var ErrMetadata = fault.Define(fault.Invalid, "bad_metadata",
 // SAMLProvider holds the settings of the identity provider.
 type SAMLProvider struct { //nolint:revive // The name is a schema name in the OpenAPI description.
 	Enabled        bool   `json:"enabled"`
-	MetadataURL    string `json:"metadataUrl" doc:"It is read at each sign-in, so that new certificates are picked up."`
+	MetadataURL    string `json:"metadataUrl" maxLength:"2000" doc:"It is read at each sign-in, so that new certificates are picked up."`
 	Metadata       string `json:"metadata" doc:"The XML itself, in place of the URL."`
 	EmailAttribute string `json:"emailAttribute" maxLength:"300" doc:"Empty tries the usual names, and then the name ID."`
 	NameAttribute  string `json:"nameAttribute" maxLength:"300" doc:"Empty tries the usual names."`

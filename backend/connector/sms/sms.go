@@ -43,7 +43,7 @@ type SMSGateway struct { //nolint:revive // The name is released as a schema nam
 	Template  string `json:"template" required:"false" doc:"Of an approved template whose one variable is the code. For Aliyun, it is named code."`
 	SDKAppID  string `json:"sdkAppId" required:"false" doc:"For Tencent."`
 	Region    string `json:"region" required:"false" doc:"For Tencent. Empty is ap-guangzhou."`
-	Endpoint  string `json:"endpoint" required:"false" doc:"Replaces the vendor's own origin."`
+	Endpoint  string `json:"endpoint" maxLength:"2000" required:"false" doc:"Replaces the vendor's own origin."`
 }
 
 // On reports whether SMS is configured.

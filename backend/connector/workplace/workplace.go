@@ -36,8 +36,8 @@ type PlatformApp struct {
 	Enterprise  string `json:"enterprise" doc:"The group that its people and departments go into. Empty is the account itself."`
 	Cards       bool   `json:"cards" doc:"Sends invitations and other notices."`
 	SyncMinutes int    `json:"syncMinutes" minimum:"0" maximum:"10080" doc:"0 syncs by hand only."`
-	APIURL      string `json:"apiUrl" doc:"Replaces the platform's own origin, for a private deployment or a proxy."`
-	LoginURL    string `json:"loginUrl" doc:"Replaces the origin of the platform's sign-in page."`
+	APIURL      string `json:"apiUrl" maxLength:"2000" doc:"Replaces the platform's own origin, for a private deployment or a proxy."`
+	LoginURL    string `json:"loginUrl" maxLength:"2000" doc:"Replaces the origin of the platform's sign-in page."`
 }
 
 // On reports whether an app has been entered, even if it is turned off.
