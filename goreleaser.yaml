@@ -15,7 +15,7 @@ builds:
     env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
-    flags: [-trimpath]
+    flags: &flags [-trimpath, -gcflags=all=-dwarf=false] # as in the Makefile, so that they share compiled packages
     ldflags: ["-s -w -X meetclub/app.version={{ .Version }}"]
 
   - id: desktop-linux
@@ -24,7 +24,7 @@ builds:
     goos: [linux]
     goarch: [amd64]
     tags: [desktop, production, webkit2_41]
-    flags: [-trimpath]
+    flags: *flags
     ldflags: ["-s -w -X meetclub/app.version={{ .Version }}"]
 
   - id: desktop-windows
@@ -33,7 +33,7 @@ builds:
     goos: [windows]
     goarch: [amd64]
     tags: [desktop, production, wv2runtime.browser]
-    flags: [-trimpath]
+    flags: *flags
     ldflags: ["-s -w -H windowsgui -X meetclub/app.version={{ .Version }}"]
     hooks:
       pre: go run github.com/tc-hib/go-winres@v0.3.3 make --in build/windows/winres.json --arch amd64 --out app/desktop/icon --product-version {{ .RawVersion }} --file-version {{ .RawVersion }}
