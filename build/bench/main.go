@@ -21,7 +21,8 @@ func main() {
 		name string
 		run  func(*bench)
 	}{
-		{"accounts", accounts}, {"scale", scale}, {"kills", kills}, {"webinar", webinar}, {"network", network}, {"recording", recording},
+		{"unconfigured", unconfigured}, {"accounts", accounts}, {"scale", scale}, {"kills", kills},
+		{"webinar", webinar}, {"network", network}, {"recording", recording},
 		{"capacity", capacity}, {"allhands", allHands}, {"moderation", moderation}, {"together", together}, {"sync", staffSync},
 		{"captions", captions}, {"words", wordErrors}, {"transcripts", transcriptSearch},
 		{"failover", failover}, {"cluster", clusterCost},

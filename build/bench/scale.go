@@ -15,6 +15,18 @@ import (
 	"meetclub/backend/testkit/apitest"
 )
 
+// unconfigured measures the first start on an empty data folder, and the memory that the server then idles in.
+func unconfigured(b *bench) {
+	server := b.newProcess()
+	b.measure("firstStart", 2*time.Second, 1, server.start)
+	server.kill() // Hashing the new owner's password takes memory that goes back to the system only minutes later.
+	server.start()
+	b.Cleanup(server.kill)
+	time.Sleep(5 * time.Second) // Let its first maintenance jobs finish.
+	b.atMost("emptyIdleMegabytes", server.megabytes(), 70)
+	b.atMost("emptyOwnMegabytes", server.status("RssAnon"), 0)
+}
+
 // scale measures start-up, idle memory and every list on the database of a large company.
 func scale(b *bench) {
 	server := b.serve(seedCompany)
