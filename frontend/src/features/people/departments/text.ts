@@ -20,16 +20,16 @@ export const { useText } = defineText('departments', {
   merge: ['合并', 'Merge'],
   target_merge: ['将“{{name}}”并入', 'Merge “{{name}}” into'],
   about_merge: [
-    '“{{name}}”将不再存在，无法撤销。它的成员、下级部门、会议邀请和共享的录制都转给所选部门。',
+    '“{{name}}”将不再存在，无法撤销。它的成员、下级部门、会议邀请和分享的录制都转给所选部门。',
     '“{{name}}” will be gone for good. Its people, subdepartments, invitations and shared recordings pass to the one you choose.',
   ],
   none_merge: ['选择部门', 'Choose a department'],
   deleteAbout: [
-    '将删除“{{name}}”。它的成员和下级部门会移到上一级，发给它的会议邀请和共享随之失效。',
+    '将删除“{{name}}”。它的成员和下级部门会移到上一级，发给它的会议邀请和分享随之失效。',
     '“{{name}}” will be deleted. Its people and subdepartments move up a level, and invitations and sharing with it end.',
   ],
   deleteTopAbout: [
-    '将删除“{{name}}”。它的成员会保留，下级部门成为最上级，发给它的会议邀请和共享随之失效。',
+    '将删除“{{name}}”。它的成员会保留，下级部门成为最上级，发给它的会议邀请和分享随之失效。',
     '“{{name}}” will be deleted. Its people stay, its subdepartments move to the top, and invitations and sharing with it end.',
   ],
 })
