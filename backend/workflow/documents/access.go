@@ -23,6 +23,7 @@ type access struct {
 	attended  bool
 	preparing bool // They are invited, and the meeting is still to come.
 	running   bool
+	over      bool // The meeting has been held.
 
 	confidential bool
 }
@@ -47,7 +48,7 @@ func (s *Service) accessTo(tx *store.Tx, f *document.Folder, user *account.User,
 	attended := slices.Contains(f.Attendees, user.ID) && (f.Confidential || !confidential || invited || m.InvitesAddress(user.Email))
 	held := !f.EndedAt.IsZero() && now.After(f.At) // A host may try the room days ahead, which does not count.
 	return access{
-		user: user, hosts: m.MayHost(user.ID), attended: attended, preparing: invited && !held,
+		user: user, hosts: m.MayHost(user.ID), attended: attended, preparing: invited && !held, over: held,
 		running: s.Running(f.MeetingID, f.Date), confidential: confidential || f.Confidential,
 	}, err
 }

@@ -129,6 +129,9 @@ func (s *Service) ServeUser(conn *socket.Conn, open OpenDocument, identify func(
 		if !grant.Read || open.Kind == document.Notes && open.Name != (document.Name{Kind: document.Notes}) {
 			return document.ErrNoDocument
 		}
+		if grant.Write && a.over && holds.Load(tx).Folder(f) { // A legal hold keeps the notes as the meeting left them.
+			grant.Write = false
+		}
 		if member.SetGrant(grant); d != nil {
 			return nil
 		}

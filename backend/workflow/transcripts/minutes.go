@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"meetclub/backend/workflow/holds"
 	"time"
 
 	"meetclub/backend/base/fault"
@@ -76,6 +77,9 @@ func (s *Service) DraftMinutes(by workflow.Caller, id store.ID) (*transcript.Min
 		case !system.LanguageModel.On():
 			return errNoLanguageModel
 		}
+		if err := holds.Check(tx, (*holds.Scope).Recording, record); err != nil && m.Revision > 0 { // A first draft replaces nothing.
+			return err
+		}
 		m.Writing, m.Language, m.Problem = true, by.Language, fault.Text{}
 		return recordings.Audit(tx, by.Actor(), audit.DraftedMinutes, record)
 	})
@@ -102,7 +106,7 @@ func (s *Service) EditMinutes(by workflow.Caller, id store.ID, revision int, ite
 				return fault.InField("items", err)
 			}
 		}
-		if err := checkRevision(m, revision); err != nil {
+		if err := cmp.Or(holds.Check(tx, (*holds.Scope).Recording, record), checkRevision(m, revision)); err != nil {
 			return err
 		}
 		m.Items, m.Edited, m.Revision = items, true, m.Revision+1
