@@ -152,6 +152,26 @@ func TestPolicyMakesMeetingsConfidential(t *testing.T) {
 	})
 }
 
+func TestHoldsAndExportsFollowAMeetingThatBecomesConfidential(t *testing.T) {
+	t.Parallel()
+	s := apitest.Start(t)
+	east := group(s.Owner, "East")
+	hostID, host := addAndSignIn(s, "host", fields{"groupId": east})
+	path, byOption := planMeeting(host, fields{"topic": "Takeover"})
+	_, byLock := planMeeting(host, fields{"topic": "Merger"})
+	export := func() string { return unzipped(t, s.Owner.Call("GET /users/"+hostID+"/data"))["meetings.json"] }
+
+	assert.Equal(t, "Takeover", s.Owner.Call("POST /holds", fields{"number": byOption.Number, "reason": "Case 12"}).Text("name"))
+	host.Call("PATCH "+path, fields{"options": fields{"confidential": true}}).OK()
+	assert.Empty(t, rows(s.Owner, "/holds/page?keywords=Takeover"))
+	assert.Contains(t, export(), "Merger")
+
+	s.Owner.Call("PUT /groups/"+east+"/policy", fields{"key": "confidential", "value": "on", "locked": true}).Into(new(any))
+	s.Owner.Call("POST /holds", fields{"number": byLock.Number, "reason": "Case 13"}).OK()
+	assert.Equal(t, []any{meeting.HiddenTopic, meeting.HiddenTopic}, column(s.Owner, "/holds/page", "name"))
+	assert.NotContains(t, export(), "Merger")
+}
+
 func TestTheAuditLogHasWhatHostsDo(t *testing.T) {
 	t.Parallel()
 	s := apitest.Start(t)

@@ -2,6 +2,7 @@
 package hold
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -60,3 +61,13 @@ func Place(tx *store.Tx, h *Hold) (err error) {
 
 // IDs lists the holds that are in force, newest first.
 func IDs(tx *store.Tx) []store.ID { return slices.Collect(Holds.Select(tx, store.Filter{})) }
+
+// Rename gives the holds on a meeting another name, such as when its topic must no longer be shown.
+func Rename(tx *store.Tx, meeting store.ID, name string) error {
+	all, err := Holds.GetAll(tx, IDs(tx))
+	all = slices.DeleteFunc(all, func(h *Hold) bool { return h.MeetingID != meeting })
+	for _, h := range all {
+		h.Name = name
+	}
+	return errors.Join(err, Holds.Put(tx, all...))
+}

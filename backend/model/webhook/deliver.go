@@ -93,6 +93,9 @@ func recordAttempt(tx *store.Tx, m *message, failure error, now time.Time) error
 	if err != nil {
 		return err
 	}
+	if m, err = queue.Get(tx, m.ID); err != nil { // A person may have been erased from it while it was being sent.
+		return err
+	}
 	if e.TriedAt = now; failure == nil {
 		e.Problem, e.Failures, e.Waiting = "", 0, max(0, e.Waiting-1)
 		return errors.Join(noteAttempt(tx, m, Delivered, nil, now), Endpoints.Put(tx, e), queue.Delete(tx, m.ID))

@@ -3,6 +3,7 @@ package holds
 import (
 	"cmp"
 	"errors"
+	"meetclub/backend/workflow"
 	"regexp"
 	"slices"
 	"strconv"
@@ -89,7 +90,8 @@ func CheckMeeting(tx *store.Tx, id store.ID) error {
 	if err := errors.Join(meetingErr, pollsErr, questionsErr, s.err); err != nil || !held {
 		return err
 	}
-	return errMeetingHeld.With("topic", meeting.PublicTopic(m.Topic, m.Options.Confidential))
+	topic, _ := workflow.PublicTopic(tx, m) // A topic that cannot be checked is hidden, and the refusal stands.
+	return errMeetingHeld.With("topic", topic)
 }
 
 // Err returns the first read that failed.

@@ -56,7 +56,8 @@ func onMeeting(tx *store.Tx, h *hold.Hold, typed string) (err error) {
 	}
 	m, err := meeting.ByNumber(tx, h.Number)
 	if err == nil {
-		h.MeetingID, h.Name = m.ID, meeting.PublicTopic(m.Topic, m.Options.Confidential)
+		h.MeetingID = m.ID
+		h.Name, err = workflow.PublicTopic(tx, m)
 	}
 	if !errors.Is(err, meeting.ErrNoMeeting) {
 		return err

@@ -3,6 +3,7 @@ package privacy
 import (
 	"cmp"
 	"errors"
+	"meetclub/backend/workflow"
 	"slices"
 	"strings"
 	"time"
@@ -102,7 +103,8 @@ func (c *collector) profile() error {
 func (c *collector) meetings() error {
 	hosted, err := meeting.HostedBy(c.tx, c.user.ID)
 	for _, m := range hosted {
-		if c.hides(m.Options.Confidential) {
+		confidential, checkErr := workflow.IsConfidential(c.tx, m)
+		if err = errors.Join(err, checkErr); c.hides(confidential) {
 			m.Topic, m.Agenda = meeting.HiddenTopic, ""
 		}
 		c.add("meetings", row{
@@ -132,7 +134,9 @@ func (c *collector) registrations() error {
 		if meetingErr != nil {
 			return meetingErr
 		}
-		topic := meeting.PublicTopic(m.Topic, c.hides(m.Options.Confidential))
+		confidential, checkErr := workflow.IsConfidential(c.tx, m)
+		err = errors.Join(err, checkErr)
+		topic := meeting.PublicTopic(m.Topic, c.hides(confidential))
 		c.add("registrations", row{"topic": topic, "name": p.Name, "email": p.Email, "replies": p.Replies, "status": p.Status, "at": p.CreatedAt})
 	}
 	return err

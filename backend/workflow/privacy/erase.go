@@ -2,6 +2,7 @@ package privacy
 
 import (
 	"errors"
+	"meetclub/backend/model/webhook"
 	"slices"
 	"strconv"
 	"time"
@@ -53,7 +54,7 @@ func Erase(tx *store.Tx, by workflow.Caller, user *account.User) (held int, err 
 	if err := eachTrace(tx, own, e.meeting); err != nil {
 		return 0, err
 	}
-	if err := errors.Join(e.attendance(own), e.passes(), e.bin(by.Now), presence.ForgetCaller(tx, user.ID), e.notices(), e.holds.Err()); err != nil {
+	if err := errors.Join(e.webhooks(own), e.attendance(own), e.passes(), e.bin(by.Now), presence.ForgetCaller(tx, user.ID), e.notices(), e.holds.Err()); err != nil {
 		return 0, err
 	}
 	kept := audit.Detail(fault.NewText("因法律保全而保留的记录", "Records kept under legal hold"), fault.Untranslated(strconv.Itoa(e.held)))
@@ -183,6 +184,16 @@ func (e *eraser) passes() error {
 		err = errors.Join(err, webinar.Passes.Delete(e.tx, p.ID))
 	}
 	return err
+}
+
+// webhooks takes the person out of the events that are waiting or could be sent again. No hold covers those.
+func (e *eraser) webhooks(own []*attendance.Record) error {
+	seats := map[string]bool{}
+	for _, r := range own {
+		seats[r.Seat] = true
+	}
+	delete(seats, "")
+	return webhook.Anonymize(e.tx, webhook.Person{UserID: e.user.ID, Seats: seats, Name: e.name, Retitle: e.retitle})
 }
 
 // bin ends the time that the person's own recordings have in the bin, so that retention purges them at its next run.

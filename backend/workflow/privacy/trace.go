@@ -2,7 +2,9 @@
 package privacy
 
 import (
+	"errors"
 	"maps"
+	"meetclub/backend/workflow"
 	"slices"
 	"time"
 
@@ -55,8 +57,15 @@ func (t *trace) at(when time.Time) *visit {
 	return &visit{}
 }
 
-// confidential reports whether any run of the meeting was confidential. The meeting itself may have been deleted.
+// confidential reports whether the meeting is confidential, or any run of it was. The meeting itself may have been deleted.
 func (t *trace) confidential(tx *store.Tx) (bool, error) {
+	if m, err := meeting.Meetings.Get(tx, t.meeting); err == nil {
+		if confidential, err := workflow.IsConfidential(tx, m); confidential {
+			return true, err
+		}
+	} else if !errors.Is(err, meeting.ErrNoMeeting) {
+		return true, err
+	}
 	folders, err := document.FoldersOfMeeting(tx, t.meeting)
 	return slices.ContainsFunc(folders, func(f *document.Folder) bool { return f.Confidential }) ||
 		slices.ContainsFunc(t.records, func(r *attendance.Record) bool { return r.Topic == meeting.HiddenTopic }), err

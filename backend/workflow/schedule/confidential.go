@@ -1,8 +1,10 @@
 package schedule
 
 import (
+	"errors"
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"
+	"meetclub/backend/model/hold"
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/model/webinar"
 	"meetclub/backend/workflow/live"
@@ -21,13 +23,13 @@ func Exportable(tx *store.Tx, user *account.User, id store.ID) (*meeting.Meeting
 	return m, err
 }
 
-// concealIfNew hides the topic in a meeting's earlier records, if a change has made the meeting confidential.
+// concealIfNew hides the topic in a meeting's earlier records and its legal holds, if a change has made the meeting confidential.
 func (p *planner) concealIfNew(before Summary, m *meeting.Meeting) error {
 	after, err := summarize(p.Tx, m, "")
 	if err != nil || before.Options.Confidential || !after.Options.Confidential {
 		return err
 	}
-	return live.ConcealTopic(p.Tx, m.ID, before.Topic)
+	return errors.Join(live.ConcealTopic(p.Tx, m.ID, before.Topic), hold.Rename(p.Tx, m.ID, meeting.HiddenTopic))
 }
 
 // honours reports whether a pass can get its holder in. Where only invitees get in, a registrant's cannot, so they are
