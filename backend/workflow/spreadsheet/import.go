@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
-	"strings"
 
 	"meetclub/backend/base/fault"
 	"meetclub/backend/base/normalize"
@@ -14,12 +12,6 @@ import (
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/audit"
 	"meetclub/backend/workflow/provision"
-)
-
-// Errors about one row.
-var (
-	ErrRepeats     = fault.Define(fault.Invalid, "repeated_row", "与第 {row} 行重复", "This repeats row {row}")
-	ErrTwoAccounts = fault.Define(fault.Invalid, "two_accounts", "邮箱和手机号分别属于两个账号", "The e-mail address and the phone number belong to two accounts")
 )
 
 // ImportOptions say who imports, and how.
@@ -151,8 +143,6 @@ func (im *importer) importRow(e entry) error {
 	return nil
 }
 
-func accountKey(user *account.User) string { return "user " + user.ID.String() }
-
 func (im *importer) apply(e entry, before *account.User, addresses [2]string) error {
 	user := new(*cmp.Or(before, &im.Defaults))
 	user.Email, user.Phone = cmp.Or(addresses[0], user.Email), cmp.Or(addresses[1], user.Phone)
@@ -256,110 +246,4 @@ func (im *importer) accept(before, user *account.User, newGroup *account.Group) 
 		im.result.Updated++
 	}
 	return nil
-}
-
-var addressFields = [2]field{emailField, phoneField}
-
-// addresses returns the row's e-mail address and phone number, either of which may be empty.
-func (im *importer) addresses(e entry) (addresses [2]string, refusal error) {
-	for i, parse := range []func(string) (string, error){parseEmail, parsePhone} {
-		f := addressFields[i]
-		if e.cells[f] == "" {
-			continue
-		}
-		address, err := parse(e.cells[f])
-		if err == nil {
-			addresses[i], err = address, im.checkNotRepeated(address)
-		}
-		if err != nil && refusal == nil {
-			refusal = cellError{f, err}
-		}
-	}
-	return addresses, refusal
-}
-
-// checkNotRepeated rejects an address or an account that an earlier row has imported.
-func (im *importer) checkNotRepeated(key string) error {
-	if first, seen := im.rows[key]; seen {
-		return ErrRepeats.With("row", first)
-	}
-	return nil
-}
-
-// match returns the existing account that has one of the row's addresses, or nil. An account that has no address is
-// found by the ID that an export wrote.
-func (im *importer) match(addresses [2]string, id string) (found *account.User, err error) {
-	if user, _ := account.Users.Get(im.tx, parseID(id)); user != nil && user.Email+user.Phone == "" && im.By.Administers(user) {
-		if err := im.checkNotRepeated(accountKey(user)); err != nil {
-			return nil, cellError{idField, err}
-		}
-		found = user
-	}
-	for i, address := range addresses {
-		user, err := account.Optional(account.ByAddress(im.tx, address))
-		switch {
-		case err != nil:
-			return nil, err
-		case user == nil:
-		case found != nil && found.ID != user.ID:
-			return nil, cellError{phoneField, ErrTwoAccounts}
-		case found == nil:
-			if err := im.checkNotRepeated(accountKey(user)); err != nil {
-				return nil, cellError{addressFields[i], err}
-			}
-			found = user
-		}
-	}
-	return found, nil
-}
-
-// fill copies a row's names, job, type and expiry into a user. An empty cell changes nothing.
-func (im *importer) fill(user *account.User, e entry) (err error) {
-	for f, name := range []*string{
-		nameField: &user.DisplayName, firstNameField: &user.FirstName, lastNameField: &user.LastName, titleField: &user.JobTitle, numberField: &user.EmployeeNumber,
-	} {
-		if name == nil || e.cells[f] == "" {
-			continue
-		}
-		if *name, err = normalize.Optional(e.cells[f], normalize.MaxName); err != nil {
-			return cellError{field(f), err}
-		}
-	}
-	if user.ID == 0 {
-		user.CreatedAt = im.Actor.At
-		user.DisplayName = cmp.Or(user.DisplayName, normalize.Truncate(joinName(user.FirstName, user.LastName), normalize.MaxName), account.DefaultName(user.Address()))
-	}
-	if cell := e.cells[typeField]; cell != "" && !slices.Contains(untyped, strings.ToLower(cell)) {
-		if user.Type, err = parseType(cell); err != nil {
-			return cellError{typeField, err}
-		}
-	}
-	if cell := e.cells[expiresField]; cell != "" {
-		if user.Expires, err = parseDate(cell, im.list.date1904); err != nil {
-			return cellError{expiresField, err}
-		}
-	}
-	return nil
-}
-
-// assignGroup puts a user into the named group. If that group does not exist yet, it returns the group to create instead.
-func (im *importer) assignGroup(user *account.User, name string) (*account.Group, error) {
-	if id, known := im.groups[name]; known || name == "" {
-		user.GroupID = cmp.Or(id, user.GroupID)
-		return nil, nil
-	}
-	if _, err := normalize.Required(name, normalize.MaxName); err != nil {
-		return nil, cellError{groupField, err}
-	}
-	group, err := account.GroupByName(im.tx, name)
-	switch {
-	case err == nil:
-		im.groups[name], user.GroupID = group.ID, group.ID
-		return nil, nil
-	case !errors.Is(err, account.ErrNoGroup):
-		return nil, err
-	case !im.By.Role.AtLeast(account.Admin):
-		return nil, cellError{groupField, account.ErrOtherGroup}
-	}
-	return &account.Group{Name: name, CreatedAt: im.Actor.At}, nil
 }
