@@ -71,6 +71,24 @@ func TestTheBell(t *testing.T) {
 		assert.NotContains(t, fmt.Sprint(listOf(bob, "/notices")), "Takeover")
 	})
 
+	t.Run("has no reminder for those who have been to a webinar that ended early", func(t *testing.T) {
+		eveID, eve := addAndSignIn(s, "eve", nil)
+		fayID, fay := addAndSignIn(s, "fay", nil)
+		soon := fields{"kind": "webinar", "start": time.Now().UTC().Add(9 * time.Minute).Format("2006-01-02T15:04:05"), "timezone": "UTC"}
+		path, join := planMeeting(s.Owner, with(soon, inviting(eveID, fayID)))
+		reminded := func(c *apitest.Client) bool { return listOf(c, "/notices")[0]["kind"] == "reminder" }
+		rehearsal, _ := s.Owner.Join(join)
+		endRun(s.Owner, rehearsal, path, 1)
+		s.Restart() // The job of reminders runs at the start.
+		awaitNotice(eve, "reminder")
+		assert.True(t, reminded(s.Owner))
+
+		seat, _ := s.Owner.Join(join)
+		eve.Join(join)
+		endRun(s.Owner, seat, path, 2)
+		assert.Equal(t, []bool{false, true}, []bool{reminded(eve), reminded(fay)})
+	})
+
 	t.Run("has a reminder until its date moves, and a missed call", func(t *testing.T) {
 		deeID, dee := addAndSignIn(s, "dee", nil)
 		soon := fields{"start": time.Now().UTC().Add(4 * time.Minute).Format("2006-01-02T15:04:05"), "timezone": "UTC"}

@@ -2,6 +2,7 @@ package api_test
 
 import (
 	"fmt"
+	"meetclub/backend/testkit/workplacetest"
 	"strings"
 	"testing"
 	"time"
@@ -128,9 +129,14 @@ func TestATranscriptAndItsMinutesLeadToTheirMeeting(t *testing.T) {
 	shared := outsider.Call(run).OK()
 	assert.Len(t, shared["recordings"], 1)
 	assert.Subset(t, shared, fields{"hasMinutes": false, "people": 0.0})
+	platform := workplacetest.Start(t, "wecom", workplacetest.Company{People: []workplacetest.Person{{ID: "ann", Name: "Ann"}}})
+	configure(m.Server, "general", fields{"domain": m.URL})
+	configure(m.Server, "wecom", platform.Settings())
+	m.Owner.Call("POST /users/2/identities", fields{"source": "wecom", "subject": "ann"}).OK()
 	m.Owner.Call("POST /transcripts/1/minutes/send", fields{"revision": 1}).OK()
 	assert.Len(t, awaitNotice(ann, "minutes"), 1)
 	assert.Equal(t, true, ann.Call(run).OK()["hasMinutes"])
+	apitest.Until(t, "she gets a card, although she had the transcript", func() bool { return len(platform.Cards("ann")) == 1 })
 
 	m.Owner.Call("PATCH /recordings/1", fields{"sharing": fields{"company": false, "participants": false}}).OK()
 	assert.Empty(t, listOf(ann, "/notices"))

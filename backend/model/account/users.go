@@ -140,3 +140,10 @@ func Delete(tx *store.Tx, user store.ID) error {
 	}
 	return errors.Join(UnlinkIdentities(tx, user), deleteActivity(tx, user), Users.Delete(tx, user))
 }
+
+// IsDisabledAddress reports whether an address is that of a disabled user, who may not use it as a guest's either. An address
+// that cannot be looked up counts as one.
+func IsDisabledAddress(tx *store.Tx, address string) bool {
+	user, err := Optional(ByAddress(tx, address))
+	return err != nil || user != nil && user.Disabled
+}

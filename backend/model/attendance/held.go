@@ -7,9 +7,19 @@ import (
 	"meetclub/backend/base/store"
 )
 
-// HeldRuns lists the runs of a meeting, oldest first. It reads one record of each.
-func HeldRuns(tx *store.Tx, meeting store.ID) (runs []Run, err error) {
-	for from, end := meetingKey(meeting), meetingKey(meeting)+"\xff"; ; {
+// HeldRuns lists the runs of a meeting, oldest first.
+func HeldRuns(tx *store.Tx, meeting store.ID) ([]Run, error) {
+	return runsByKey(tx, meetingKey(meeting), meetingKey(meeting)+"\xff")
+}
+
+// RunsBetween is [HeldRuns] for the runs that began from one time on, and before another.
+func RunsBetween(tx *store.Tx, meeting store.ID, from, before time.Time) ([]Run, error) {
+	return runsByKey(tx, Run{MeetingID: meeting, StartedAt: from}.key(), Run{MeetingID: meeting, StartedAt: before}.key())
+}
+
+// runsByKey reads one record of each run.
+func runsByKey(tx *store.Tx, from, end string) (runs []Run, err error) {
+	for {
 		var first store.ID
 		for first = range byPerson.Between(tx, from, end) {
 			break

@@ -47,6 +47,21 @@ func ChatOf(tx *store.Tx, folder store.ID) (lines []KeptLine, err error) {
 	return lines, err
 }
 
+// EditChat calls edit with each line of a folder's kept chat, and stores those for which it reports a change.
+func EditChat(tx *store.Tx, folder store.ID, edit func(*KeptLine) bool) error {
+	runs, err := chats.GetAll(tx, slices.Collect(chatsByFolder.IDs(tx, folder.String())))
+	for _, run := range runs {
+		changed := false
+		for i := range run.Lines {
+			changed = edit(&run.Lines[i]) || changed
+		}
+		if changed {
+			err = errors.Join(err, chats.Put(tx, run))
+		}
+	}
+	return err
+}
+
 // ChatText returns a chat as a text file, with its times in zone. Every line of a message is indented, so that no
 // message can pass for somebody else's.
 func ChatText(lines []KeptLine, zone *time.Location) []byte {

@@ -75,6 +75,16 @@ func FoldersOf(tx *store.Tx, user store.ID, keywords string) store.Filter {
 	return store.Filter{Keywords: keywords}.Only(slices.Collect(foldersByUser.IDs(tx, user.String())))
 }
 
+// FoldersOfMeeting lists the folders of all of a meeting's dates.
+func FoldersOfMeeting(tx *store.Tx, meeting store.ID) ([]*Folder, error) {
+	return Folders.GetAll(tx, slices.Collect(foldersByDate.Between(tx, meeting.String()+" ", meeting.String()+"!")))
+}
+
+// Expired lists the folders from before a time, oldest first.
+func Expired(tx *store.Tx, before time.Time) []store.ID {
+	return slices.Collect(foldersByAge.Between(tx, "", timeKey(before)))
+}
+
 // EarlierNotes returns the latest folder of an earlier date of the same meeting that has notes, or nil.
 func (f *Folder) EarlierNotes(tx *store.Tx) (*Folder, error) {
 	earlier := slices.Collect(foldersByDate.Between(tx, f.MeetingID.String()+" ", dateKey(f.MeetingID, f.Date)))
@@ -120,7 +130,7 @@ func DeleteFolder(tx *store.Tx, id store.ID) error {
 
 // DeletePrepared deletes the folders of those dates of a meeting that were never held.
 func DeletePrepared(tx *store.Tx, meeting store.ID) error {
-	all, err := Folders.GetAll(tx, slices.Collect(foldersByDate.Between(tx, meeting.String()+" ", meeting.String()+"!")))
+	all, err := FoldersOfMeeting(tx, meeting)
 	for _, f := range all {
 		if f.EndedAt.IsZero() {
 			err = errors.Join(err, DeleteFolder(tx, f.ID))
@@ -135,6 +145,15 @@ func MovePrepared(tx *store.Tx, from, to store.ID, firstDate string) error {
 	all = slices.DeleteFunc(all, func(f *Folder) bool { return !f.EndedAt.IsZero() })
 	for _, f := range all {
 		f.MeetingID = to
+	}
+	return errors.Join(err, Folders.Put(tx, all...))
+}
+
+// HandOver makes a user the host of all of a meeting's folders, so that they are in that user's list.
+func HandOver(tx *store.Tx, meeting, host store.ID) error {
+	all, err := FoldersOfMeeting(tx, meeting)
+	for _, f := range all {
+		f.HostID = host
 	}
 	return errors.Join(err, Folders.Put(tx, all...))
 }

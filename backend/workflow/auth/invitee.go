@@ -1,6 +1,8 @@
 package auth
 
 import (
+	"meetclub/backend/base/store"
+	"meetclub/backend/model/account"
 	"time"
 
 	"meetclub/backend/base/fault"
@@ -8,10 +10,10 @@ import (
 
 const emailPurpose = "email"
 
-// SendInviteeCode mails a [ToJoin] code to an address if it is invited. For any other address it sends nothing, but
-// checks and spends the same limits as [Service.SendCode], so that no answer tells the two apart.
+// SendInviteeCode mails a [ToJoin] code to an address if it is invited, and no disabled user's. For any other address it
+// sends nothing, but checks and spends the same limits as [Service.SendCode], so that no answer tells the two apart.
 func (s *Service) SendInviteeCode(r Request, email string, invited bool, captcha Captcha) error {
-	if invited {
+	if invited && !s.isDisabledAddress(email) {
 		return s.SendCode(r, ToJoin, email, captcha)
 	}
 	system, err := s.system()
@@ -41,7 +43,17 @@ func (s *Service) ProveEmail(r Request, email, code string) (string, error) {
 	return s.SignStatement(emailPurpose, email, r.Now.Add(shortSession))
 }
 
-// ProvenEmail returns the address in a token from [Service.ProveEmail], or "" if the token is not valid.
+// ProvenEmail returns the address in a token from [Service.ProveEmail], or "" if the token is not valid or the address is
+// that of a disabled user.
 func (s *Service) ProvenEmail(proof string, now time.Time) string {
-	return s.VerifyStatement(emailPurpose, proof, now)
+	email := s.VerifyStatement(emailPurpose, proof, now)
+	if email == "" || s.isDisabledAddress(email) {
+		return ""
+	}
+	return email
+}
+
+func (s *Service) isDisabledAddress(email string) bool {
+	disabled, err := store.Read(s.db, func(tx *store.Tx) (bool, error) { return account.IsDisabledAddress(tx, email), nil })
+	return disabled || err != nil
 }

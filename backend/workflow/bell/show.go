@@ -30,6 +30,13 @@ func Of(tx *store.Tx, user *account.User, now time.Time) (shown []inbox.Item, er
 			standings[item.MeetingID] = standing
 		}
 		keep := followMeeting(item.Notice, standing, now)
+		if keep && item.Kind == inbox.Reminder {
+			done, err := schedule.CameEarly(tx, item.MeetingID, item.Start)
+			if err != nil {
+				return nil, err
+			}
+			keep = !done[user.ID]
+		}
 		if item.RecordingID != 0 {
 			if keep, err = followRecording(tx, user, item.Notice); err != nil {
 				return nil, err

@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"slices"
 	"time"
 
 	"meetclub/backend/base/fault"
@@ -31,7 +32,7 @@ func Missed(headline fault.Text, call presence.Call, ring presence.Ring) inbox.N
 	}
 }
 
-// RecordingReady tells its owner that a video can be watched. Like the functions below, it sends no card.
+// RecordingReady tells its owner that a video can be watched. Like the next two functions, it sends no card.
 func RecordingReady(tx *store.Tx, r *recording.Recording) error {
 	return inbox.Post(tx, aboutRecording(inbox.Recording, fault.NewText("云录制已生成", "Your recording is ready"), r), r.OwnerID)
 }
@@ -50,15 +51,14 @@ func MinutesReady(tx *store.Tx, transcript store.ID) error {
 	return inbox.Post(tx, aboutRecording(inbox.Minutes, fault.NewText("会议纪要草稿已生成", "Your draft minutes are ready"), r), r.OwnerID)
 }
 
-// MinutesSent tells those who were in a meeting of its minutes.
+// MinutesSent tells those who were in a meeting of its minutes. It sends cards too, since mail may be off, and whoever had the
+// transcript before gets no card for its being shared.
 func MinutesSent(tx *store.Tx, by *account.User, r *recording.Recording) error {
-	n := Shared(fault.NewText(by.DisplayName+" 发送了会议纪要", by.DisplayName+" has sent the minutes"), by, r)
-	n.Kind = inbox.Minutes
-	var users []store.ID
-	for _, id := range r.Attendees {
-		if id != by.ID {
-			users = append(users, id)
-		}
+	e := Event{
+		Title: fault.NewText(by.DisplayName+" 发送了会议纪要", by.DisplayName+" has sent the minutes"), Text: func(fault.Language, string) string { return r.Topic },
+		Button: Open, Path: "/recordings?tab=transcripts&open=" + r.ID.String(), At: time.Now(), Language: fault.Language(by.Locale),
 	}
-	return inbox.Post(tx, n, users...)
+	e.Notice = Shared(e.Title, by, r)
+	e.Notice.Kind = inbox.Minutes
+	return Emit(tx, e, slices.DeleteFunc(slices.Clone(r.Attendees), func(id store.ID) bool { return id == by.ID })...)
 }

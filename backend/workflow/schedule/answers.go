@@ -60,7 +60,7 @@ func (p *planner) invitation(token string) (*meeting.Meeting, planning.Invitee, 
 
 // nameOfInvitee returns what to call somebody, or "" unless the meeting invites them.
 func (p *planner) nameOfInvitee(m *meeting.Meeting, who planning.Invitee) string {
-	if who.UserID == 0 && m.InvitesAddress(who.Email) {
+	if who.UserID == 0 && m.InvitesAddress(who.Email) && !account.IsDisabledAddress(p.Tx, who.Email) {
 		return who.Email
 	}
 	user, err := account.Users.Get(p.Tx, who.UserID)
@@ -158,7 +158,7 @@ func (p *planner) tellOfRefusal(m *meeting.Meeting, name string, only *meeting.O
 	}
 	var mails []mail.Message
 	for _, user := range p.existing(told) {
-		if lang := cmp.Or(fault.Language(user.Locale), p.Language); system.Mail.On() && user.Email != "" && !user.Disabled && user.Wants(notify.Mail) {
+		if lang := cmp.Or(fault.Language(user.Locale), p.Language); system.Mail.On() && takesMail(user) {
 			mails = append(mails, mail.Message{
 				SenderName: system.Title(lang), To: user.Email, Subject: event.Title.In(lang), Text: event.Title.In(lang) + "\n" + event.Text(lang, user.Timezone),
 				Domain: cmp.Or(p.DomainFlag, system.General.Domain),

@@ -1,25 +1,13 @@
 package schedule
 
 import (
-	"slices"
 	"strings"
 	"time"
 
 	"meetclub/backend/base/fault"
-	"meetclub/backend/base/store"
-	"meetclub/backend/model/account"
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/workflow/notify"
 )
-
-// invitedUsers lists the users whom a meeting invites now, some of them more than once.
-func invitedUsers(tx *store.Tx, m *meeting.Meeting) []store.ID {
-	ids := m.NamedUsers()
-	for _, group := range m.Invitees.Groups {
-		ids = slices.AppendSeq(ids, account.Users.Select(tx, account.Search{Group: &group}.Filter(tx)))
-	}
-	return append(ids, account.InDepartments(tx, m.Invitees.Departments)...)
-}
 
 // event describes a mail about a meeting as a card. If only is set, it is about that one occurrence.
 func (c Summary) event(what mailKind, only *meeting.Occurrence, now time.Time) notify.Event {

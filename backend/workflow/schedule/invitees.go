@@ -82,6 +82,15 @@ func (p *planner) applyLists(m *meeting.Meeting, c Change) (err error) {
 	return fault.InField("invitees", cmp.Or(keptErr, addedErr, removedErr, err))
 }
 
+// expectedUsers lists once each the host and the users whom a meeting invites now.
+func expectedUsers(tx *store.Tx, m *meeting.Meeting) []store.ID {
+	ids := slices.Concat(m.NamedUsers(), account.InDepartments(tx, m.Invitees.Departments), []store.ID{m.HostID})
+	for _, group := range m.Invitees.Groups {
+		ids = slices.AppendSeq(ids, account.Users.Select(tx, account.Search{Group: &group}.Filter(tx)))
+	}
+	return distinct(ids)
+}
+
 // amendList returns a sorted copy of list, with add added, remove removed and no duplicates.
 func amendList[T cmp.Ordered](list, add, remove []T, limit int) ([]T, error) {
 	list = slices.DeleteFunc(distinct(slices.Concat(list, add)), func(entry T) bool { return slices.Contains(remove, entry) })

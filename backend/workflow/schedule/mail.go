@@ -9,30 +9,15 @@ import (
 	"meetclub/backend/base/fault"
 	"meetclub/backend/base/store"
 	"meetclub/backend/connector/mail"
-	"meetclub/backend/model/account"
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/model/outbox"
 	"meetclub/backend/model/planning"
 	"meetclub/backend/model/settings"
-	"meetclub/backend/model/webinar"
 	"meetclub/backend/workflow/notify"
 )
 
 // ErrTooMuchMail keeps one account from using the company's mail server for spam.
 var ErrTooMuchMail = fault.Define(fault.TooMany, "too_much_mail", "您发往外部邮箱的邀请太多了，请稍后再试", "You have sent too many invitations to outside addresses; please try again later")
-
-// recipients are keyed by e-mail address, or by user ID for those who are to get a card.
-type recipients map[string]recipient
-
-type recipient struct {
-	lang      fault.Language
-	zone      string           // their time zone, or "" if it is not known
-	pass      *webinar.Pass    // set if they have a personal link
-	typedIn   bool             // The host typed the address in, so it may be anybody's.
-	card      store.ID         // the user, if this recipient stands for their cards
-	invitee   planning.Invitee // set if they can answer
-	reference string           // see [mail.Message]
-}
 
 // A mailKind is one of the mails about a meeting, such as an invitation or a cancellation.
 type mailKind struct {
@@ -61,53 +46,6 @@ func (p *planner) shouldMail(m *meeting.Meeting) (bool, error) {
 	system, err := settings.Stored.Get(p.Tx)
 	_, ahead := m.Next(p.Now)
 	return err == nil && system.Mail.On() && ahead, err
-}
-
-func (p *planner) recipientsOf(m *meeting.Meeting) (recipients, error) {
-	system, err := settings.Stored.Get(p.Tx)
-	if _, ahead := m.Next(p.Now); err != nil || !ahead {
-		return nil, err
-	}
-	to := recipients{}
-	users := slices.DeleteFunc(invitedUsers(p.Tx, m), func(id store.ID) bool { return id == m.HostID })
-	if m.ScheduledBy != 0 || p.actsForAnother() { // A host hears of what others do in their name, and their calendar follows.
-		users = append(users, m.HostID)
-	}
-	for _, id := range users {
-		to[id.String()] = recipient{card: id}
-	}
-	if !system.Mail.On() {
-		return to, nil
-	}
-	for _, email := range m.Invitees.Emails {
-		user, err := account.Optional(account.ByAddress(p.Tx, email))
-		if err != nil {
-			return nil, err
-		}
-		if user = cmp.Or(user, &account.User{}); user.Wants(notify.Mail) {
-			to[email] = recipient{lang: p.Language, zone: user.Timezone, typedIn: true, invitee: planning.Invitee{Email: email}}
-		}
-	}
-	for _, id := range users {
-		user, err := account.Optional(account.Users.Get(p.Tx, id))
-		if err != nil {
-			return nil, err
-		}
-		if user != nil && user.Email != "" && !user.Disabled && user.Wants(notify.Mail) {
-			to[user.Email] = recipient{lang: cmp.Or(fault.Language(user.Locale), p.Language), zone: user.Timezone, invitee: planning.Invitee{UserID: id}}
-		}
-	}
-	passes, err := webinar.Passes.GetAll(p.Tx, webinar.All(p.Tx, m.ID, webinar.Approved))
-	if err != nil || len(passes) == 0 {
-		return to, err
-	}
-	summary, err := summarize(p.Tx, m, "")
-	for _, pass := range slices.Backward(passes) { // This order lets a panelist's pass win over their registration.
-		if summary.honours(pass) {
-			to[pass.Email] = passRecipient(pass)
-		}
-	}
-	return to, err
 }
 
 // mailChange sends an invitation to new invitees, an update to those who stay, and a cancellation to those who were removed.
@@ -209,10 +147,4 @@ func askToAnswer(optional bool) fault.Text {
 		return fault.NewText("您是可选参会人。能否参加？请在此回复：", "You are optional. Will you come? Answer here:")
 	}
 	return fault.NewText("能否参加？请在此回复：", "Will you come? Answer here:")
-}
-
-func (p *planner) summaryAndRecipients(m *meeting.Meeting) (Summary, recipients, error) {
-	summary, summaryErr := summarize(p.Tx, m, p.Origin)
-	to, toErr := p.recipientsOf(m)
-	return summary, to, errors.Join(summaryErr, toErr)
 }

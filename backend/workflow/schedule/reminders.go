@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"meetclub/backend/model/attendance"
+	"meetclub/backend/workflow/live/room"
+	"slices"
 	"time"
 
 	"meetclub/backend/base/fault"
@@ -15,8 +18,10 @@ import (
 	"meetclub/backend/workflow/notify"
 )
 
-// reminderLeads are the minutes before a meeting at which people can choose to be reminded, the longest last.
+// reminderLeads are the minutes before a meeting at which people can choose to be reminded.
 var reminderLeads = []int{5, 10, 15, 30, 60}
+
+var longestLead = time.Duration(slices.Max(reminderLeads)) * time.Minute
 
 // defaultLead is when somebody who has not chosen gets their card.
 const defaultLead = 10
@@ -56,7 +61,7 @@ func dueReminders(tx *store.Tx, now time.Time) (due []dueReminder, err error) {
 	if err != nil {
 		return nil, err
 	}
-	until := now.Add(time.Duration(reminderLeads[len(reminderLeads)-1])*time.Minute + time.Second)
+	until := now.Add(longestLead + time.Second)
 	meetings, err := meeting.AllInRange(tx, now, until)
 	for _, m := range meetings {
 		for date := range m.Occurrences(now, until) {
@@ -71,7 +76,7 @@ func dueReminders(tx *store.Tx, now time.Time) (due []dueReminder, err error) {
 	return due, err
 }
 
-// emit reminds those who have chosen this lead, unless they have declined.
+// emit reminds those who have chosen this lead, unless they have declined or the meeting is over for them.
 func (d dueReminder) emit(tx *store.Tx, now time.Time) error {
 	m, _ := meeting.Meetings.Get(tx, d.meetingID)
 	if m == nil { // It was cancelled a moment ago.
@@ -81,18 +86,45 @@ func (d dueReminder) emit(tx *store.Tx, now time.Time) error {
 	if err != nil {
 		return err
 	}
+	done, err := CameEarly(tx, m.ID, d.date.Start)
+	if err != nil {
+		return err
+	}
 	var users []store.ID
-	for _, id := range append(invitedUsers(tx, m), m.HostID) {
+	for _, id := range expectedUsers(tx, m) {
 		preferences, preferencesErr := planning.PreferencesOf(tx, id)
 		response, err := planning.ResponseOf(tx, m.ID, planning.Invitee{UserID: id})
 		if err := errors.Join(preferencesErr, err); err != nil {
 			return err
 		}
-		if *cmp.Or(preferences.ReminderMinutes, new(defaultLead)) == d.lead && response.For(d.date.ID) != planning.No {
+		if *cmp.Or(preferences.ReminderMinutes, new(defaultLead)) == d.lead && response.For(d.date.ID) != planning.No && !done[id] {
 			users = append(users, id)
 		}
 	}
 	e := summary.event(reminder, &d.date, now)
 	e.Until, e.Language = d.date.End, fault.Language(summary.Host.Locale)
 	return notify.Emit(tx, e, users...)
+}
+
+// CameEarly returns the users who have already been to the date that starts at a time, because it was held early and has ended.
+// A run counts if it began no earlier than a reminder could come, and had both a host and an audience. So neither a rehearsal
+// nor an invitee's look into the empty room does.
+func CameEarly(tx *store.Tx, id store.ID, start time.Time) (map[store.ID]bool, error) {
+	runs, err := attendance.RunsBetween(tx, id, start.Add(-longestLead), start)
+	came := map[store.ID]bool{}
+	for _, run := range runs {
+		records, recordsErr := run.RecordsByJoining(tx)
+		err = errors.Join(err, recordsErr)
+		running, roles := false, map[room.Role]bool{}
+		for _, r := range records {
+			running, roles[room.Role(r.Role)] = running || r.LeftAt.IsZero(), true
+		}
+		if running || !roles[room.Host] || !roles[room.Participant] && !roles[room.Viewer] {
+			continue
+		}
+		for _, r := range records {
+			came[r.UserID] = true
+		}
+	}
+	return came, err
 }

@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"errors"
-	"slices"
 
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"
@@ -33,6 +32,4 @@ func StandingOf(tx *store.Tx, user *account.User, id store.ID) (Standing, error)
 func (s Standing) Confidential() bool { return s.Meeting != nil && s.Meeting.Options.Confidential }
 
 // Expected lists once each the host and the users whom the meeting invites now.
-func (c Summary) Expected(tx *store.Tx) []store.ID {
-	return slices.Compact(slices.Sorted(slices.Values(append(invitedUsers(tx, &c.Meeting), c.HostID))))
-}
+func (c Summary) Expected(tx *store.Tx) []store.ID { return expectedUsers(tx, &c.Meeting) }

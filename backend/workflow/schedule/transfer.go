@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"errors"
+	"meetclub/backend/model/document"
 	"slices"
 	"strconv"
 
@@ -75,8 +76,9 @@ func (p *planner) transfer(from, to *account.User) (moved []store.ID, err error)
 	return moved, nil
 }
 
-// Reassign gives the meetings of a user who is being deleted to a successor, or cancels them if that is 0.
-// It runs inside the transaction that deletes the user, and also deletes their templates, preferences and answers. It returns the deleted meetings, whose rooms the caller must end.
+// Reassign gives the meetings of a user who is being deleted to a successor, with their materials, or cancels them if that
+// is 0. It runs inside the transaction that deletes the user, and also deletes their templates, preferences and answers. It
+// returns the deleted meetings, whose rooms the caller must end.
 func (s *Service) Reassign(tx *store.Tx, by workflow.Caller, leaver, successor store.ID) (gone []store.ID, err error) {
 	p := s.planner(tx, by)
 	p.inviteLimiter = nil                              // The administrator typed in none of these addresses.
@@ -93,7 +95,7 @@ func (s *Service) Reassign(tx *store.Tx, by workflow.Caller, leaver, successor s
 		case successor == 0:
 			gone, err = append(gone, m.ID), p.cancel(m)
 		default:
-			err = p.changeHost(m, successor)
+			err = errors.Join(p.changeHost(m, successor), document.HandOver(p.Tx, m.ID, successor))
 		}
 		if err != nil {
 			return nil, err
