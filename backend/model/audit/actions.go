@@ -90,9 +90,9 @@ var (
 
 	DeletedMaterials = define("change.materialsDeleted", "删除会议资料", "Deleted a meeting’s materials")
 
-	Admitted          = define("meeting.admitted", "准入参会者", "Admitted someone")
+	Admitted          = define("meeting.admitted", "准入参会人", "Admitted someone")
 	SentBack          = define("meeting.sentBack", "移至等候室", "Sent someone to the waiting room")
-	Removed           = define("meeting.removed", "移出参会者", "Removed someone")
+	Removed           = define("meeting.removed", "移出参会人", "Removed someone")
 	AllowedBack       = define("meeting.allowedBack", "允许重新入会", "Allowed someone back")
 	InvitedByCall     = define("meeting.invited", "呼叫邀请入会", "Invited someone by a call")
 	CalledOut         = define("meeting.calledOut", "电话外呼", "Called a telephone")

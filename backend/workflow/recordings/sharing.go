@@ -54,7 +54,7 @@ func Share(tx *store.Tx, by workflow.Caller, r *recording.Recording, change Shar
 		return err
 	}
 	var changes audit.Changes
-	changes.Bool(fault.NewText("参会者", "participants"), before.Participants, r.Sharing.Participants)
+	changes.Bool(fault.NewText("参会人", "participants"), before.Participants, r.Sharing.Participants)
 	changes.Bool(fault.NewText("全公司", "company"), before.Company, r.Sharing.Company)
 	changes.Bool(fault.NewText("下载", "download"), before.Download, r.Sharing.Download)
 	if change.Departments != nil {
@@ -68,11 +68,11 @@ func Share(tx *store.Tx, by workflow.Caller, r *recording.Recording, change Shar
 		r.Departments = wanted.IDs()
 	}
 	event := notify.Event{
-		Title: fault.NewText(by.User.DisplayName+" 共享了会议录制", by.User.DisplayName+" has shared a recording"), Text: func(fault.Language, string) string { return r.Topic },
+		Title: fault.NewText(by.User.DisplayName+" 分享了会议录制", by.User.DisplayName+" has shared a recording"), Text: func(fault.Language, string) string { return r.Topic },
 		Button: notify.Open, Path: "/recordings?shelf=shared", At: by.Now, Language: by.Language,
 	}
 	if r.Kind != recording.KindVideo {
-		event.Title = fault.NewText(by.User.DisplayName+" 共享了会议转写", by.User.DisplayName+" has shared a transcript")
+		event.Title = fault.NewText(by.User.DisplayName+" 分享了会议转写", by.User.DisplayName+" has shared a transcript")
 		event.Path += "&tab=transcripts"
 	}
 	event.Notice = notify.Shared(event.Title, by.User, r)
