@@ -5,8 +5,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strconv"
+
+	"github.com/stretchr/testify/require"
 
 	"meetclub/backend/media"
 	"meetclub/backend/media/livekit"
@@ -28,12 +29,23 @@ type LiveKit struct {
 
 // StartLiveKit runs a LiveKit server until the test ends.
 func StartLiveKit(t T, flags ...string) *LiveKit {
-	_, here, _, _ := runtime.Caller(0)
 	address := FreeAddress(t)
 	port := strconv.Itoa(address.Port) // The same number is used for UDP.
-	cmd := exec.Command(filepath.Join(here, "../../../../build/scripts/livekit"), append([]string{port, port}, flags...)...)
+	cmd := exec.Command(filepath.Join(moduleRoot(t), "build/scripts/livekit"), append([]string{port, port}, flags...)...)
 	kill := Serve(t, address, cmd)
 	return &LiveKit{"http://" + address.String(), cmd.Process, kill}
+}
+
+// moduleRoot returns the nearest folder with a go.mod, from the working directory up.
+func moduleRoot(t T) string {
+	folder, err := os.Getwd()
+	require.NoError(t, err)
+	for ; ; folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
+			return folder
+		}
+		require.NotEqual(t, folder, filepath.Dir(folder), "the working directory is outside the module")
+	}
 }
 
 // OnLiveKit makes a server use those nodes.
