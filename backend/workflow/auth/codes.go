@@ -76,23 +76,32 @@ func mayUseCode(user *account.User) bool {
 	return user != nil && !user.Disabled && !user.Role.Independent() && !user.External()
 }
 
-// SendCode sends a verification code to an address, which must come from [normalize.Address]. Neither its result nor
-// its timing reveals whether an account has that address.
-func (s *Service) SendCode(r Request, purpose Purpose, address string, captcha Captcha) error {
+// allowCode checks and spends the limits on asking for a code. It returns the settings that it has read.
+func (s *Service) allowCode(r Request, purpose Purpose, address string, captcha Captcha) (settings.System, error) {
 	system, err := s.system()
 	if err != nil {
-		return err
+		return system, err
 	}
 	if err := checkCodeAvailable(system, purpose, address); err != nil {
-		return err
+		return system, err
 	}
 	if !s.limits.sends.Allow(r.Address, r.Now) || system.SignIn.AlwaysCaptcha {
 		if err := s.checkCaptcha(r, captcha); err != nil {
-			return err
+			return system, err
 		}
 	}
 	if !s.limits.resends.Allow(codeKey(purpose, address), r.Now) || !s.limits.daily.Allow(address, r.Now) {
-		return fault.ErrTooMany
+		return system, fault.ErrTooMany
+	}
+	return system, nil
+}
+
+// SendCode sends a verification code to an address, which must come from [normalize.Address]. Neither its result nor
+// its timing reveals whether an account has that address.
+func (s *Service) SendCode(r Request, purpose Purpose, address string, captcha Captcha) error {
+	system, err := s.allowCode(r, purpose, address, captcha)
+	if err != nil {
+		return err
 	}
 	user, err := store.Read(s.db, func(tx *store.Tx) (*account.User, error) { return account.Optional(account.ByAddress(tx, address)) })
 	if err != nil || (purpose == ToReset || purpose == ToSignIn) && !mayUseCode(user) {

@@ -1,11 +1,10 @@
 package auth
 
 import (
-	"meetclub/backend/base/store"
-	"meetclub/backend/model/account"
 	"time"
 
-	"meetclub/backend/base/fault"
+	"meetclub/backend/base/store"
+	"meetclub/backend/model/account"
 )
 
 const emailPurpose = "email"
@@ -16,22 +15,8 @@ func (s *Service) SendInviteeCode(r Request, email string, invited bool, captcha
 	if invited && !s.isDisabledAddress(email) {
 		return s.SendCode(r, ToJoin, email, captcha)
 	}
-	system, err := s.system()
-	if err != nil {
-		return err
-	}
-	if err := checkCodeAvailable(system, ToJoin, email); err != nil {
-		return err
-	}
-	if !s.limits.sends.Allow(r.Address, r.Now) || system.SignIn.AlwaysCaptcha {
-		if err := s.checkCaptcha(r, captcha); err != nil {
-			return err
-		}
-	}
-	if !s.limits.resends.Allow(codeKey(ToJoin, email), r.Now) || !s.limits.daily.Allow(email, r.Now) {
-		return fault.ErrTooMany
-	}
-	return nil
+	_, err := s.allowCode(r, ToJoin, email, captcha)
+	return err
 }
 
 // ProveEmail exchanges a [ToJoin] code for a token that proves that someone reads an address. The token is valid for a

@@ -3,7 +3,6 @@ package holds
 import (
 	"cmp"
 	"errors"
-	"meetclub/backend/workflow"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,6 +19,7 @@ import (
 	"meetclub/backend/model/poll"
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/webinar"
+	"meetclub/backend/workflow"
 )
 
 // These errors refuse to destroy something that is held. They do not say why it is held, or on whose account.

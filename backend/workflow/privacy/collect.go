@@ -3,7 +3,6 @@ package privacy
 import (
 	"cmp"
 	"errors"
-	"meetclub/backend/workflow"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +19,7 @@ import (
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/transcript"
 	"meetclub/backend/model/webinar"
+	"meetclub/backend/workflow"
 	"meetclub/backend/workflow/holds"
 )
 

@@ -2,7 +2,6 @@ package privacy
 
 import (
 	"errors"
-	"meetclub/backend/model/webhook"
 	"slices"
 	"strconv"
 	"time"
@@ -19,6 +18,7 @@ import (
 	"meetclub/backend/model/presence"
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/transcript"
+	"meetclub/backend/model/webhook"
 	"meetclub/backend/model/webinar"
 	"meetclub/backend/workflow"
 	"meetclub/backend/workflow/holds"

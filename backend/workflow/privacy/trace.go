@@ -4,7 +4,6 @@ package privacy
 import (
 	"errors"
 	"maps"
-	"meetclub/backend/workflow"
 	"slices"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"meetclub/backend/model/attendance"
 	"meetclub/backend/model/document"
 	"meetclub/backend/model/meeting"
+	"meetclub/backend/workflow"
 )
 
 // A visit is a person's part in one run of a meeting. Chat, questions and older transcripts keep only a name, so it is

@@ -1,12 +1,15 @@
 package schedule
 
 import (
+	"cmp"
 	"errors"
+
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/hold"
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/model/webinar"
+	"meetclub/backend/workflow"
 	"meetclub/backend/workflow/live"
 )
 
@@ -16,11 +19,10 @@ func Exportable(tx *store.Tx, user *account.User, id store.ID) (*meeting.Meeting
 	if err != nil {
 		return nil, err
 	}
-	summary, err := summarize(tx, m, "")
-	if summary.Options.Confidential {
-		return nil, meeting.ErrConfidential
+	if confidential, err := workflow.IsConfidential(tx, m); confidential {
+		return nil, cmp.Or[error](err, meeting.ErrConfidential)
 	}
-	return m, err
+	return m, nil
 }
 
 // concealIfNew hides the topic in a meeting's earlier records and its legal holds, if a change has made the meeting confidential.

@@ -94,7 +94,7 @@ func (s *Service) DeleteFollowing(by workflow.Caller, id store.ID, occurrence st
 // shorten ends a series early. Its mail is an update even if no date is left to come, because a cancellation would take the
 // past dates out of people's calendars too.
 func (p *planner) shorten(m *meeting.Meeting, to *meeting.Schedule, what mailKind) error {
-	_, recipients, err := p.summaryAndRecipients(m)
+	recipients, err := p.recipientsOf(m)
 	m.Schedule, m.Sequence = *to, m.Sequence+1
 	if err := errors.Join(err, meeting.Save(p.Tx, m)); err != nil {
 		return err

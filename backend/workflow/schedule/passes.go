@@ -134,7 +134,3 @@ func (p *planner) mailPassStatus(m *meeting.Meeting, pass *webinar.Pass) error {
 	who.reference = pass.MailReference()
 	return p.queueMail(what, summary, nil, recipients{pass.Email: who})
 }
-
-func passRecipient(pass *webinar.Pass) recipient {
-	return recipient{lang: pass.Language, zone: pass.Timezone, pass: pass, typedIn: pass.Panelist}
-}

@@ -93,6 +93,10 @@ func (p *planner) addPassHolders(to recipients, m *meeting.Meeting) error {
 	return err
 }
 
+func passRecipient(pass *webinar.Pass) recipient {
+	return recipient{lang: pass.Language, zone: pass.Timezone, pass: pass, typedIn: pass.Panelist}
+}
+
 func (p *planner) summaryAndRecipients(m *meeting.Meeting) (Summary, recipients, error) {
 	summary, summaryErr := summarize(p.Tx, m, p.Origin)
 	to, toErr := p.recipientsOf(m)

@@ -6,15 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"meetclub/backend/model/attendance"
-	"meetclub/backend/workflow/live/room"
 	"slices"
 	"time"
 
 	"meetclub/backend/base/fault"
 	"meetclub/backend/base/store"
+	"meetclub/backend/model/attendance"
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/model/planning"
+	"meetclub/backend/workflow/live/room"
 	"meetclub/backend/workflow/notify"
 )
 

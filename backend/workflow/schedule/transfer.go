@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"errors"
-	"meetclub/backend/model/document"
 	"slices"
 	"strconv"
 
@@ -10,6 +9,7 @@ import (
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/audit"
+	"meetclub/backend/model/document"
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/model/planning"
 	"meetclub/backend/workflow"
