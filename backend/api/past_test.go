@@ -2,7 +2,6 @@ package api_test
 
 import (
 	"fmt"
-	"meetclub/backend/testkit/workplacetest"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/model/poll"
 	"meetclub/backend/testkit/apitest"
+	"meetclub/backend/testkit/workplacetest"
 	"meetclub/backend/workflow/live/room"
 )
 

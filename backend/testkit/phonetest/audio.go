@@ -154,16 +154,21 @@ func (a *audio) Forget() {
 }
 
 // Noticed reports whether a tone has sounded for some frames in a row, after the last one that was noticed.
-func (a *audio) Noticed(hertz, frames int) bool {
+func (a *audio) Noticed(hertz, frames int) bool { return a.FirstNoticed(frames, hertz) != 0 }
+
+// FirstNoticed is Noticed for several tones. It returns the one that sounded first, or 0.
+func (a *audio) FirstNoticed(frames int, tones ...int) int {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for ; a.looked+frames <= len(a.heard); a.looked++ {
-		if !slices.ContainsFunc(a.heard[a.looked:a.looked+frames], func(frame []int16) bool { return !HasTone(frame, hertz) }) {
-			a.looked += frames
-			return true
+		for _, hertz := range tones {
+			if !slices.ContainsFunc(a.heard[a.looked:a.looked+frames], func(frame []int16) bool { return !HasTone(frame, hertz) }) {
+				a.looked += frames
+				return hertz
+			}
 		}
 	}
-	return false
+	return 0
 }
 
 // Hears waits for a tone.
