@@ -28,7 +28,7 @@ const (
 
 var waysIn = [waysCount]struct {
 	name    string
-	prepare func(*visit)
+	prepare func(*visitor)
 }{
 	{"link", byLink}, {"mailed code", byMailedCode}, {"telephone", byTelephone}, {"card", byCard}, {"delegate", asDelegate}, {"SCIM", bySCIM}, {"API token", byToken},
 }
@@ -62,7 +62,7 @@ func TestEveryWayInMeetsEveryRule(t *testing.T) {
 	cases := map[string]func(exchange){}
 	for place, way := range waysIn {
 		cases[way.name] = func(x exchange) {
-			v := &visit{exchange: x, platform: platform, mailbox: mailbox, name: strings.ToLower(strings.ReplaceAll(way.name, " ", "-"))}
+			v := &visitor{exchange: x, platform: platform, mailbox: mailbox, name: strings.ToLower(strings.ReplaceAll(way.name, " ", "-"))}
 			v.enterprise = group(x.Owner, way.name)
 			v.hostID, v.host = addAndSignIn(x.Server, v.name+"-host", fields{"groupId": v.enterprise})
 			way.prepare(v)
@@ -89,8 +89,8 @@ func TestEveryWayInMeetsEveryRule(t *testing.T) {
 	x.cases(cases)
 }
 
-// A visit is one way in, with a host and an enterprise of its own.
-type visit struct {
+// A visitor comes by one way in, and has a host and an enterprise of their own.
+type visitor struct {
 	exchange
 	platform *workplacetest.Server
 	mailbox  *apitest.Mailbox
@@ -113,7 +113,7 @@ type visitedMeeting struct {
 }
 
 // shown returns what the visitor can read about the meeting without entering it.
-func (v *visit) shown() string {
+func (v *visitor) shown() string {
 	text := fmt.Sprint(cardAt(v.Guest, "/j/"+v.meeting.Number), string(v.Guest.Call("POST /registrations/form", fields{"number": v.meeting.Number}).Body))
 	if v.client != nil {
 		text += string(v.client.Call("POST /rooms/preview", fields{"number": v.meeting.Number}).Body)
@@ -123,14 +123,14 @@ func (v *visit) shown() string {
 }
 
 // asUser makes the visitor a user who is invited by name, joins with their client and is disabled by an administrator.
-func (v *visit) asUser(id string) {
+func (v *visitor) asUser(id string) {
 	v.invitees = fields{"users": userIDs(id)}
 	v.enter = func() string { return entersAs(v.client, v.meeting.Join) }
 	v.disable = func() { v.Owner.Form("POST /users/edit", fields{"userId": id, "disabled": true}).OK() }
 }
 
 // linkToPlatform lets a user sign in on the platform, and returns the function that does so.
-func (v *visit) linkToPlatform(id string) (signIn func() apitest.Reply) {
+func (v *visitor) linkToPlatform(id string) (signIn func() apitest.Reply) {
 	v.Owner.Call("POST /users/"+id+"/identities", fields{"source": "wecom", "subject": v.name}).OK()
 	return func() apitest.Reply {
 		begun := v.Guest.Call("POST /auth/sso/begin?source=wecom")
@@ -140,13 +140,13 @@ func (v *visit) linkToPlatform(id string) (signIn func() apitest.Reply) {
 }
 
 // byLink is an invited user who opens the link without signing in.
-func byLink(v *visit) {
+func byLink(v *visitor) {
 	v.asUser(add(v.Owner, v.name, nil))
 	v.enter = func() string { return entersAs(v.Guest, v.meeting.Join) }
 }
 
 // byMailedCode is a user whose address was typed in, and who proves it as a guest would.
-func byMailedCode(v *visit) {
+func byMailedCode(v *visitor) {
 	v.asUser(add(v.Owner, v.name, nil))
 	address := v.name + "@example.com"
 	v.invitees = fields{"emails": []string{address}}
@@ -159,7 +159,7 @@ func byMailedCode(v *visit) {
 }
 
 // byTelephone is an invited user who calls from the number in their profile, which proves nothing.
-func byTelephone(v *visit) {
+func byTelephone(v *visitor) {
 	const number = "13700000001"
 	v.asUser(add(v.Owner, v.name, fields{"phone": number}))
 	v.enter = func() (answer string) {
@@ -179,7 +179,7 @@ func byTelephone(v *visit) {
 }
 
 // byCard follows the invitation's card, whose link signs them in on the platform.
-func byCard(v *visit) {
+func byCard(v *visitor) {
 	id := add(v.Owner, v.name, nil)
 	v.asUser(id)
 	signIn := v.linkToPlatform(id)
@@ -198,7 +198,7 @@ func byCard(v *visit) {
 	}
 }
 
-func asDelegate(v *visit) {
+func asDelegate(v *visitor) {
 	var id string
 	id, v.client = addAndSignIn(v.Server, v.name, nil)
 	v.asUser(id)
@@ -206,7 +206,7 @@ func asDelegate(v *visit) {
 }
 
 // bySCIM is a user whom an identity provider creates and disables.
-func bySCIM(v *visit) {
+func bySCIM(v *visitor) {
 	token := v.Owner.Call("POST /profile/tokens", fields{"name": "idp", "days": 1, "password": password}).Text("token")
 	put := func(route string, active bool) apitest.Reply {
 		body := fmt.Sprintf(`{"schemas": ["urn:ietf:params:scim:schemas:core:2.0:User"], "userName": "provisioned@example.com", "active": %t}`, active)
@@ -220,29 +220,29 @@ func bySCIM(v *visit) {
 	v.client, v.disable = v.Guest.As(v.linkToPlatform(id)()), func() { put("PUT //scim/"+resource, false) }
 }
 
-func byToken(v *visit) {
+func byToken(v *visitor) {
 	id, user := addAndSignIn(v.Server, v.name, nil)
 	v.asUser(id)
 	v.client = &apitest.Client{T: v.t, URL: v.URL, Token: user.Call("POST /profile/tokens", fields{"name": "OA", "days": 1, "scope": "meetings", "password": password}).Text("token")}
 }
 
 // An entryRule changes the present meeting or its surroundings. What outlasts the meeting, it undoes afterwards.
-type entryRule func(*visit)
+type entryRule func(*visitor)
 
-func inviteesOnly(v *visit) {
+func inviteesOnly(v *visitor) {
 	v.host.Call("PATCH "+v.meeting.path, fields{"options": fields{"inviteesOnly": true}}).OK()
 }
 
-func madeConfidential(v *visit) {
+func madeConfidential(v *visitor) {
 	v.host.Call("PATCH "+v.meeting.path, fields{"options": fields{"confidential": true}}).OK()
 }
 
-func struckOff(v *visit) {
+func struckOff(v *visitor) {
 	v.host.Call("PATCH "+v.meeting.path, fields{"remove": fields{"invitees": v.invitees}}).OK()
 }
 
 func locked(option string) entryRule {
-	return func(v *visit) {
+	return func(v *visitor) {
 		set := func(value string, locked bool) {
 			v.Owner.Call("PUT /groups/"+v.enterprise+"/policy", fields{"key": option, "value": value, "locked": locked}).Into(new(any))
 		}
@@ -256,7 +256,7 @@ func locked(option string) entryRule {
 }
 
 // hiddenEnterprise keeps nobody out of a meeting. It takes the host out of the visitor's contacts.
-func hiddenEnterprise(v *visit) {
+func hiddenEnterprise(v *visitor) {
 	hide := func(hidden bool) {
 		v.Owner.Call("PATCH /groups/"+v.enterprise, fields{"hidden": hidden}).OK()
 		if v.client != nil {
@@ -267,7 +267,7 @@ func hiddenEnterprise(v *visit) {
 	v.undo = append(v.undo, func() { hide(false) })
 }
 
-func hostDisabled(v *visit) {
+func hostDisabled(v *visitor) {
 	v.Owner.Form("POST /users/edit", fields{"userId": v.hostID, "disabled": true}).OK()
 	v.undo = append(v.undo, func() {
 		v.Owner.Form("POST /users/edit", fields{"userId": v.hostID, "disabled": false}).OK()
@@ -276,4 +276,4 @@ func hostDisabled(v *visit) {
 }
 
 // visitorDisabled ends the visitor's sessions and tokens for good, so it comes last.
-func visitorDisabled(v *visit) { v.disable() }
+func visitorDisabled(v *visitor) { v.disable() }
