@@ -3,33 +3,20 @@ package auth
 import (
 	"time"
 
-	"meetclub/backend/base/fault"
+	"meetclub/backend/base/store"
+	"meetclub/backend/model/account"
 )
 
 const emailPurpose = "email"
 
-// SendInviteeCode mails a [ToJoin] code to an address if it is invited. For any other address it sends nothing, but
-// checks and spends the same limits as [Service.SendCode], so that no answer tells the two apart.
+// SendInviteeCode mails a [ToJoin] code to an address if it is invited, and no disabled user's. For any other address it
+// sends nothing, but checks and spends the same limits as [Service.SendCode], so that no answer tells the two apart.
 func (s *Service) SendInviteeCode(r Request, email string, invited bool, captcha Captcha) error {
-	if invited {
+	if invited && !s.isDisabledAddress(email) {
 		return s.SendCode(r, ToJoin, email, captcha)
 	}
-	system, err := s.system()
-	if err != nil {
-		return err
-	}
-	if err := checkCodeAvailable(system, ToJoin, email); err != nil {
-		return err
-	}
-	if !s.limits.sends.Allow(r.Address, r.Now) || system.SignIn.AlwaysCaptcha {
-		if err := s.checkCaptcha(r, captcha); err != nil {
-			return err
-		}
-	}
-	if !s.limits.resends.Allow(codeKey(ToJoin, email), r.Now) || !s.limits.daily.Allow(email, r.Now) {
-		return fault.ErrTooMany
-	}
-	return nil
+	_, err := s.allowCode(r, ToJoin, email, captcha)
+	return err
 }
 
 // ProveEmail exchanges a [ToJoin] code for a token that proves that someone reads an address. The token is valid for a
@@ -41,7 +28,17 @@ func (s *Service) ProveEmail(r Request, email, code string) (string, error) {
 	return s.SignStatement(emailPurpose, email, r.Now.Add(shortSession))
 }
 
-// ProvenEmail returns the address in a token from [Service.ProveEmail], or "" if the token is not valid.
+// ProvenEmail returns the address in a token from [Service.ProveEmail], or "" if the token is not valid or the address is
+// that of a disabled user.
 func (s *Service) ProvenEmail(proof string, now time.Time) string {
-	return s.VerifyStatement(emailPurpose, proof, now)
+	email := s.VerifyStatement(emailPurpose, proof, now)
+	if email == "" || s.isDisabledAddress(email) {
+		return ""
+	}
+	return email
+}
+
+func (s *Service) isDisabledAddress(email string) bool {
+	disabled, err := store.Read(s.db, func(tx *store.Tx) (bool, error) { return account.IsDisabledAddress(tx, email), nil })
+	return disabled || err != nil
 }

@@ -19,6 +19,7 @@ import (
 	"meetclub/backend/model/poll"
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/webinar"
+	"meetclub/backend/workflow"
 )
 
 // These errors refuse to destroy something that is held. They do not say why it is held, or on whose account.
@@ -89,7 +90,8 @@ func CheckMeeting(tx *store.Tx, id store.ID) error {
 	if err := errors.Join(meetingErr, pollsErr, questionsErr, s.err); err != nil || !held {
 		return err
 	}
-	return errMeetingHeld.With("topic", meeting.PublicTopic(m.Topic, m.Options.Confidential))
+	topic, _ := workflow.PublicTopic(tx, m) // A topic that cannot be checked is hidden, and the refusal stands.
+	return errMeetingHeld.With("topic", topic)
 }
 
 // Err returns the first read that failed.
