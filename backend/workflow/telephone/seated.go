@@ -145,6 +145,8 @@ func news(was, is room.LegState) (prompts []string) {
 	add(is.Breakout != was.Breakout && is.Breakout == room.MainRoom, "mainRoom")
 	add(is.Recorded && !was.Recorded, "recorded")
 	add(!is.Recorded && was.Recorded && is.Breakout == was.Breakout, "notRecorded")
+	add(is.Streamed && !was.Streamed, "streamed")
+	add(!is.Streamed && was.Streamed && is.Breakout == was.Breakout, "notStreamed")
 	add(is.Transcribed && !was.Transcribed, "transcribed")
 	add(is.Muted && !was.Muted, "muted")
 	add(!is.Muted && was.Muted, "unmuted")

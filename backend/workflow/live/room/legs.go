@@ -16,7 +16,7 @@ import (
 // These errors refuse something that has to do with a telephone.
 var (
 	ErrNoTelephone   = fault.Define(fault.Forbidden, "no_telephone", "此会议不能通过电话加入", "This meeting cannot be joined by telephone")
-	ErrCallerHosts   = fault.Define(fault.Invalid, "caller_cannot_host", "电话参会者不能担任主持人或联席主持人", "Someone on the telephone cannot be a host or a co-host")
+	ErrCallerHosts   = fault.Define(fault.Invalid, "caller_cannot_host", "电话参会人不能担任主持人或联席主持人", "Someone on the telephone cannot be a host or a co-host")
 	errNotOnThePhone = fault.Define(fault.Invalid, "not_on_telephone", "您的电话已挂断", "Your telephone is no longer connected")
 )
 
@@ -34,12 +34,12 @@ type LegID uint64
 
 // LegState is all that a leg needs to know of its seat and its room.
 type LegState struct {
-	Peer                  media.PeerID // The caller's voice is published under this name.
-	Place                 Place
-	Breakout              Breakout
-	Muted, Hand           bool
-	Recorded, Transcribed bool
-	Asked                 int // It counts the hosts' requests to unmute.
+	Peer                            media.PeerID // The caller's voice is published under this name.
+	Place                           Place
+	Breakout                        Breakout
+	Muted, Hand                     bool
+	Recorded, Streamed, Transcribed bool
+	Asked                           int // It counts the hosts' requests to unmute.
 }
 
 // These effects drive a leg.
@@ -213,6 +213,7 @@ func (s *step) syncLegs() {
 		}
 		if x.Place == Inside {
 			state.Recorded, state.Transcribed = recorded[x.Breakout], slices.Contains(s.Transcription.Rooms, x.Breakout)
+			state.Streamed = s.Streaming.On && x.Breakout == MainRoom
 		}
 		if state != x.leg.told {
 			x.leg.told = state
@@ -221,9 +222,9 @@ func (s *step) syncLegs() {
 	}
 }
 
-// recordedRooms says where the server or somebody's browser is recording. A telephone is told the same of a live stream.
+// recordedRooms says where the server or somebody's browser is recording.
 func (st *State) recordedRooms() map[Breakout]bool {
-	recorded := map[Breakout]bool{MainRoom: st.Recording.Cloud == CloudOn || st.Streaming.On}
+	recorded := map[Breakout]bool{MainRoom: st.Recording.Cloud == CloudOn}
 	for _, x := range st.Seats {
 		recorded[x.Breakout] = recorded[x.Breakout] || x.Recording
 	}
