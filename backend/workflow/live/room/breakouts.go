@@ -1,6 +1,7 @@
 package room
 
 import (
+	"slices"
 	"time"
 
 	"meetclub/backend/base/fault"
@@ -143,7 +144,7 @@ func (c Visit) run(s *step, by *seat) error {
 	return nil
 }
 
-// Recall closes the breakout rooms after a countdown of up to two minutes. Their chat is deleted.
+// Recall closes the breakout rooms after a countdown of up to two minutes. Their chat and their captions are deleted.
 type Recall struct {
 	Seconds int `json:"seconds,omitempty"`
 }
@@ -169,6 +170,7 @@ func (s *step) closeDueBreakouts() {
 	}
 	s.Breakouts.Open, s.Breakouts.RecallAt = false, time.Time{}
 	s.deleteLines(func(line ChatLine) bool { return line.Breakout != MainRoom })
+	s.captions = slices.DeleteFunc(s.captions, func(c *keptCaption) bool { return c.breakout != MainRoom })
 	for _, x := range s.Seats {
 		s.move(x, MainRoom)
 	}

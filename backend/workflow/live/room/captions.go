@@ -113,6 +113,9 @@ func (r Recognized) applyTo(s *step) {
 	if r.Text == "" && (!r.Gap || s.endsInGap(r.Breakout)) {
 		return
 	}
+	if r.Breakout != MainRoom && !s.Breakouts.Open { // Other people may be in that breakout when it opens again.
+		return
+	}
 	if len(s.captions) == maxCaptions {
 		s.captions = slices.Delete(s.captions, 0, maxCaptions/10)
 	}

@@ -100,6 +100,14 @@ func TestCaptionsStayInTheirBreakoutWhichIsNeverSaved(t *testing.T) {
 	s.handle(said("Owner", "main"))
 	assert.Equal(t, [][]string{{"Owner:main:"}, {"Ann:aside:"}}, [][]string{owner.captions(), ann.captions()})
 	assert.Len(t, owner.history(), 1)
+
+	owner.send(Recall{})
+	s.handle(aside) // The last words come back after the breakout has closed.
+	bob := s.guest("Bob")
+	owner.send(Assign{bob.Self, 1})
+	owner.send(OpenBreakouts{})
+	assert.Empty(t, bob.history(), "the next group does not read what the last one said")
+	assert.Len(t, owner.history(), 1)
 }
 
 func TestViewersGetNeitherTheRehearsalNorEachOthersNames(t *testing.T) {

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"meetclub/backend/model/attendance"
 	"slices"
 	"testing"
 
@@ -82,4 +83,28 @@ func TestNoCallSurvivesACrash(t *testing.T) {
 	reopened.Apply(Tick{}, s.now)
 	require.Len(t, reopened.Seats, 1)
 	assert.Empty(t, reopened.Seats[0].Telephone)
+}
+
+func TestAReopenedTabLeavesItsTelephoneMuted(t *testing.T) {
+	s := newTestRoom(t, meeting.Options{})
+	s.owner()
+	ann := s.inBrowser("ann's", "Ann")
+	s.handle(&SoundMoved{SeatKey: ann.Key, Leg: 1})
+	s.handle(&LegMuted{SeatKey: ann.Key, Muted: true})
+	ann.drop()
+	back := s.arrive(Arrival{Join: Join{Name: "Ann", Microphone: true}, Who: attendance.Who{Browser: "ann's"}})
+	require.Equal(t, ann.Self, back.Self)
+	assert.True(t, s.toldLeg(1).Muted)
+}
+
+func TestACallerIsToldOfAStreamAndNotOfARecording(t *testing.T) {
+	s := newStreamableRoom(t)
+	owner := s.owner()
+	caller, err := s.caller(1)
+	require.NoError(t, err)
+	owner.send(startStream)
+	s.reportStream(StreamLive, "")
+	assert.Equal(t, LegState{Peer: caller, Place: Inside, Streamed: true}, s.toldLeg(1))
+	owner.send(StopStream{})
+	assert.False(t, s.toldLeg(1).Streamed)
 }

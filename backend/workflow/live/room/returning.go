@@ -47,6 +47,7 @@ func (st *State) Resume(savedAt, now time.Time, grace time.Duration) {
 		}
 		x.graceEnds = now.Add(grace)
 		x.forgetLeg(now)
+		x.toldOfStream = st.stream.running() && x.Place == Inside // An older client must still learn that it has ended.
 	}
 }
 
@@ -108,7 +109,10 @@ func (s *step) formerSeat(a Arrival) (*seat, error) {
 	if err := s.restore(x); err != nil {
 		return nil, err
 	}
-	x.Name, x.Microphone, x.Camera, x.Recording = a.Name, a.Microphone && !x.ForceMuted, a.Camera && !x.CameraStopped, false
+	x.Name, x.Camera, x.Recording = a.Name, a.Camera && !x.CameraStopped, false
+	if x.Telephone == "" { // Otherwise the microphone is the telephone's, which the new tab knows nothing of.
+		x.Microphone = a.Microphone && !x.ForceMuted
+	}
 	if s.roleFor(a) == Host {
 		s.makeHost(x)
 	}
