@@ -46,11 +46,19 @@ func (s *Service) accessTo(tx *store.Tx, f *document.Folder, user *account.User,
 	confidential, err := isConfidential(tx, m)
 	// Having attended before the meeting became confidential is not enough.
 	attended := slices.Contains(f.Attendees, user.ID) && (f.Confidential || !confidential || invited || m.InvitesAddress(user.Email))
-	held := !f.EndedAt.IsZero() && now.After(f.At) // A host may try the room days ahead, which does not count.
+	held := wasHeld(f, now)
 	return access{
 		user: user, hosts: m.MayHost(user.ID), attended: attended, preparing: invited && !held, over: held,
 		running: s.Running(f.MeetingID, f.Date), confidential: confidential || f.Confidential,
 	}, err
+}
+
+// earlyStart is how long before its time a meeting can be over, and count as held at once.
+const earlyStart = time.Hour
+
+// wasHeld reports whether a folder's meeting is over. A host who tries the room alone, or days ahead, has not held it.
+func wasHeld(f *document.Folder, now time.Time) bool {
+	return !f.EndedAt.IsZero() && (now.After(f.At) || len(f.Attendees) > 1 && f.At.Sub(f.EndedAt) < earlyStart)
 }
 
 // isConfidential reports whether a meeting is confidential now: by its own option, its personal room's, or a locked
