@@ -31,7 +31,7 @@ type ModelServer struct {
 	URL             string `json:"url" doc:"The part before the route, such as http://127.0.0.1:8000/v1. Empty turns it off."`
 	APIKey          string `json:"apiKey"`
 	Model           string `json:"model"`
-	RootCertificate string `json:"rootCertificate"`
+	RootCertificate string `json:"rootCertificate" maxLength:"20000"`
 }
 
 // On reports whether the server is configured.
