@@ -5,134 +5,19 @@ import (
 	"net/http"
 	"path/filepath"
 	"slices"
-	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"meetclub/backend/loadtest/mediaclient"
-	"meetclub/backend/media"
 	"meetclub/backend/media/phone"
-	"meetclub/backend/media/sfu"
-	"meetclub/backend/model/meeting"
 	"meetclub/backend/server"
 	"meetclub/backend/testkit/apitest"
 	"meetclub/backend/testkit/phonetest"
 	"meetclub/backend/testkit/speechtest"
 	"meetclub/backend/workflow/live/room"
-	"meetclub/backend/workflow/telephone"
 )
-
-// People hum these tones. Each prompt is replaced by a higher one.
-const hostTone, annTone, bobTone = 200, 300, 400
-
-// An exchange is a server that answers SIP, whose prompts are short tones.
-type exchange struct {
-	*apitest.Server
-	t       *testing.T
-	address string
-}
-
-func withSIP(c *server.Config) {
-	c.SIP = telephone.Options{Address: "127.0.0.1:0", Trunks: []string{"127.0.0.1"}, MinSession: 2 * time.Second}
-}
-
-func startExchange(t *testing.T, adjust ...func(*server.Config)) exchange {
-	s := apitest.Start(t, append([]func(*server.Config){withSIP}, adjust...)...)
-	settings := s.Owner.Call("PUT /telephone", fields{"dialIn": fields{"numbers": []fields{}, "sipHost": "", "language": "en"}})
-	for _, prompt := range phone.Prompts() {
-		phonetest.UploadPrompt(s.Owner, "en/"+prompt.Name, phone.WAV(phonetest.Tone(toneOfPrompt(prompt.Name), 120*time.Millisecond))).OK()
-	}
-	return exchange{s, t, settings.Text("listening")}
-}
-
-func toneOfPrompt(name string) int {
-	return 500 + 100*slices.IndexFunc(phone.Prompts(), func(p phone.Prompt) bool { return p.Name == name })
-}
-
-// cases runs subtests side by side on one server.
-func (x exchange) cases(all map[string]func(exchange)) {
-	for name, run := range all {
-		x.t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			s, guest, owner := *x.Server, *x.Guest, *x.Owner
-			guest.T, owner.T, s.Guest, s.Owner = t, t, &guest, &owner
-			run(exchange{&s, t, x.address})
-		})
-	}
-}
-
-var lastCaller atomic.Int32
-
-// phone returns a telephone with a number of its own.
-func (x exchange) phone() *phonetest.Phone {
-	return phonetest.New(x.t, x.address, fmt.Sprintf("139%08d", lastCaller.Add(1)))
-}
-
-func (x exchange) told(p *phonetest.Phone, prompts ...string) {
-	x.t.Helper()
-	for _, name := range prompts {
-		apitest.Until(x.t, "the caller is told "+name, func() bool { return p.Noticed(toneOfPrompt(name), 3) })
-	}
-}
-
-// turnedAway waits for a prompt and the end of the call.
-func (x exchange) turnedAway(p *phonetest.Phone, prompt string) {
-	x.t.Helper()
-	x.told(p, prompt, "goodbye")
-	p.Respond(p.Await("BYE"), 200)
-}
-
-// A hostedMeeting has the owner in it.
-type hostedMeeting struct {
-	*apitest.Person
-	room.Snapshot
-	path, number string
-	rest         *apitest.Client // It carries the host's seat key.
-}
-
-func (x exchange) host(plan fields) hostedMeeting {
-	path, join := planMeeting(x.Owner, plan)
-	join.Microphone = true
-	host, snapshot := x.Owner.Join(join)
-	return hostedMeeting{host, snapshot, path, join.Number, x.Owner.With("X-Seat-Key", snapshot.Key)}
-}
-
-func (m hostedMeeting) seat(matches func(room.Seat) bool) room.Seat {
-	for {
-		if seat := apitest.Next[room.SeatChanged](m.Person).Seat; matches(seat) {
-			return seat
-		}
-	}
-}
-
-func isCaller(seat room.Seat) bool { return seat.Telephone == room.Caller }
-
-func (x exchange) hum(client *mediaclient.Client, hertz int) {
-	_, err := client.PublishClip(sfu.Microphone, phonetest.Encode(phone.Opus, phonetest.Tone(hertz, time.Second))[5:])
-	require.NoError(x.t, err)
-}
-
-func (x exchange) browserHears(client *mediaclient.Client, peer media.PeerID, hertz int) {
-	x.t.Helper()
-	decoder, found := phone.NewDecoder(phone.Opus), 0
-	received := client.Subscription(peer, sfu.Microphone)
-	decoded := len(received.Packets())
-	apitest.Until(x.t, "the browser hears the caller", func() bool {
-		if now := client.Subscription(peer, sfu.Microphone); now != received { // The peer has only now got its slot.
-			received, decoded = now, 0
-		}
-		for _, p := range received.Packets()[decoded:] {
-			if decoded++; phonetest.HasTone(decoder.Decode(p.Payload), hertz) {
-				found++
-			}
-		}
-		return found > 10
-	})
-}
 
 func TestCallingIn(t *testing.T) {
 	t.Parallel()
@@ -371,59 +256,6 @@ func TestARestartHangsUpAndAnswersAgain(t *testing.T) {
 	_, snapshot := x.Owner.Join(room.Join{Number: m.number, Key: m.Key})
 	assert.Len(t, snapshot.Seats, 1)
 	x.told(x.phone().Call(m.number), "joined")
-}
-
-func TestInvitationsSayHowToDialIn(t *testing.T) {
-	t.Parallel()
-	x := startExchange(t)
-	dialIn := func(number string) fields {
-		return fields{"dialIn": fields{"numbers": []fields{{"number": number, "label": "Shanghai"}}, "sipHost": "meet.example.com", "language": "en"}}
-	}
-	x.Owner.Call("PUT /telephone", dialIn("call us")).Invalid("numbers")
-	x.Owner.Call("PUT /telephone", dialIn("＋86 21 5555-0100")).OK()
-	invitation := func(m hostedMeeting) string {
-		return x.Owner.Call("GET " + m.path + "/invitation?language=en").Text("text")
-	}
-
-	m := x.host(fields{"passcode": "abc123"})
-	shown := x.Guest.With("X-Seat-Key", m.Key).Call("GET /rooms/" + m.number + "/telephone").OK()["dialIn"].(fields)
-	passcode := shown["passcode"].(string)
-	assert.Regexp(t, `^\d{8}$`, passcode)
-	assert.Equal(t, []any{fields{"number": "+86 21 5555-0100", "label": "Shanghai", "link": "tel:+862155550100,," + m.number + "%23,," + passcode + "%23"}}, shown["numbers"])
-	for _, line := range []string{"One tap: +862155550100,," + m.number + "#,," + passcode + "#", m.number + "@meet.example.com", "Telephone passcode: " + passcode} {
-		assert.Contains(t, invitation(m), line)
-	}
-	_, withoutLink, _ := strings.Cut(invitation(m), m.Room.JoinURL)
-	pasted, err := meeting.ParsePasted(withoutLink)
-	require.NoError(t, err)
-	assert.Equal(t, meeting.Pasted{Number: m.number, Passcode: "abc123"}, pasted)
-	x.told(x.phone().Call(m.number+"."+passcode), "joined")
-
-	assert.NotContains(t, invitation(x.host(fields{"options": fields{"inviteesOnly": true}})), "5555")
-	assert.NotEqual(t, http.StatusOK, x.Guest.With("X-Seat-Key", "guess").Call("GET /rooms/"+m.number+"/telephone").Status)
-
-	assert.Equal(t, true, x.Guest.Call("GET /site").OK()["telephone"])
-	x.Config.SIP = telephone.Options{}
-	x.Restart()
-	assert.NotContains(t, invitation(m), "5555")
-	assert.Equal(t, false, x.Guest.Call("GET /site").OK()["telephone"])
-}
-
-func TestAdministratorsReplacePrompts(t *testing.T) {
-	t.Parallel()
-	s := apitest.Start(t)
-	const path = "/telephone/prompts/zh-cn/welcome"
-	builtIn, own := s.Owner.Call("GET "+path).Body, phone.WAV(phonetest.Tone(440, time.Second))
-	assert.Greater(t, len(builtIn), len(own))
-
-	phonetest.UploadPrompt(s.Owner, "zh-cn/welcome", []byte("ID3")).Invalid("file")
-	phonetest.UploadPrompt(s.Owner, "zh-cn/welcome", phone.WAV(phonetest.Tone(440, 31*time.Second))).Invalid("file")
-	assert.Contains(t, string(phonetest.UploadPrompt(s.Owner, "zh-cn/jingle", own).Body), "prompt_not_found")
-	phonetest.UploadPrompt(s.Owner, "zh-cn/welcome", own).OK()
-	s.Restart()
-	assert.Equal(t, own, s.Owner.Call("GET "+path).Body)
-	s.Owner.Call("DELETE " + path).OK()
-	assert.Equal(t, builtIn, s.Owner.Call("GET "+path).Body)
 }
 
 func TestCallersAreCaptionedAndRecorded(t *testing.T) {

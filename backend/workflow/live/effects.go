@@ -25,11 +25,11 @@ type effectRunner struct {
 	queue []room.Effect // The queue is unbounded, because the room must never wait. The sockets' rate limits keep it short.
 	wake  chan struct{}
 
-	media        map[room.Breakout]media.Room // Each is opened when it is first needed.
-	recorder     *capture.Recorder            // It is nil unless capture is running.
-	unwatchMarks func()                       // It is nil unless marks are being recorded.
-	captions     *captions.Session
-	stream       roomStream
+	media         map[room.Breakout]media.Room // Each is opened when it is first needed.
+	recorder      *capture.Recorder            // It is nil unless capture is running.
+	recordedMarks markWatch
+	captions      *captions.Session
+	stream        roomStream
 
 	mediaKey    mediaKey
 	meetingOver bool // It is set before finish is called, unless the room only stops with the server.

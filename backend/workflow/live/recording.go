@@ -3,7 +3,6 @@ package live
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"math"
 	"slices"
@@ -14,10 +13,8 @@ import (
 	"meetclub/backend/base/store"
 	"meetclub/backend/media/capture"
 	"meetclub/backend/model/account"
-	"meetclub/backend/model/document"
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/settings"
-	"meetclub/backend/workflow/documents"
 	"meetclub/backend/workflow/live/room"
 )
 
@@ -41,7 +38,9 @@ func (e *effectRunner) performRecording(ctx context.Context, effect room.Effect)
 			e.recorder.AddChat(effect)
 		}
 	case room.RecordMarks:
-		return e.recordMarks(effect)
+		if e.recorder != nil {
+			return e.recordedMarks.follow(e.rooms.Documents, effect, e.recorder)
+		}
 	case room.PauseCapture:
 		e.stopCapture()
 	case room.FinishRecording:
@@ -114,44 +113,8 @@ func remainingQuota(tx *store.Tx, user store.ID) (int64, error) {
 	return policy.Quota() - used, err
 }
 
-// recordMarks passes the marks over the shared screen to the recorder, in place of those that it had.
-func (e *effectRunner) recordMarks(marks room.RecordMarks) (err error) {
-	if e.stopMarks(); e.recorder != nil {
-		e.unwatchMarks, err = e.watchMarks(marks, e.recorder)
-	}
-	return err
-}
-
-// A markSink is a recorder or a live stream.
-type markSink interface {
-	ClearMarks()
-	ChangeMarks(map[string]json.RawMessage)
-}
-
-// watchMarks clears a sink's marks, and passes it those of a layer until unwatch is called. unwatch is nil for the layer 0.
-func (e *effectRunner) watchMarks(marks room.RecordMarks, sink markSink) (unwatch func(), err error) {
-	if sink.ClearMarks(); marks.Layer == 0 {
-		return nil, nil
-	}
-	layer := documents.InRoom{About: marks.About, Name: document.Name{Kind: document.Marks, Layer: marks.Layer}}
-	return e.rooms.Documents.Watch(layer, func(change document.Change) {
-		changed := map[string]json.RawMessage{}
-		for _, entry := range change.Entries {
-			changed[entry.ID] = entry.Data
-		}
-		sink.ChangeMarks(changed)
-	})
-}
-
-func (e *effectRunner) stopMarks() {
-	if e.unwatchMarks != nil {
-		e.unwatchMarks()
-		e.unwatchMarks = nil
-	}
-}
-
 func (e *effectRunner) stopCapture() {
-	e.stopMarks()
+	e.recordedMarks.stop()
 	if e.recorder != nil {
 		e.recorder.Stop()
 		e.recorder = nil

@@ -11,19 +11,12 @@ import (
 // roomStream is an effect runner's hold on its room's live stream.
 type roomStream struct {
 	*streaming.Session
-	picture      *compose.Live // It is nil unless the latest stream could be opened.
-	unwatchMarks func()        // It is nil unless marks are being streamed.
-}
-
-func (s *roomStream) stopMarks() {
-	if s.unwatchMarks != nil {
-		s.unwatchMarks()
-		s.unwatchMarks = nil
-	}
+	picture *compose.Live // It is nil unless the latest stream could be opened.
+	marks   markWatch
 }
 
 // performStreaming carries out an effect that drives the live stream. A [room.CloseStream] does not come this way.
-func (e *effectRunner) performStreaming(ctx context.Context, effect room.Effect) (err error) {
+func (e *effectRunner) performStreaming(ctx context.Context, effect room.Effect) error {
 	s := &e.stream
 	switch effect := effect.(type) {
 	case room.OpenStream:
@@ -39,15 +32,15 @@ func (e *effectRunner) performStreaming(ctx context.Context, effect room.Effect)
 			s.picture.SetStage(effect.Participants)
 		}
 	case room.StreamMarks:
-		if s.stopMarks(); s.picture != nil {
-			s.unwatchMarks, err = e.watchMarks(room.RecordMarks(effect), s.picture)
+		if s.marks.stop(); s.picture != nil {
+			return s.marks.follow(e.rooms.Documents, room.RecordMarks(effect), s.picture)
 		}
 	}
-	return err
+	return nil
 }
 
 // endStream waits until nothing is left of the room's stream.
 func (e *effectRunner) endStream() {
-	e.stream.stopMarks()
+	e.stream.marks.stop()
 	e.stream.End()
 }

@@ -3,7 +3,7 @@
 // send, calls to the media engine and records to store.
 //
 // The package reads no clock, does no I/O and starts no goroutine; package live does all of that. It also defines the
-// messages of the room socket (protocol.go) and the form in which a room is saved (stored.go). Each command is a type
+// messages of the room socket (protocol.go) and the form in which a room is saved (stored*.go). Each command is a type
 // in the file of its topic, such as chat.go or polls.go.
 package room
 
@@ -77,7 +77,7 @@ type seat struct {
 	showsStream   bool // Its client has listed [LiveStream].
 	toldOfStream  bool // See [step.tellOlderClientsOfStream].
 	captions      ReadCaptions
-	lastNotice    fault.Text // See [step.tellOlderClients].
+	lastNotice    fault.Text // See [step.tellOlderClientsOfCaptions].
 	graceEnds     time.Time  // A seat that is away becomes absent at this time.
 	networkFailed bool       // Its last connection was lost rather than closed.
 	kept          keptMedia

@@ -7,13 +7,10 @@ import (
 	"time"
 
 	"meetclub/backend/base/store"
-	"meetclub/backend/model/attendance"
 	"meetclub/backend/model/meeting"
-	"meetclub/backend/model/poll"
-	"meetclub/backend/model/webinar"
 )
 
-// StoredVersion is the version of the types in this file and in storedchat.go, which are all that a
+// StoredVersion is the version of the types in the files stored*.go, which are all that a
 // saved room is made of. They are apart from the socket's types so that either can
 // change without the other. Where the two are converted directly, a new field on one
 // side fails to compile until somebody has decided what the other side does with it.
@@ -108,120 +105,10 @@ type storedRecording struct {
 	LocalAllowed bool  `json:"localAllowed"`
 }
 
-type storedSeat struct {
-	storedPublicSeat
-	storedPrivateSeat
-	attendance.Who
-	Attendance   storedAttendance `json:"stay,omitzero"`
-	TicketSerial string           `json:"ticket,omitempty"`
-}
-
-type storedPublicSeat struct {
-	ID               SeatID   `json:"id"`
-	Name             string   `json:"name"`
-	Avatar           string   `json:"avatar,omitempty"`
-	Guest            bool     `json:"guest,omitempty"`
-	Outsider         bool     `json:"outsider,omitempty"`
-	Role             Role     `json:"role"`
-	StandsIn         bool     `json:"standsIn,omitempty"`
-	HostsOtherDevice bool     `json:"hostsOtherDevice,omitempty"`
-	Place            Place    `json:"place"`
-	Away             bool     `json:"away,omitempty"`
-	Microphone       bool     `json:"microphone,omitempty"`
-	Camera           bool     `json:"camera,omitempty"`
-	Sharing          bool     `json:"sharing,omitempty"`
-	Hand             int      `json:"hand,omitempty"`
-	Board            bool     `json:"board,omitempty"`
-	Layer            int      `json:"layer,omitempty"`
-	Drawers          Drawers  `json:"drawers,omitempty"`
-	Quality          Quality  `json:"quality,omitempty"`
-	Breakout         Breakout `json:"breakout,omitempty"`
-	Assigned         Breakout `json:"assigned,omitempty"`
-	Talking          bool     `json:"talking,omitempty"`
-	Alias            int      `json:"alias,omitempty"`
-	Recording        bool     `json:"recording,omitempty"`
-	MayRecord        bool     `json:"mayRecord,omitempty"`
-	AsksToRecord     bool     `json:"asksToRecord,omitempty"`
-
-	Telephone Telephone `json:"telephone,omitempty"`
-}
-
-type storedPrivateSeat struct {
-	Key           string    `json:"key"`
-	Person        string    `json:"person"`
-	SessionID     store.ID  `json:"sessionId,omitempty"`
-	DroppedAt     time.Time `json:"droppedAt,omitzero"`
-	ProvenEmail   string    `json:"provenEmail,omitempty"`
-	Interim       bool      `json:"interim,omitempty"`
-	ForceMuted    bool      `json:"silenced,omitempty"`
-	MayUnmute     bool      `json:"invited,omitempty"`
-	CameraStopped bool      `json:"cameraStopped,omitempty"`
-	Applied       []string  `json:"applied,omitempty"`
-}
-
-type storedAttendance struct {
-	Since time.Time `json:"since"`
-	Name  string    `json:"name"`
-	Role  Role      `json:"role"`
-}
-
 type storedFile struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
 	Size int64  `json:"size"`
-}
-
-type storedPoll struct {
-	ID int `json:"id"`
-	storedDefinition
-	Phase   poll.Phase       `json:"phase"`
-	Counts  []int            `json:"counts"`
-	Voted   map[string]bool  `json:"voted"`
-	Ballots []storedBallot   `json:"ballots,omitempty"`
-	Chosen  map[string][]int `json:"chosen,omitempty"`
-	Set     int              `json:"set,omitempty"`
-	Title   string           `json:"title,omitempty"`
-}
-
-type storedDefinition struct {
-	Question  string   `json:"question"`
-	Options   []string `json:"options"`
-	Multiple  bool     `json:"multiple"`
-	Anonymous bool     `json:"anonymous"`
-	Correct   []int    `json:"correct,omitempty"`
-}
-
-type storedBallot struct {
-	Name    string `json:"name"`
-	Choices []int  `json:"choices"`
-	Seat    string `json:"seat,omitempty"`
-}
-
-type storedQuestion struct {
-	ID       int              `json:"id"`
-	Text     string           `json:"text"`
-	Asker    string           `json:"asker"`
-	At       time.Time        `json:"at"`
-	Progress webinar.Progress `json:"progress"`
-	Answers  []storedAnswer   `json:"answers,omitempty"`
-	Person   string           `json:"person"`
-	Voters   map[string]bool  `json:"voters"`
-}
-
-type storedAnswer struct {
-	By   string `json:"by"`
-	Text string `json:"text"`
-}
-
-type storedRemoval struct {
-	Seat    SeatID   `json:"seat,omitempty"`
-	Name    string   `json:"name,omitempty"`
-	Key     string   `json:"key"`
-	UserID  store.ID `json:"userId"`
-	PassID  store.ID `json:"passId"`
-	Browser string   `json:"browser,omitempty"`
-	Address string   `json:"address"`
-	Email   string   `json:"email,omitempty"`
 }
 
 // Encode returns the room, without its chat, in the current stored form.
@@ -298,33 +185,4 @@ func convert[From, To any](items []From, each func(From) To) (converted []To) {
 		converted = append(converted, each(item))
 	}
 	return converted
-}
-
-func storeSeat(x *seat) storedSeat {
-	return storedSeat{storedPublicSeat(x.Seat), storedPrivateSeat(x.privateSeat), x.Who, storedAttendance(x.Attendance), x.peer.ticket.Serial}
-}
-
-func loadSeat(x storedSeat) *seat {
-	return &seat{Seat: Seat(x.storedPublicSeat), privateSeat: privateSeat(x.storedPrivateSeat), Who: x.Who, Attendance: attendanceSpan(x.Attendance), kept: x.keptMedia()}
-}
-
-func storePoll(p *roomPoll) storedPoll {
-	ballots := convert(p.Ballots, func(b poll.Ballot) storedBallot { return storedBallot(b) })
-	return storedPoll{p.ID, storedDefinition(p.Definition), p.Phase, p.Counts, p.Voted, ballots, p.Chosen, p.Set, p.Title}
-}
-
-func loadPoll(p storedPoll) *roomPoll {
-	ballots := convert(p.Ballots, func(b storedBallot) poll.Ballot { return poll.Ballot(b) })
-	return &roomPoll{p.ID, p.Set, poll.Poll{Title: p.Title, Chosen: p.Chosen, Definition: poll.Definition(p.storedDefinition), Phase: p.Phase, Counts: p.Counts, Voted: p.Voted, Ballots: ballots}}
-}
-
-func storeQuestion(q *roomQuestion) storedQuestion {
-	answers := convert(q.Answers, func(a webinar.Answer) storedAnswer { return storedAnswer(a) })
-	return storedQuestion{q.ID, q.Text, q.Asker, q.At, q.Progress, answers, q.Person, q.Voters}
-}
-
-func loadQuestion(q storedQuestion) *roomQuestion {
-	answers := convert(q.Answers, func(a storedAnswer) webinar.Answer { return webinar.Answer(a) })
-	asked := webinar.Question{Text: q.Text, Asker: q.Asker, At: q.At, Votes: len(q.Voters), Progress: q.Progress, Answers: answers}
-	return &roomQuestion{ID: q.ID, Question: asked, Person: q.Person, Voters: q.Voters, lastSentVotes: asked.Votes}
 }

@@ -3,7 +3,6 @@ package room
 import (
 	"slices"
 
-	"meetclub/backend/base/fault"
 	"meetclub/backend/connector/rtmp"
 	"meetclub/backend/media/capture"
 )
@@ -54,21 +53,4 @@ func (s *step) syncStream() {
 	}
 	s.streamer, s.stream.key = is, ""
 	s.tellOlderClientsOfStream()
-}
-
-var streamNotices = map[bool]fault.Text{
-	true:  fault.NewText("会议正在直播，主会场的画面和声音会被会议之外的人看到和听到。", "This meeting is being streamed live. People outside it can see and hear the main room."),
-	false: fault.NewText("直播已结束。", "The live stream has ended."),
-}
-
-// tellOlderClientsOfStream writes a private chat line to each client that does not know [LiveStream] when a stream begins
-// and ends, because it shows nothing of [Streaming].
-func (s *step) tellOlderClientsOfStream() {
-	on := s.Streaming.On
-	for _, x := range s.Seats {
-		if x.toldOfStream != on && !x.showsStream && x.hasSnapshot() && x.Place == Inside {
-			x.toldOfStream = on
-			s.sendNotice(x, streamNotices[on])
-		}
-	}
 }

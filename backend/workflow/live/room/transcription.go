@@ -104,7 +104,7 @@ func (s *step) syncTranscription() {
 		t.Trouble, t.Untranslated = "", false
 		return
 	}
-	s.tellOlderClients()
+	s.tellOlderClientsOfCaptions()
 }
 
 // roomsToTranscribe lists the main room if its transcript is saved, and every room in which somebody reads captions.
@@ -146,35 +146,4 @@ func (st *State) listenOrder(in Breakout) Listen {
 
 func (l Listen) equals(other Listen) bool {
 	return l.Breakout == other.Breakout && l.Terms == other.Terms && slices.Equal(l.Speakers, other.Speakers) && slices.Equal(l.Languages, other.Languages)
-}
-
-var (
-	noticeSender  = fault.NewText("系统消息", "Notice")
-	captionNotice = fault.NewText("会议中的发言正在被转为字幕，不会保存。", "Speech in this meeting is being turned into captions, which are not saved.")
-	savedNotice   = fault.NewText("会议中的发言正在被转写并保存。", "Speech in this meeting is being transcribed and saved.")
-)
-
-// tellOlderClients writes a private chat line to each client that does not know [Captions], such as an older desktop
-// app, because it shows nothing of [Transcription].
-func (s *step) tellOlderClients() {
-	for _, x := range s.Seats {
-		if x.takesCaptions || !x.hasSnapshot() || x.Place != Inside || !slices.Contains(s.Transcription.Rooms, x.Breakout) {
-			continue
-		}
-		notice := captionNotice
-		if s.termsIn(x.Breakout).Saved {
-			notice = savedNotice
-		}
-		if x.lastNotice != notice {
-			x.lastNotice = notice
-			s.sendNotice(x, notice)
-		}
-	}
-}
-
-// sendNotice writes a private chat line from the server to a seat.
-func (s *step) sendNotice(x *seat, notice fault.Text) {
-	line := ChatLine{ID: s.nextNumber(), FromName: noticeSender.In(x.language), To: x.ID, ToName: x.Name, Text: notice.In(x.language), At: s.now}
-	s.appendLine(line)
-	s.send(x, line)
 }
