@@ -83,7 +83,9 @@ func TestAStreamReconnectsEndsAtARestartAndKeepsItsKeySecret(t *testing.T) {
 	apitest.Until(t, "it is in 1080p", func() bool { return receiver.Stream(2).Width == 1920 })
 	assert.True(t, receiver.Stream(1).SaidItsEnd)
 
+	receiver.Pause(true) // A receiver that reads nothing does not hold the server up.
 	s.Restart()
+	receiver.Pause(false)
 	apitest.Until(t, "the receiver is let go", func() bool { return receiver.Stream(2).Closed })
 	_, snapshot := s.Owner.Join(room.Join{Number: number, Features: room.Features})
 	assert.Equal(t, room.ServerRestarted, snapshot.Room.Streaming.Trouble)
