@@ -8,18 +8,15 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pion/opus"
-
 	"meetclub/backend/media"
 	"meetclub/backend/media/capture"
+	"meetclub/backend/media/voice"
 )
 
 const (
 	frameSamples = int64(sampleRate * frameTime / time.Second)
 	// mixSamples is how much audio can wait to be taken.
 	mixSamples = int64(sampleRate * (liveDelay + maxLag + time.Second) / time.Second)
-	// maxPacketSamples is the longest that an Opus packet can last (RFC 6716, section 3.2.5).
-	maxPacketSamples = sampleRate * 120 / 1000
 )
 
 // A mixer adds up the audio of a running room. Each packet goes to the place of its own time, so whatever nobody sends is
@@ -37,14 +34,16 @@ func newMixer(from time.Duration) *mixer {
 
 // follow decodes a track into the mix until the track ends.
 func (m *mixer) follow(track media.TrackInfo, packets iter.Seq[capture.Frame]) {
-	var decoder opusDecoder
+	var decoder voice.Opus
+	var samples []byte
 	var end int64
 	for packet := range packets {
 		at := samplesIn(packet.At)
 		if at <= end+jitterTolerance && at >= end-jitterTolerance {
 			at = end
 		}
-		if samples := decoder.decode(packet.Data); len(samples) > 0 {
+		samples, _ = binary.Append(samples[:0], binary.LittleEndian, decoder.Decode(packet.Data, sampleRate)) // It cannot fail for samples.
+		if len(samples) > 0 {
 			m.add(track, at, samples)
 			end = at + int64(len(samples)/2)
 		}
@@ -86,36 +85,4 @@ func (m *mixer) activeSpeaker(current media.PeerID, at time.Duration) media.Peer
 	previous := int(at/time.Second) - 1
 	maps.DeleteFunc(m.loudness, func(second int, _ map[media.PeerID]float64) bool { return second < previous })
 	return m.loudness.activeSpeaker(current, previous)
-}
-
-// An opusDecoder decodes one track in this process, since an ffmpeg for each microphone would cost far more.
-type opusDecoder struct {
-	codec *opus.Decoder // It is nil until there is audio, since most people in a large meeting never speak.
-	pcm   []int16
-	bytes []byte
-}
-
-// decode returns a packet as 16-bit mono samples, which are valid until the next call. A silent or damaged packet has none.
-func (d *opusDecoder) decode(packet []byte) []byte {
-	defer func() {
-		if recover() != nil { // Any participant can send any bytes, and a bug in the codec must not stop the server.
-			d.codec = nil
-		}
-	}()
-	if len(packet) <= len(silentPacket) {
-		return nil
-	}
-	if d.codec == nil {
-		codec, _ := opus.NewDecoderWithOutput(sampleRate, 1) // It fails only for a rate that Opus does not have.
-		d.codec, d.pcm = &codec, make([]int16, maxPacketSamples)
-	}
-	count, err := d.codec.DecodeToInt16(packet, d.pcm)
-	if err != nil {
-		return nil
-	}
-	d.bytes = d.bytes[:0]
-	for _, sample := range d.pcm[:count] {
-		d.bytes = binary.LittleEndian.AppendUint16(d.bytes, uint16(sample))
-	}
-	return d.bytes
 }

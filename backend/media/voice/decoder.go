@@ -1,16 +1,10 @@
 package voice
 
-import (
-	"time"
-
-	"github.com/pion/opus"
-)
+import "time"
 
 const (
 	// maxPacket is the longest that an Opus packet can last (RFC 6716, section 3.2.5).
 	maxPacket = 120 * time.Millisecond
-	// maxSilentBytes is the size of the packets that a silent or muted microphone sends. They need no decoding.
-	maxSilentBytes = 3
 	// minGap is the shortest gap that is filled with silence. The packets' times are not exact enough for less.
 	minGap = 2 * frameTime
 )
@@ -26,25 +20,21 @@ type Packet struct {
 // A Decoder feeds a [Cutter] with the Opus packets of one track.
 type Decoder struct {
 	Cutter
-	opus *opus.Decoder // It is nil until there is audio, since most people in a large meeting never speak.
-	pcm  []int16
+	opus Opus
 	end  time.Duration // This is the position up to which the cutter has been fed.
 }
 
 // Decode takes the track's next packet. One that is damaged counts as silence.
 func (d *Decoder) Decode(p Packet) {
 	switch gap := p.Position - d.end; {
-	case p.AfterLoss && gap <= maxPacket && d.opus != nil:
+	case p.AfterLoss && gap <= maxPacket && d.opus.codec != nil:
 		for ; gap > frameTime/2; gap -= frameTime {
-			d.Write(d.decode(nil), p.At-gap)
+			d.Write(d.opus.decode(nil, SampleRate), p.At-gap)
 		}
 	case gap >= minGap:
 		d.Skip(gap)
 	}
-	var samples []int16
-	if len(p.Data) > maxSilentBytes {
-		samples = d.decode(p.Data)
-	}
+	samples := d.opus.Decode(p.Data, SampleRate)
 	if len(samples) == 0 {
 		d.Skip(frameTime)
 		d.end = p.Position + frameTime
@@ -52,27 +42,4 @@ func (d *Decoder) Decode(p Packet) {
 	}
 	d.Write(samples, p.At)
 	d.end = p.Position + durationOf(len(samples))
-}
-
-// decode returns a packet's samples, or for nil a frame that conceals a lost packet. It returns nothing on an error.
-func (d *Decoder) decode(packet []byte) []int16 {
-	defer func() {
-		if recover() != nil { // Any participant can send any bytes, and a bug in the codec must not stop the server.
-			d.opus = nil
-		}
-	}()
-	if d.opus == nil {
-		decoder, _ := opus.NewDecoderWithOutput(SampleRate, 1) // It fails only for a rate that Opus does not have.
-		d.opus, d.pcm = &decoder, make([]int16, SampleRate*maxPacket/time.Second)
-	}
-	count, err := frameSamples, error(nil)
-	if packet == nil {
-		err = d.opus.DecodePLC(d.pcm[:count])
-	} else {
-		count, err = d.opus.DecodeToInt16(packet, d.pcm)
-	}
-	if err != nil {
-		return nil
-	}
-	return d.pcm[:count]
 }
