@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"meetclub/backend/workflow/holds"
 	"time"
 
 	"meetclub/backend/base/fault"
@@ -15,6 +14,7 @@ import (
 	"meetclub/backend/model/settings"
 	"meetclub/backend/model/transcript"
 	"meetclub/backend/workflow"
+	"meetclub/backend/workflow/holds"
 	"meetclub/backend/workflow/notify"
 	"meetclub/backend/workflow/recordings"
 	"meetclub/backend/workflow/transcripts/draft"

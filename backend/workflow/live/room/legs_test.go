@@ -1,13 +1,13 @@
 package room
 
 import (
-	"meetclub/backend/model/attendance"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"meetclub/backend/model/attendance"
 	"meetclub/backend/model/meeting"
 )
 
@@ -100,11 +100,11 @@ func TestAReopenedTabLeavesItsTelephoneMuted(t *testing.T) {
 func TestACallerIsToldOfAStreamAndNotOfARecording(t *testing.T) {
 	s := newStreamableRoom(t)
 	owner := s.owner()
-	caller, err := s.caller(1)
+	caller, err := s.caller(2)
 	require.NoError(t, err)
 	owner.send(startStream)
 	s.reportStream(StreamLive, "")
-	assert.Equal(t, LegState{Peer: caller, Place: Inside, Streamed: true}, s.toldLeg(1))
+	assert.Equal(t, LegState{Peer: caller, Place: Inside, Streamed: true}, s.toldLeg(2))
 	owner.send(StopStream{})
-	assert.False(t, s.toldLeg(1).Streamed)
+	assert.False(t, s.toldLeg(2).Streamed)
 }

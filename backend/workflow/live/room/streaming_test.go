@@ -175,3 +175,18 @@ func TestAnOlderClientReadsOfAStreamInTheChat(t *testing.T) {
 	}
 	assert.Empty(t, owner.Chat)
 }
+
+func TestAnOlderClientReadsThatARestartHasEndedTheStream(t *testing.T) {
+	s := newStreamableRoom(t)
+	s.owner().send(startStream)
+	s.reportStream(StreamLive, "")
+	older := s.arrive(Arrival{Join: Join{Name: "Ann"}})
+	saved, err := s.Encode()
+	require.NoError(t, err)
+	reopened, err := Decode(StoredVersion, saved)
+	require.NoError(t, err)
+	reopened.Resume(s.now, s.now, DefaultGrace)
+	reopened.Apply(Arrival{Join: Join{Key: older.Key}, Conn: 9, Locale: fault.English}, s.now)
+	require.Len(t, reopened.Chat, 1)
+	assert.Equal(t, "The live stream has ended.", reopened.Chat[0].Text)
+}
