@@ -2,8 +2,6 @@ package api_test
 
 import (
 	"cmp"
-	"meetclub/backend/media/phone"
-	"meetclub/backend/testkit/phonetest"
 	"slices"
 	"strings"
 	"testing"
@@ -11,7 +9,9 @@ import (
 
 	"meetclub/backend/base/socket"
 	"meetclub/backend/loadtest/mediaclient"
+	"meetclub/backend/media/phone"
 	"meetclub/backend/testkit/apitest"
+	"meetclub/backend/testkit/phonetest"
 	"meetclub/backend/testkit/rtmptest"
 	"meetclub/backend/testkit/speechtest"
 	"meetclub/backend/workflow/live/room"
@@ -20,19 +20,14 @@ import (
 // A stage is what all the cells of the room table share.
 type stage struct {
 	x         exchange
-	receivers map[string]*rtmptest.Receiver // Each setting streams to its own.
+	receiver  *rtmptest.Receiver
 	sentences map[speechtest.Pitch]mediaclient.Clip
 	humming   mediaclient.Clip
 }
 
 func newStage(x exchange) *stage {
-	s := &stage{x, map[string]*rtmptest.Receiver{}, map[speechtest.Pitch]mediaclient.Clip{}, phonetest.Encode(phone.Opus, phonetest.Tone(annTone, time.Second))[5:]}
-	var addresses []string
-	for _, setting := range []string{"meeting", "breakout", "webinar", "desktop app"} {
-		s.receivers[setting] = rtmptest.Start(x.t, "rtmp")
-		addresses = append(addresses, s.receivers[setting].Address)
-	}
-	x.Owner.Call("PUT /settings/streaming", fields{"addresses": strings.Join(addresses, "\n"), "maxStreams": len(addresses)}).OK()
+	s := &stage{x, rtmptest.Start(x.t, "rtmp"), map[speechtest.Pitch]mediaclient.Clip{}, phonetest.Encode(phone.Opus, phonetest.Tone(annTone, time.Second))[5:]}
+	x.Owner.Call("PUT /settings/streaming", fields{"addresses": s.receiver.Address, "maxStreams": 4}).OK()
 	for _, pitch := range []speechtest.Pitch{speechtest.Budget, speechtest.Deadline} {
 		s.sentences[pitch] = speechtest.Saying(x.t, pitch)[:2*time.Second/mediaclient.FrameInterval] // It loops until it is heard.
 	}

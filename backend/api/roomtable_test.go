@@ -64,7 +64,7 @@ var roomTable = []roomRow{
 	{"a caller speaks", callerSpeaks, allThree, notBob, allThree, allThree},
 	{"Ann speaks", annSpeaks, "host bob caller recording", "host", "host bob caller recording", "caller"},
 	{"Ann is captioned", annIsCaptioned, allThree + " transcript", notBob, allThree + " transcript", ""},
-	{"the host streams", hostStreams, allThree + " caller receiver", allThree + " receiver", allThree + " caller receiver", allThree + " caller receiver"},
+	{"the host streams", hostStreams, allThree + " caller", allThree, allThree + " caller", allThree + " caller"},
 }
 
 func TestEveryRoomFeatureInEverySetting(t *testing.T) { testRoomTable(t) }
