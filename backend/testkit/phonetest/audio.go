@@ -171,12 +171,6 @@ func (a *audio) FirstNoticed(frames int, tones ...int) int {
 	return 0
 }
 
-// Hears waits for a tone.
-func (p *Phone) Hears(hertz int) {
-	p.t.Helper()
-	apitest.Until(p.t, "a tone is heard", func() bool { return p.Noticed(hertz, 3) })
-}
-
 // HearsOnly waits for half a second in which one tone sounds and the others do not. The tone 0 is silence.
 func (p *Phone) HearsOnly(hertz int, others ...int) {
 	p.t.Helper()

@@ -11,7 +11,7 @@ import (
 	"meetclub/backend/model/account"
 	"meetclub/backend/model/document"
 	"meetclub/backend/model/meeting"
-	"meetclub/backend/model/settings"
+	"meetclub/backend/workflow"
 )
 
 var errRunning = fault.Define(fault.Invalid, "meeting_running", "会议正在进行，请在会议中查看，或会后再试", "The meeting is running. Join it, or try again afterwards")
@@ -43,7 +43,10 @@ func (s *Service) accessTo(tx *store.Tx, f *document.Folder, user *account.User,
 	if m.Kind == meeting.KindWebinar {
 		invited = slices.Contains(m.Webinar.Panelists, user.ID)
 	}
-	confidential, err := isConfidential(tx, m)
+	confidential := false
+	if m.ID != 0 { // The materials outlive a deleted meeting.
+		confidential, err = workflow.IsConfidential(tx, m)
+	}
 	// Having attended before the meeting became confidential is not enough.
 	attended := slices.Contains(f.Attendees, user.ID) && (f.Confidential || !confidential || invited || m.InvitesAddress(user.Email))
 	held := wasHeld(f, now)
@@ -59,25 +62,6 @@ const earlyStart = time.Hour
 // wasHeld reports whether a folder's meeting is over. A host who tries the room alone, or days ahead, has not held it.
 func wasHeld(f *document.Folder, now time.Time) bool {
 	return !f.EndedAt.IsZero() && (now.After(f.At) || len(f.Attendees) > 1 && f.At.Sub(f.EndedAt) < earlyStart)
-}
-
-// isConfidential reports whether a meeting is confidential now: by its own option, its personal room's, or a locked
-// policy. One that has been deleted is not.
-func isConfidential(tx *store.Tx, m *meeting.Meeting) (bool, error) {
-	if m.ID == 0 {
-		return false, nil
-	}
-	host, err := account.Users.Get(tx, m.HostID)
-	if err == nil && m.UsePMI {
-		m, err = meeting.PersonalRoomOf(tx, m.HostID)
-	}
-	if err != nil {
-		return false, err
-	}
-	options := m.Options
-	policy, err := settings.ChainOf(host.GroupID, host.ID).Resolve(tx)
-	policy.ApplyLocks(options.Switches())
-	return options.Confidential, err
 }
 
 // refusal returns the reason why the user may not read the folder, or nil.

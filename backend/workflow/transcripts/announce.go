@@ -8,6 +8,7 @@ import (
 	"meetclub/backend/model/meeting"
 	"meetclub/backend/model/recording"
 	"meetclub/backend/model/webhook"
+	"meetclub/backend/workflow"
 	"meetclub/backend/workflow/notify"
 )
 
@@ -18,9 +19,11 @@ func Announce(tx *store.Tx, of *recording.Recording, at time.Time) error {
 		return err
 	}
 	topic := of.Topic // The owner may have renamed the recording of a confidential meeting, so the meeting's own comes first.
-	if m, err := meeting.Meetings.Get(tx, of.MeetingID); err == nil && topic != meeting.HiddenTopic {
-		topic = meeting.PublicTopic(m.Topic, m.Options.Confidential)
-	} else if err != nil && !errors.Is(err, meeting.ErrNoMeeting) {
+	m, err := meeting.Meetings.Get(tx, of.MeetingID)
+	if err == nil && topic != meeting.HiddenTopic {
+		topic, err = workflow.PublicTopic(tx, m)
+	}
+	if err != nil && !errors.Is(err, meeting.ErrNoMeeting) {
 		return err
 	}
 	if err := notify.TranscriptReady(tx, record); err != nil {
