@@ -15,7 +15,7 @@ export const { useText, text } = defineText('documents', {
   notesPlaceholder: ['记下要点、决定和待办，大家都能看到', 'Write down points, decisions and tasks for everyone'],
   notesEmpty: ['还没有笔记。', 'There are no notes.'],
   notesTooLong: [
-    '笔记最多 10 万字，这次的内容没有加入',
+    '笔记最多 10 万字，本次输入的内容未能添加',
     'Notes have at most 100,000 characters, so that was not added',
   ],
   formatting: ['格式', 'Formatting'],
@@ -33,6 +33,6 @@ export const { useText, text } = defineText('documents', {
   asExcalidraw: ['可编辑文件（.excalidraw）', 'Editable file (.excalidraw)'],
   follow: ['跟随共享者', 'Follow the presenter'],
   following: ['正在跟随共享者', 'Following the presenter'],
-  restoreDeleted: ['恢复被删内容', 'Restore deleted'],
+  restoreDeleted: ['恢复删除的内容', 'Restore deleted'],
   imageNotAdded: ['图片未添加：{{why}}', 'The image was not added: {{why}}'],
 })

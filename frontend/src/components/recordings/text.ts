@@ -68,7 +68,7 @@ export const { useText, text } = defineText('recordings', {
     '确定彻底删除“{{topic}}”的转写和纪要吗？此操作无法撤销。',
     'Delete the transcript and the minutes of “{{topic}}” from the bin? That cannot be undone.',
   ],
-  readers_participants: ['已登录的参会者可以查看', 'Signed-in participants may read'],
+  readers_participants: ['已登录的参会人可以查看', 'Signed-in participants may read'],
   readers_company: ['全公司可以查看', 'Everyone in the company may read'],
   readers_download: ['查看者可以导出', 'Readers may export'],
 
@@ -101,10 +101,10 @@ export const { useText, text } = defineText('recordings', {
   ],
 
   share: ['分享', 'Share'],
-  sharing_participants: ['已登录的参会者可以观看', 'Signed-in participants may watch'],
+  sharing_participants: ['已登录的参会人可以观看', 'Signed-in participants may watch'],
   sharing_company: ['全公司可以观看', 'Everyone in the company may watch'],
   sharing_download: ['观看者可以下载', 'Viewers may download'],
-  withDepartments: ['共享给部门（含下级部门）', 'Share with departments, and those beneath them'],
+  withDepartments: ['分享给部门（含下级部门）', 'Share with departments, and those beneath them'],
   byLink: ['通过链接分享，无需登录', 'By a link, with no sign-in'],
   passcode: ['访问密码', 'Passcode'],
   noPasscode: ['不设密码', 'None'],

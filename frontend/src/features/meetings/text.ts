@@ -18,12 +18,12 @@ export const { useText, text } = defineText('meetings', {
   recap: ['回顾', 'Recap'],
   history: ['历史会议', 'Past meetings'],
   answers: ['回复情况', 'Answers'],
-  editFollowing: ['修改此场及后续', 'Edit this and following dates'],
+  editFollowing: ['修改本次及后续', 'Edit this and following dates'],
   followingAbout: [
     '之前的场次保持不变，会议号和链接也不变。入会密码属于整个系列。',
     'Earlier dates stay as they are, and so do the number and the link. The passcode belongs to the whole series.',
   ],
-  deleteFollowing: ['删除此场及后续', 'Delete this and following dates'],
+  deleteFollowing: ['删除本次及后续', 'Delete this and following dates'],
   ask_deleteFollowing: [
     '删除“{{topic}}”自 {{date}} 起的所有场次？之前的场次保持不变。',
     'Delete every date of “{{topic}}” from {{date}} on? Earlier ones stay.',
@@ -112,7 +112,7 @@ export const { useText, text } = defineText('meetings', {
   timePast: ['这个开始时间已经过去', 'This start is in the past'],
   timeRequired: ['请填写开始时间，如 09:30', 'Please enter a time, such as 09:30'],
   durationRule: ['时长须在 1 分钟到 24 小时之间', 'A meeting lasts from a minute to 24 hours'],
-  invitees: ['参会者', 'Invitees'],
+  invitees: ['参会人', 'Invitees'],
   findAnyone: ['搜索同事、部门或企业，或输入邮箱', 'Name, enterprise or e-mail'],
   findColleague: ['搜索同事', 'Find a colleague'],
   searching: ['正在搜索…', 'Searching…'],

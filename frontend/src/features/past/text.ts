@@ -17,7 +17,7 @@ export const { useText } = defineText('past', {
   hostedBy: ['主持人：{{name}}', 'Hosted by {{name}}'],
   nothingShared: ['暂无可查看的内容', 'Nothing to catch up on yet'],
   nothingSharedAdvice: [
-    '主持人向您共享录制或转写后，会显示在这里。',
+    '主持人向您分享录制或转写后，会显示在这里。',
     'A recording or a transcript shows here once the host shares it with you.',
   ],
 
@@ -38,7 +38,7 @@ export const { useText } = defineText('past', {
   duration: ['参会时长', 'Time there'],
   stillThere: ['仍在会中', 'Still there'],
   optional: ['可选参会人', 'Optional'],
-  allCame: ['没有缺席的受邀人', 'No invitee was missing'],
+  allCame: ['没有缺席的受邀者', 'No invitee was missing'],
   absentAbout: ['按会议当前的邀请名单统计。', 'This goes by the meeting’s present list of invitees.'],
 
   polls: ['投票', 'Polls'],
@@ -50,5 +50,5 @@ export const { useText } = defineText('past', {
   progress_open: ['未回答', 'Open'],
   progress_answered: ['已回答', 'Answered'],
   progress_dismissed: ['已忽略', 'Dismissed'],
-  aloud: ['已口头回答', 'Answered aloud'],
+  aloud: ['已现场回答', 'Answered aloud'],
 })

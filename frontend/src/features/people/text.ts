@@ -100,7 +100,7 @@ export const { useText, text } = defineText('peopleAdmin', {
   'encoding_windows-1251': ['西里尔文（Windows-1251）', 'Cyrillic (Windows-1251)'],
   'encoding_utf-16le': ['通用编码（UTF-16）', 'Unicode (UTF-16)'],
   leaveOut: ['不导入这些列', 'Leave these columns out'],
-  leaveOutExample: ['如“部门”，以免按部门创建企业', 'Such as Department'],
+  leaveOutExample: ['如“到期时间”', 'Such as Expires'],
   preview: ['预览', 'Preview'],
   importRows: ['导入 {{count}} 行', 'Import {{count}} rows', 'Import 1 row'],
   willImport: [

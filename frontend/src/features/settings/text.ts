@@ -44,7 +44,7 @@ export const { useText, text } = defineText('settings', {
   ],
   tab_webhooks: ['事件推送', 'Webhooks'],
   about_webhooks: [
-    '通过 Webhook 将会议、录制和用户的变化通知贵司的系统。失败后自动重试，最长三天。',
+    '通过 Webhook 将会议、录制和用户的变化通知其他业务系统。失败后自动重试，最长三天。',
     'They tell your own systems about meetings, recordings and users. A failure is retried for three days.',
   ],
 
@@ -276,7 +276,7 @@ export const { useText, text } = defineText('settings', {
   ],
   cards: ['发送消息卡片', 'Send cards'],
   cardsAbout: [
-    '邀请、变更、提醒、未接呼叫和共享的录制。',
+    '邀请、变更、提醒、未接呼叫和分享的录制。',
     'For invitations, changes, reminders, missed calls and shared recordings.',
   ],
   otherApi: ['接口地址（选填）', 'API address (optional)'],
@@ -371,6 +371,6 @@ export const { useText, text } = defineText('settings', {
     'A longer meeting goes in parts, which must fit the model’s context',
   ],
   maxTokens: ['回答的最大 token 数', 'Tokens in one answer'],
-  maxTokensAbout: ['先思考再回答的模型需要调大', 'Raise it for a model that thinks before it answers'],
+  maxTokensAbout: ['使用推理模型时请调大', 'Raise it for a model that thinks before it answers'],
   modelAnswer: ['连接成功。模型的回答：“{{answer}}”', 'The connection works. The model answered “{{answer}}”'],
 })

@@ -28,7 +28,7 @@ export const { useText, text } = defineText('transcript', {
   inVideo: ['录制', 'Recording'],
   noSpeechServer: ['尚未连接语音识别服务', 'No speech server is connected'],
   noSpeechServerAdvice: [
-    '连接贵司自己的语音识别服务后，即可使用实时字幕、会议转写和纪要。',
+    '连接自建的语音识别服务后，即可使用实时字幕、会议转写和纪要。',
     'With a speech server of your own, meetings get captions, transcripts and minutes.',
   ],
   connect: ['前往设置', 'Connect one'],
@@ -36,7 +36,7 @@ export const { useText, text } = defineText('transcript', {
   minutes: ['纪要', 'Minutes'],
   noMinutes: ['还没有纪要', 'No minutes yet'],
   noMinutesAdvice: [
-    '由语言模型起草，您修改后再发给参会者。',
+    '由语言模型起草，您修改后再发给参会人。',
     'A language model drafts them. You edit and then send them.',
   ],
   noModelAdvice: ['连接语言模型后，即可根据转写起草纪要。', 'With a language model connected, it can draft them.'],
@@ -50,7 +50,7 @@ export const { useText, text } = defineText('transcript', {
     '由语言模型生成，可能有误，请对照原文核实。',
     'Written by a language model, which can be wrong. Check it against the transcript.',
   ],
-  byModelAndHost: ['由语言模型起草，已经主持人修改。', 'Drafted by a language model, and edited by the host.'],
+  byModelAndHost: ['由语言模型起草，主持人已修改。', 'Drafted by a language model, and edited by the host.'],
   section_summary: ['摘要', 'Summary'],
   section_decision: ['决议', 'Decisions'],
   section_action: ['待办事项', 'Action items'],
@@ -64,12 +64,12 @@ export const { useText, text } = defineText('transcript', {
   send: ['发送', 'Send'],
   sendMinutes: ['发送纪要', 'Send the minutes'],
   sendByMail: [
-    '已登录的参会者将收到邮件，并可以查看这份纪要和完整的转写。',
+    '已登录的参会人将收到邮件，并可以查看这份纪要和完整的转写。',
     'The signed-in participants get them by mail, and may read them and the whole transcript.',
   ],
   sendWithoutMail: [
-    '已登录的参会者将可以在“录制 → 转写”中查看这份纪要和完整的转写。系统未配置邮件，他们不会收到通知。',
-    'The signed-in participants may then read them and the whole transcript, under Recordings. Mail is not set up, so nobody is notified.',
+    '已登录的参会人将可以在“录制 → 转写与纪要”中查看这份纪要和完整的转写。系统未配置邮件，他们只会收到站内通知。',
+    'The signed-in participants may then read them and the whole transcript, under Recordings. Mail is not set up, so only the bell tells them.',
   ],
   sent: ['纪要已发送', 'The minutes have been sent'],
 })

@@ -2,9 +2,9 @@ import { defineText } from '@/i18n/define'
 
 export const { useText } = defineText('quality', {
   title: ['通话质量', 'Call quality'],
-  about: ['数据由各参会者的客户端上报，保留 30 天。', 'As each person’s own app measured it. Kept for 30 days.'],
+  about: ['数据由各参会人的客户端上报，保留 30 天。', 'As each person’s own app measured it. Kept for 30 days.'],
   period: ['时间范围', 'Period'],
-  days: ['近 {{count}} 天', '{{count}} days', '24 hours'],
+  days: ['最近 {{count}} 天', '{{count}} days', '24 hours'],
   calls: ['会议', 'Calls'],
   order_worst: ['最差', 'Worst'],
   order_latest: ['最新', 'Latest'],
@@ -46,8 +46,8 @@ export const { useText } = defineText('quality', {
     'Their round trip took {{mean}} ms from {{from}} to {{until}}',
   ],
   cause_blocked: ['{{from}} 至 {{until}} 音视频不通', 'No audio or video got through from {{from}} to {{until}}'],
-  effect_uplink: ['其他人听到和看到的此人可能有卡顿。', 'The others may have heard and seen them break up.'],
-  effect_downlink: ['此人听到和看到的其他人可能有卡顿。', 'They may have heard and seen the others break up.'],
+  effect_uplink: ['此人发出的声音和画面可能有卡顿。', 'The others may have heard and seen them break up.'],
+  effect_downlink: ['此人收到的声音和画面可能有卡顿。', 'They may have heard and seen the others break up.'],
   effect_loss: ['其客户端版本较旧，无法区分上行和下行。', 'Their app is too old to say in which direction.'],
   effect_delay: ['对话时容易互相抢话。', 'People tend to talk over each other at that delay.'],
   effect_blocked: ['请检查防火墙是否放行了媒体端口。', 'Check that their firewall lets the media ports through.'],

@@ -3,14 +3,14 @@ import { defineText } from '@/i18n/define'
 export const { useText, text } = defineText('streaming', {
   title: ['直播推流', 'Live stream'],
   about: [
-    '将主会场的画面和声音推送到直播平台，所有参会者都会看到直播提示。分组讨论不会被直播。',
+    '将主会场的画面和声音推送到直播平台，所有参会人都会看到直播提示。分组讨论不会直播。',
     'Sends the main room’s picture and sound to a streaming platform. Everyone in the meeting is told. Breakout rooms are never sent.',
   ],
   address: ['推流地址', 'Server address'],
   addressAbout: ['如需其他地址，请联系管理员添加。', 'Ask an administrator to add another address.'],
   key: ['推流密钥', 'Stream key'],
   keyAbout: [
-    '即直播平台提供的推流码。不会被保存，也不会再次显示。',
+    '即直播平台提供的推流码，不会保存，也不会再次显示。',
     'Copy it from the platform. It is not saved, and not shown again.',
   ],
   keyNeeded: ['请填写推流密钥', 'Enter the stream key'],
@@ -19,7 +19,7 @@ export const { useText, text } = defineText('streaming', {
   dismiss: ['不再提示', 'Dismiss'],
   onlyHost: ['只有主持人可以开始直播。', 'Only the host can start a stream.'],
   afterRehearsal: [
-    '彩排不会被直播。正式开始网络研讨会后即可推流。',
+    '彩排不会直播。正式开始网络研讨会后即可推流。',
     'A rehearsal is never streamed. You can go live once the webinar has started.',
   ],
   streamed: ['会议正在对外直播', 'This meeting is being streamed live'],

@@ -1,15 +1,15 @@
 import { defineText } from '@/i18n/define'
 
 export const { useText, text } = defineText('roomTelephone', {
-  dialIn: ['电话拨入', 'Dial in'],
+  dialIn: ['电话入会', 'Dial in'],
   dialInAbout: ['拨通后按提示输入会议号 {{number}}。', 'When asked, key in the meeting number {{number}}.'],
   oneTap: ['一键拨打 {{number}}', 'Dial {{number}} with one tap'],
   telephonePasscodeIs: ['电话入会密码：{{passcode}}', 'Telephone passcode: {{passcode}}'],
   sipAddressIs: ['会议室终端（SIP）：{{address}}', 'Room system (SIP): {{address}}'],
   joinByTelephone: ['电话入会：', 'Join by telephone:'],
   oneTapIs: ['一键拨号：{{digits}}', 'One tap: {{digits}}'],
-  keys: ['通话中按 *6 静音或取消静音，按 *9 举手。', 'On the call, *6 mutes or unmutes, and *9 raises a hand.'],
-  nothingToDo: ['此会议不能使用电话。', 'This meeting cannot be joined by telephone.'],
+  keys: ['通话中按 *6 静音或解除静音，按 *9 举手。', 'On the call, *6 mutes or unmutes, and *9 raises a hand.'],
+  nothingToDo: ['此会议不支持电话入会。', 'This meeting cannot be joined by telephone.'],
 
   callMe: ['呼叫我', 'Call me'],
   callMeAbout: ['改用电话收听和发言，画面仍留在这里。', 'Listen and speak on your phone, and keep the video here.'],

@@ -66,7 +66,7 @@ export const { useText } = defineText('security', {
   title_https: ['传输加密', 'HTTPS'],
   about_https: ['服务器的域名使用 HTTPS', 'The server’s address uses HTTPS'],
   title_backups: ['定时备份', 'Scheduled backups'],
-  about_backups: ['最近一次按时完成，并通过了恢复检查', 'The latest was on time, and passed its restore check'],
+  about_backups: ['最近一次按时完成，并通过了试恢复', 'The latest was on time, and passed its restore check'],
   title_encryptedBackups: ['备份加密', 'Encrypted backups'],
   about_encryptedBackups: [
     '用 age 公钥加密，私钥不在服务器上',
