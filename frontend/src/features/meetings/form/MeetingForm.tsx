@@ -1,10 +1,9 @@
-import { Checkbox, Group, Radio, SimpleGrid, Stack, Text, Textarea, TextInput } from '@mantine/core'
+import { Radio, SimpleGrid, Stack, Text, Textarea, TextInput } from '@mantine/core'
 import { isNotEmpty, useForm } from '@mantine/form'
 import { useMutation } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { api, callApi } from '@/api/client'
 import type { Option } from '@/components/people/SearchSelect'
-import { choiceName, lockNote } from '@/components/policy/labels'
 import { useCommon } from '@/i18n/common'
 import { useMe } from '@/session/me'
 import { serverHas, useSite } from '@/session/site'
@@ -23,16 +22,8 @@ import type { Meeting } from '../queries'
 import { useText } from '../text'
 import { AdmissionFields } from './AdmissionFields'
 import { changesOf, creationOf } from './changes'
-import {
-  type Draft,
-  defaultOptions,
-  mayRecord,
-  newPasscode,
-  seriesOf,
-  switches,
-  withinPolicy,
-  withTemplate,
-} from './draft'
+import { type Draft, defaultOptions, newPasscode, seriesOf, withinPolicy, withTemplate } from './draft'
+import { OptionFields } from './OptionFields'
 import { PeopleField } from './PeopleField'
 import { PollsField } from './PollsField'
 import { pendingText, resolvePendingText, valuesOfKind } from './personOptions'
@@ -68,7 +59,7 @@ export function MeetingForm({ draft, source, editing, from, rules, done }: Props
     },
   })
   const { values } = form
-  const { confidential } = values.options
+  const host = values.host ?? { id: me.userId, name: me.displayName }
   const webinar = values.kind === 'webinar'
   const original = editing ? source : undefined
   const series = { ...seriesOf(values, source?.rrule), meetingId: original?.id, from }
@@ -97,7 +88,7 @@ export function MeetingForm({ draft, source, editing, from, rules, done }: Props
       ['webinar.panelists', values.webinar.panelists],
     ] as const
     for (const [path, picked] of lists) {
-      const resolved = await resolvePendingText(picked, path === 'invitees')
+      const resolved = await resolvePendingText(picked, path === 'invitees', host.id)
       form.setFieldValue(path, resolved)
       if (!pendingText(resolved)) continue
       form.setFieldError(path, t('notPicked', { typed: pendingText(resolved) }))
@@ -123,7 +114,6 @@ export function MeetingForm({ draft, source, editing, from, rules, done }: Props
       usePmi,
       ...(usePmi ? { passcode: personalRoom.passcode, options: personalRoom.options } : { passcode: newPasscode() }),
     })
-  const host = values.host ?? { id: me.userId, name: me.displayName }
   const chooseHost = async (chosen: Option) => {
     const theirs = await readHostRules(chosen.id).catch(() => undefined) // The error has been shown.
     if (!theirs) return
@@ -142,9 +132,7 @@ export function MeetingForm({ draft, source, editing, from, rules, done }: Props
   }
   const withOthers =
     values.place || [values.invitees, values.optional].some((list) => valuesOfKind(list, 'user').length > 0)
-  const autoRecord = policy.find(({ key }) => key === 'autoRecord')
-  const { speech, places } = useSite()
-  const transcription = policy.find(({ key }) => key === 'transcription')
+  const { places } = useSite()
 
   return (
     <Form onSubmit={form.onSubmit(() => (submit.isPending ? undefined : submit.mutate()))}>
@@ -175,9 +163,18 @@ export function MeetingForm({ draft, source, editing, from, rules, done }: Props
             hasCustom={draft.repeat.freq === 'custom'}
             onChange={(repeat) => form.setFieldValue('repeat', repeat)}
           />
-          <PeopleField label={t('invitees')} anyone {...form.getInputProps('invitees', { withFocus: false })} />
+          <PeopleField
+            hostId={host.id}
+            label={t('invitees')}
+            anyone
+            {...form.getInputProps('invitees', { withFocus: false })}
+          />
           {plans && (values.invitees.length > 0 || values.optional.length > 0) && (
-            <PeopleField label={t('optionalInvitees')} {...form.getInputProps('optional', { withFocus: false })} />
+            <PeopleField
+              hostId={host.id}
+              label={t('optionalInvitees')}
+              {...form.getInputProps('optional', { withFocus: false })}
+            />
           )}
           {plans && (places || values.place) && (
             <PlaceField
@@ -195,8 +192,12 @@ export function MeetingForm({ draft, source, editing, from, rules, done }: Props
           <Textarea label={t('agenda')} autosize minRows={2} maxRows={6} {...form.getInputProps('agenda')} />
         </>
       )}
-      <PeopleField label={t('alternativeHosts')} {...form.getInputProps('alternativeHosts', { withFocus: false })} />
-      {webinar && <WebinarFields form={form} />}
+      <PeopleField
+        hostId={host.id}
+        label={t('alternativeHosts')}
+        {...form.getInputProps('alternativeHosts', { withFocus: false })}
+      />
+      {webinar && <WebinarFields form={form} hostId={host.id} />}
       <SimpleGrid cols={{ base: 1, xs: 2 }}>
         {!source?.personal && !webinar && (
           <Radio.Group
@@ -224,46 +225,7 @@ export function MeetingForm({ draft, source, editing, from, rules, done }: Props
         />
       </SimpleGrid>
       {serverHas('security') && <AdmissionFields form={form} policy={policy} />}
-      <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
-        {policy
-          .filter(({ key }) => switches.some((name) => name === key) && !(webinar && key === 'joinBeforeHost'))
-          .map((setting) => (
-            <Checkbox
-              key={setting.key}
-              label={setting.name}
-              description={lockNote(setting)}
-              disabled={Boolean(setting.lockedBy)}
-              {...form.getInputProps(`options.${setting.key}`, { type: 'checkbox' })}
-              {...(confidential && setting.key === 'watermark' && { checked: true, disabled: true })}
-            />
-          ))}
-        {speech && !confidential && transcription && transcription.value !== 'forbidden' && (
-          <Checkbox
-            label={t('saveTranscript')}
-            {...(transcription.value === 'required'
-              ? { checked: true, disabled: true, description: t('transcriptRequired') }
-              : form.getInputProps('options.transcript', { type: 'checkbox' }))}
-          />
-        )}
-      </SimpleGrid>
-      {autoRecord && !confidential && (
-        <Radio.Group
-          label={autoRecord.name}
-          description={lockNote(autoRecord)}
-          {...form.getInputProps('options.autoRecord')}
-        >
-          <Group mt={6}>
-            {autoRecord.choices.map((way) => (
-              <Radio
-                key={way}
-                value={way}
-                label={choiceName(way)}
-                disabled={Boolean(autoRecord.lockedBy) || !mayRecord(policy, way)}
-              />
-            ))}
-          </Group>
-        </Radio.Group>
-      )}
+      <OptionFields form={form} policy={policy} />
       {serverHas('preparedPolls') && (
         <PollsField value={values.polls} onChange={(polls) => form.setFieldValue('polls', polls)} />
       )}

@@ -2,7 +2,6 @@ import { Box, Button, Checkbox, Flex, Group, Stack } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
 import { api, callApi, handledInline } from '@/api/client'
 import { type Department, DepartmentTree } from '@/components/people/DepartmentTree'
-import { useMe } from '@/session/me'
 import { Paged, useList } from '@/ui/lists/PagedList'
 import { PersonLabel } from '@/ui/UserAvatar'
 import { useText } from '../text'
@@ -12,13 +11,13 @@ interface Props {
   picked: PersonOption[]
   /** Also offers whole departments. */
   anyone: boolean
+  hostId: number
   done(picked: PersonOption[]): void
 }
 
 /** Picks people by walking through the departments. */
-export function PeopleBrowser({ picked: before, anyone, done }: Props): ReactNode {
+export function PeopleBrowser({ picked: before, anyone, hostId, done }: Props): ReactNode {
   const t = useText()
-  const me = useMe()
   const [picked, setPicked] = useState(before)
   const [department, setDepartment] = useState<Department>()
   const departmentId = department?.id
@@ -57,7 +56,7 @@ export function PeopleBrowser({ picked: before, anyone, done }: Props): ReactNod
                   checkbox(
                     contactOption(contact),
                     <PersonLabel name={contact.displayName} path={contact.avatar} detail={contact.jobTitle} />,
-                    contact.userId === me.userId,
+                    contact.userId === hostId,
                   ),
                 )}
               </Stack>

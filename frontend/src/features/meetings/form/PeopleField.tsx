@@ -22,17 +22,22 @@ interface Props {
   label: string
   /** Also offers whole enterprises and departments, and any e-mail address that is typed. */
   anyone?: boolean
+  /** The user whose meeting it is, who is not offered. */
+  hostId: number
   description?: string
   error?: ReactNode
   value?: PersonOption[]
   onChange(value: PersonOption[]): void
 }
 
-export function PeopleField({ anyone = false, value = [], onChange, ...input }: Props): ReactNode {
+export function PeopleField({ anyone = false, hostId, value = [], onChange, ...input }: Props): ReactNode {
   const t = useText()
   const [typed, chosen] = [pendingText(value), withPendingText(value, '')]
   const [keywords] = useDebouncedValue(typed.trim(), 200)
-  const { data } = useQuery({ queryKey: ['people', anyone, keywords], queryFn: () => findPeople(keywords, anyone) })
+  const { data } = useQuery({
+    queryKey: ['people', anyone, hostId, keywords],
+    queryFn: () => findPeople(keywords, anyone, hostId),
+  })
   // Results of an earlier search are never offered, since Enter or a click would pick the wrong person.
   const found = (keywords === typed.trim() && data) || []
   const addresses = anyone ? addressesIn(typed, [...chosen, ...found]) : []
@@ -42,7 +47,7 @@ export function PeopleField({ anyone = false, value = [], onChange, ...input }: 
   const browse = async () => {
     const picked = await openDialog<PersonOption[]>(
       t('browse'),
-      (done) => <PeopleBrowser picked={chosen} anyone={anyone} done={done} />,
+      (done) => <PeopleBrowser picked={chosen} anyone={anyone} hostId={hostId} done={done} />,
       'xl',
     )
     if (picked) onChange(withPendingText(picked, typed))

@@ -23,7 +23,7 @@ import { PeopleField } from './PeopleField'
 
 const maxQuestions = 20
 
-export function WebinarFields({ form }: { form: UseFormReturnType<Draft> }): ReactNode {
+export function WebinarFields({ form, hostId }: { form: UseFormReturnType<Draft>; hostId: number }): ReactNode {
   const t = useText()
   const c = useCommon()
   const { registers, questions, closingDay } = form.values.webinar
@@ -32,6 +32,7 @@ export function WebinarFields({ form }: { form: UseFormReturnType<Draft> }): Rea
     <>
       <PeopleField
         label={t('panelists')}
+        hostId={hostId}
         description={t('panelistsAbout')}
         {...form.getInputProps('webinar.panelists', { withFocus: false })}
       />

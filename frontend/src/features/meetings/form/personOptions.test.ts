@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
+import { useSession } from '@/session/me'
 import { pendingText, resolvePendingText, withAddresses, withPendingText } from './personOptions'
 
 const ann = { value: 'user 7', label: 'Ann (ann@a.cn)' }
@@ -29,5 +30,16 @@ test.each([
   ['bo@', true, [], 'bo@'],
   [' ', true, [], ''],
 ])('saving with %j still typed (outsiders: %s) picks %j and keeps %j', async (typed, anyone, ...want) => {
-  expect(shown(await resolvePendingText(withPendingText([], typed), anyone, async () => colleagues))).toEqual(want)
+  expect(shown(await resolvePendingText(withPendingText([], typed), anyone, 1, async () => colleagues))).toEqual(want)
+})
+
+test('a delegate can invite themselves, but not the host', async () => {
+  const list = [
+    { userId: 2, displayName: 'Director', email: '' },
+    { userId: 3, displayName: 'Assistant', email: '' },
+  ]
+  useSession.setState({ me: list[1] })
+  vi.stubGlobal('fetch', async () => Response.json({ code: '00000', data: { list } }))
+  const resolved = await resolvePendingText(withPendingText([], 'Assistant, Director'), false, 2)
+  expect(shown(resolved)).toEqual([['user 3'], 'Director'])
 })

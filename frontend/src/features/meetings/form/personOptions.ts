@@ -1,6 +1,5 @@
 import { api, callApi } from '@/api/client'
 import type { Schemas } from '@/api/types'
-import { useSession } from '@/session/me'
 import { serverHas } from '@/session/site'
 import { text } from '../text'
 
@@ -26,6 +25,9 @@ export function optionFor(
 
 export const contactOption = ({ userId, displayName, email }: Schemas['Contact']): PersonOption =>
   optionFor('user', { id: userId, name: email ? `${displayName} (${email})` : displayName })
+
+/** Returns a colleague's name, without the address that `contactOption` adds. */
+export const nameOf = ({ label }: PersonOption): string => label.replace(/ \(\S+@\S+\)$/, '')
 
 export const departmentOption = ({ id, name }: Schemas['Named']): PersonOption =>
   optionFor('department', { id, name: text('wholeGroup', { name }) })
@@ -74,7 +76,8 @@ export function withAddresses(picked: PersonOption[], found: PersonOption[]): Pe
     : picked
 }
 
-export async function findPeople(keywords: string, withGroups: boolean): Promise<PersonOption[]> {
+/** Searches for anyone but the host, who takes part anyway. A delegate therefore finds themselves. */
+export async function findPeople(keywords: string, withGroups: boolean, hostId: number): Promise<PersonOption[]> {
   const params = { query: { keywords: keywords.slice(0, 200), pageSize: 8 } }
   const [people, groups, departments] = await Promise.all([
     callApi(api.GET('/contacts/page', { params })),
@@ -82,7 +85,7 @@ export async function findPeople(keywords: string, withGroups: boolean): Promise
     withGroups && serverHas('departments') && callApi(api.GET('/departments', { params })),
   ])
   return [
-    ...people.list.filter(({ userId }) => userId !== useSession.getState().me?.userId).map(contactOption),
+    ...people.list.filter(({ userId }) => userId !== hostId).map(contactOption),
     ...(departments ? departments.list : []).map(({ id, path }) => departmentOption({ id, name: path })),
     ...(groups ? groups.list : []).map(({ id, name }) =>
       optionFor('group', { id, name: text('wholeGroup', { name }) }),
@@ -97,14 +100,15 @@ export async function findPeople(keywords: string, withGroups: boolean): Promise
 export async function resolvePendingText(
   picked: PersonOption[],
   anyone: boolean,
+  hostId: number,
   find = findPeople,
 ): Promise<PersonOption[]> {
   const { addresses, names } = partsOf(pendingText(picked))
   const [added, left]: [PersonOption[], string[]] = [[], []]
   for (const [i, part] of [...names, ...addresses].entries()) {
     const wanted = part.toLowerCase()
-    const same = (i < maxLookups ? await find(part, false) : []).filter(
-      (one) => hasAddress(one, wanted) || one.label.replace(/ \(\S+@\S+\)$/, '').toLowerCase() === wanted,
+    const same = (i < maxLookups ? await find(part, false, hostId) : []).filter(
+      (one) => hasAddress(one, wanted) || nameOf(one).toLowerCase() === wanted,
     )
     if (same.length === 1) added.push(...same)
     else if (anyone && addresses.includes(part)) added.push({ value: `email ${part}`, label: part })

@@ -8,7 +8,7 @@ import { dayBounds, formatIn, instantOf, wallClockIn } from '@/session/time'
 import { listOf } from '@/ui/format'
 import { Loaded } from '@/ui/layout/Loaded'
 import type { Draft } from '../form/draft'
-import { type PersonOption, valuesOfKind } from '../form/personOptions'
+import { nameOf, type PersonOption, valuesOfKind } from '../form/personOptions'
 import { fieldsOf, type When } from '../form/WhenFields'
 import { overlap, type Span } from './spans'
 import { Timeline, type Track } from './Timeline'
@@ -27,9 +27,7 @@ interface Props {
 }
 
 const usersIn = (picked: PersonOption[]) =>
-  picked.flatMap((one) =>
-    valuesOfKind([one], 'user').map((id) => ({ id: Number(id), name: one.label.replace(/ \(\S+@\S+\)$/, '') })),
-  )
+  picked.flatMap((one) => valuesOfKind([one], 'user').map((id) => ({ id: Number(id), name: nameOf(one) })))
 
 /** The free and busy times of the invitees and the place on the meeting's first day, and the next times that suit them. */
 export function Availability({ draft, host, except, onPick }: Props): ReactNode {

@@ -6,6 +6,7 @@ import { api, callApi } from '@/api/client'
 import type { Schemas } from '@/api/types'
 import { useCommon } from '@/i18n/common'
 import { useLanguage } from '@/i18n/language'
+import { useMe } from '@/session/me'
 import { formatIn, useZone } from '@/session/time'
 import { useSave } from '@/session/useSave'
 import { confirmDialog } from '@/ui/dialogs/dialogs'
@@ -50,11 +51,12 @@ export default function SettingsScreen(): ReactNode {
 function Delegates({ users, principals }: Schemas['Delegation']): ReactNode {
   const t = useText()
   const c = useCommon()
+  const me = useMe()
   const [picked, setPicked] = useState(users.map((user) => optionFor('user', user)))
   const [error, setError] = useState('')
   const save = useSave((ids: number[]) => callApi(api.PUT('/profile/delegates', { body: { users: ids } })))
   const submit = async () => {
-    const resolved = await resolvePendingText(picked, false)
+    const resolved = await resolvePendingText(picked, false, me.userId)
     const typed = pendingText(resolved)
     setPicked(resolved)
     setError(typed && meetingsText('notPicked', { typed }))
@@ -62,7 +64,7 @@ function Delegates({ users, principals }: Schemas['Delegation']): ReactNode {
   }
   return (
     <Form onSubmit={submit}>
-      <PeopleField label={t('mayScheduleForMe')} value={picked} error={error} onChange={setPicked} />
+      <PeopleField hostId={me.userId} label={t('mayScheduleForMe')} value={picked} error={error} onChange={setPicked} />
       <Group justify="space-between">
         <Text size="sm" c="dimmed">
           {principals.length > 0 && t('youScheduleFor', { names: listOf(principals.map(({ name }) => name)) })}
