@@ -3,7 +3,7 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { FakeWebSocket } from '@/api/fakeWebSocket'
 import { BoardSync } from './board'
 import { MarkEditor } from './markEditor'
-import { notesField, notesOf } from './notes'
+import { notesField, notesOf, pendingAgenda } from './notes'
 import { SharedDocument, supersedes } from './sharedDocument'
 
 /** The document socket's rules, with a disk that lags behind, and a network that the test moves by hand. */
@@ -203,6 +203,17 @@ test.each(seeds)('everyone ends with the same notes, with every character and on
       '<paragraph>Budget</paragraph><paragraph></paragraph>',
     )
   }
+})
+
+test('a reader who comes first is shown the agenda, until a writer begins the notes', () => {
+  const [server, reader] = [new Server('Budget'), open('reader')]
+  notesOf(reader)
+  server.settle()
+  expect([pendingAgenda(reader), server.memory.size]).toEqual(['Budget', 0])
+  notesOf(open())
+  server.settle()
+  expect(pendingAgenda(reader)).toBeUndefined()
+  expect(notesOf(reader).doc.getState().getXmlFragment(notesField).toString()).toContain('Budget')
 })
 
 test('a refused edit is taken back, and what was there stays', () => {

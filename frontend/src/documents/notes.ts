@@ -12,7 +12,7 @@ export const notesField = 'default'
 const agendaId = 'agenda'
 
 /** Keeps a Yjs document in step with the server's notes. It lives as long as its `SharedDocument`. */
-export class SharedNotes {
+class SharedNotes {
   /** It is undefined until the notes have been opened, and is replaced when it has edits that the server will not take. */
   readonly doc = createStore<Y.Doc | undefined>(() => undefined)
   /** The ids of the updates that `hold` keeps back. */
@@ -68,7 +68,7 @@ export class SharedNotes {
    * lacks. A reader cannot, and starts over from what the server has.
    */
   private catchUp(): void {
-    const [doc, { rights, opened }] = [this.doc.getState(), this.shared.state.getState()]
+    const [doc, { rights }] = [this.doc.getState(), this.shared.state.getState()]
     const known = this.applyTo(new Y.Doc(), this.shared.values())
     if (doc) {
       const [before, missing] = [Y.snapshot(known), Y.encodeStateAsUpdate(doc, Y.encodeStateVector(known))]
@@ -78,8 +78,8 @@ export class SharedNotes {
       if (lacks && !rights.write) this.startOver()
       else this.handle({ type: 'changed', ids: [...this.shared.serverEntries().keys()] })
     } else this.startOver()
-    if (rights.write && opened?.agenda && this.shared.entries().length === 0)
-      this.shared.add(agendaId, toBase64(agendaUpdate(opened.agenda)))
+    const agenda = pendingAgenda(this.shared)
+    if (rights.write && agenda) this.shared.add(agendaId, toBase64(agendaUpdate(agenda)))
   }
 
   private startOver(): void {
@@ -100,6 +100,11 @@ export class SharedNotes {
     const replaced = updates.map(({ id }) => id).filter((id) => id !== agendaId)
     this.shared.add(newId(), toBase64(Y.encodeStateAsUpdate(merged)), replaced)
   }
+}
+
+/** Returns the agenda while nobody has begun the notes. The first writer puts it in, and a reader is shown it until then. */
+export function pendingAgenda(shared: NotesDocument): string | undefined {
+  return shared.entries().length === 0 ? shared.state.getState().opened?.agenda : undefined
 }
 
 /** Returns an update with a paragraph for each line of the agenda. Everyone who makes it gets the same bytes. */

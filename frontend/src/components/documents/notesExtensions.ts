@@ -7,7 +7,7 @@ import { Plugin } from '@tiptap/pm/state'
 import { StarterKit } from '@tiptap/starter-kit'
 import { Awareness } from 'y-protocols/awareness'
 import type { Doc } from 'yjs'
-import { type NotesDocument, notesField, notesOf } from '@/documents/notes'
+import { type NotesDocument, notesField, notesOf, pendingAgenda } from '@/documents/notes'
 import { toast } from '@/ui/toast'
 import { colourOf } from '@/ui/UserAvatar'
 import { text } from './text'
@@ -102,7 +102,8 @@ export function notesExtensions(shared: NotesDocument, doc: Doc): AnyExtension[]
     }),
     Placeholder.configure({
       showOnlyWhenEditable: false,
-      placeholder: ({ editor }) => text(editor.isEditable ? 'notesPlaceholder' : 'notesEmpty'),
+      placeholder: ({ editor }) =>
+        editor.isEditable ? text('notesPlaceholder') : pendingAgenda(shared) || text('notesEmpty'),
     }),
     LengthLimit,
     Collaboration.configure({ document: doc, field: notesField }),
