@@ -8,6 +8,7 @@ import { dismissDialogs, openDialog } from '@/ui/dialogs/dialogs'
 import { Loaded } from '@/ui/layout/Loaded'
 import { Notice } from '@/ui/layout/Notice'
 import { type Renew, renewerOf, useAccessDenied } from './access'
+import { BinNotice } from './BinNotice'
 import type { Open } from './DownloadItems'
 import { Player, type PlayerHandle } from './Player'
 import { useText } from './text'
@@ -35,7 +36,12 @@ export async function openViewer(id: number, moment?: number, firstTab?: SideTab
   const renew = renewerOf(opened, () => open({}, handledInline))
   openDialog(
     opened.topic,
-    () => <Viewer {...{ opened, open, renew, moment, firstTab }} />,
+    () => (
+      <>
+        <BinNotice opened={opened} />
+        <Viewer {...{ opened, open, renew, moment, firstTab }} />
+      </>
+    ),
     opened.kind ? 'xl' : '78rem',
   )
 }

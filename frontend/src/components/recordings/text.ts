@@ -29,6 +29,10 @@ export const { useText, text } = defineText('recordings', {
   recovered: ['中断后已恢复', 'Recovered'],
   isShared: ['已分享', 'Shared'],
   linkExpired: ['链接已过期', 'Link expired'],
+  inBin: [
+    '此内容已删除，只有您能看到。如需保留，请从回收站恢复。',
+    'This has been deleted, and only you can see it. To keep it, restore it from the bin.',
+  ],
   keptUntil: ['保留至 {{day}}', 'Kept until {{day}}'],
 
   playOne: ['播放“{{topic}}”', 'Play {{topic}}'],
