@@ -25,7 +25,7 @@ export function Navigation({ menu, shape }: Props): ReactNode {
       ))
   const administration = menu.find(({ area }) => area === 'admin')
   return (
-    <nav className={classes.menu} data-shape={shape} aria-label={t('navigation')}>
+    <nav className={classes.menu} data-shape={shape} data-area={current?.area} aria-label={t('navigation')}>
       {current?.area === 'admin' ? (
         <>
           <MenuLink to="/meeting" icon={IconArrowLeft}>
