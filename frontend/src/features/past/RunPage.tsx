@@ -7,6 +7,7 @@ import { api, callApi, handledInline } from '@/api/client'
 import type { Schemas } from '@/api/types'
 import { useMaterialTabs } from '@/components/documents/useMaterialTabs'
 import { useCommon } from '@/i18n/common'
+import { shareableUrl, useSite } from '@/session/site'
 import { formatSpan, useFormat } from '@/session/time'
 import { copy } from '@/ui/clipboard'
 import { formatDuration } from '@/ui/format'
@@ -56,6 +57,7 @@ export function RunPage({ path }: { path: RunPath }): ReactNode {
 function Recap({ path, page, materials }: Content & { path: RunPath }): ReactNode {
   const t = useText()
   const c = useCommon()
+  const site = useSite()
   const format = useFormat()
   const materialTabs = useMaterialTabs(materials)
   const { start, end, people, mayHost, polls, questions } = page
@@ -82,7 +84,11 @@ function Recap({ path, page, materials }: Content & { path: RunPath }): ReactNod
           {t('allRuns')}
         </Button>
       )}
-      <Button variant="default" leftSection={<IconLink size={16} />} onClick={() => copy(page.link)}>
+      <Button
+        variant="default"
+        leftSection={<IconLink size={16} />}
+        onClick={() => copy(shareableUrl(page.link, site))}
+      >
         {c('copyLink')}
       </Button>
     </>

@@ -1,6 +1,7 @@
 import { Anchor, Stack, Text } from '@mantine/core'
 import type { ReactNode } from 'react'
 import type { Schemas } from '@/api/types'
+import { inWindow } from '@/platform/desktop'
 import { useRoom } from '../context'
 import { text, useText } from './text'
 import { useTelephone } from './useTelephone'
@@ -15,10 +16,14 @@ export function DialIn(): ReactNode {
     <Stack gap={6} fz="sm" style={{ overflowWrap: 'anywhere' }}>
       {dialIn.numbers.map(({ number, label, link }) => (
         <div key={number + label}>
-          {/* A new window keeps the browser from leaving the meeting for the link. */}
-          <Anchor href={link} target="_blank" size="sm" aria-label={t('oneTap', { number })}>
-            {number}
-          </Anchor>{' '}
+          {inWindow ? (
+            number // The desktop app opens only web links.
+          ) : (
+            // A new window keeps the browser from leaving the meeting for the link.
+            <Anchor href={link} target="_blank" size="sm" aria-label={t('oneTap', { number })}>
+              {number}
+            </Anchor>
+          )}{' '}
           <Text span size="sm" c="dimmed">
             {label}
           </Text>

@@ -15,7 +15,7 @@ export function Scim(): ReactNode {
   return (
     <Panel title={t('tab_scim')} description={t('about_scim')}>
       <Stack align="flex-start">
-        <ToEnter label={s('scimAddress')} value={shareableUrl(`${site.domain || location.origin}/scim/v2`, site)} />
+        <ToEnter label={s('scimAddress')} value={shareableUrl(`${site.domain}/scim/v2`, site)} />
         <Button component={Link} to="/profile" variant="default">
           {s('scimToken')}
         </Button>
