@@ -9,6 +9,7 @@ export function avatarUrl(path: string): string {
 
 /** Returns the last two characters of a Chinese name, which are the given name, or the initials of any other. */
 export function initialsOf(name: string): string {
+  if (/^\+?[\d*]{7,}$/.test(name)) return '' // A telephone number has no initials.
   const words = name.match(/\p{Script=Han}+|(?:(?!\p{Script=Han})[\p{L}\p{N}\p{M}'’-])+/gu) ?? []
   const [first = '', ...rest] = words
   if (/\p{Script=Han}/u.test(first)) return [...first].slice(-2).join('')

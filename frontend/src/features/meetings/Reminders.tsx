@@ -50,7 +50,10 @@ export default function Reminders(): null {
   })
   useEffect(() => () => hideAllBut([]), []) // This unmounts when the user signs out.
   useEffect(() => {
-    const wanted = data?.filter(({ number, answer }) => answer !== 'no' && !pathname.endsWith(number)) ?? []
+    const isOpen = ({ number }: AgendaEntry) => pathname.endsWith(number)
+    // Whoever has been in a meeting needs no reminder of it after leaving.
+    for (const entry of data?.filter(isOpen) ?? []) sessionStorage.setItem(idOf(entry), 'yes')
+    const wanted = data?.filter((entry) => entry.answer !== 'no' && !isOpen(entry)) ?? []
     hideAllBut(wanted.map(idOf))
     for (const entry of wanted) {
       const id = idOf(entry)

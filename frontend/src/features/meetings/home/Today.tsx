@@ -78,6 +78,7 @@ function NextMeeting({ entry, now }: { entry: AgendaEntry; now: number }): React
         </Title>
         <Text size="sm" mt={4}>
           {formatSpan(format, spanOf(entry), !isToday)} · <MeetingNumber number={number} />
+          {entry.place && ` · ${entry.place.name}`}
           {entry.kind === 'webinar' && ` · ${t('webinar')}`}
         </Text>
       </div>

@@ -13,6 +13,9 @@ import { mayChange } from '../status'
 import { useText } from '../text'
 import { HostMenuItems } from './HostMenuItems'
 
+/** How long before its start a meeting may well have been held. */
+const earlyMs = 3_600_000
+
 interface Props {
   entry: AgendaEntry
   /** Offers to join, for a row whose button does something else. */
@@ -26,8 +29,8 @@ export function MeetingMenu({ entry, joins, onPick }: Props): ReactNode {
   const me = useMe()
   const { topic, mayHost } = entry
   const webinar = entry.kind === 'webinar'
-  // A meeting may have ended before its time, while its row still offers to join.
-  const hasHistory = entry.rrule !== '' || (!joins && Date.parse(entry.date.start) <= serverNow())
+  // A meeting may have been held and ended early, while its row still offers to join.
+  const hasHistory = entry.rrule !== '' || (!joins && Date.parse(entry.date.start) <= serverNow() + earlyMs)
   const navigate = useNavigate()
   const openMaterials = () => {
     const path = { id: entry.id, occurrenceId: entry.date.id }
