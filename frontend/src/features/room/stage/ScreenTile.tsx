@@ -1,21 +1,19 @@
 import { Button, Group, Loader } from '@mantine/core'
 import { IconPencil, IconScreenShare } from '@tabler/icons-react'
-import { lazy, type ReactNode, Suspense, useEffect, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { useStore } from 'zustand'
 import { fitInto, type Size } from '@/call/layout'
 import { mayDraw, type Seat, serverSupports } from '@/call/state'
 import { Video } from '@/components/devices/Video'
 import { Notice } from '@/ui/layout/Notice'
 import { useText as useAnnotationText } from '../annotation/text'
+import { useAnnotation } from '../annotation/useAnnotation'
 import { useCall, useOwnSeat, useRoom } from '../context'
 import { useRoomUi } from '../roomUi'
 import { useText } from '../text'
 import { PausedNote, usePaused, useRemoteVideo } from './remoteVideo'
 import classes from './Stage.module.css'
 import { Zoomable } from './Zoomable'
-
-const Marks = lazy(async () => ({ default: (await import('../annotation/Annotation')).Marks }))
-const Tools = lazy(async () => ({ default: (await import('../annotation/Annotation')).Tools }))
 
 export function ScreenTile({ seat, width, height }: Size & { seat: Seat }): ReactNode {
   const t = useText()
@@ -27,6 +25,7 @@ export function ScreenTile({ seat, width, height }: Size & { seat: Seat }): Reac
   const audioOnly = useRoomUi(({ audioOnly }) => audioOnly)
   const [resolution, setResolution] = useState<Size>()
   const figure = useRef<HTMLElement>(null)
+  const annotation = useAnnotation(Boolean(seat.layer))
   const allowed = mayDraw(useOwnSeat(), seat)
   const drawing = useRoomUi(({ annotating }) => annotating) && allowed && Boolean(seat.layer)
   useEffect(() => () => useRoomUi.setState({ annotating: false }), [])
@@ -60,10 +59,8 @@ export function ScreenTile({ seat, width, height }: Size & { seat: Seat }): Reac
       {track ? (
         <Zoomable locked={drawing}>
           <Video track={track} contain onResolution={setResolution} />
-          {Boolean(seat.layer) && resolution && (
-            <Suspense>
-              <Marks sharer={seat} picture={fitInto(resolution, { width, height })} drawing={drawing} />
-            </Suspense>
+          {annotation && resolution && (
+            <annotation.Marks sharer={seat} picture={fitInto(resolution, { width, height })} drawing={drawing} />
           )}
         </Zoomable>
       ) : (
@@ -79,11 +76,7 @@ export function ScreenTile({ seat, width, height }: Size & { seat: Seat }): Reac
         {allowed && !drawing && <AnnotateButton size="compact-sm" />}
         {stopButton}
       </Group>
-      {drawing && (
-        <Suspense>
-          <Tools sharer={seat} video={() => figure.current?.querySelector('video')} />
-        </Suspense>
-      )}
+      {drawing && annotation && <annotation.Tools sharer={seat} video={() => figure.current?.querySelector('video')} />}
     </figure>
   )
 }
