@@ -11,7 +11,7 @@ import {
   pickFromMenu,
   sceneOf,
 } from './support/documents'
-import { pixelsOf, seconds, talk } from './support/recordings'
+import { lastFrame, pixelsOf, talk } from './support/recordings'
 import { act, join, more, say, sees } from './support/room'
 import { button, expect, expectAccessible, field, saved, test } from './support/test'
 import { phone, slide } from './support/touch'
@@ -231,7 +231,7 @@ test('a team prepares a meeting, works together in it through a crash, and finds
 
     await host.goto('/recordings?tab=local')
     const { path } = await saved(host, button(host, 'Save as').click())
-    expect([pixelsOf('blue', path, 1.5) > 500, pixelsOf('red', path, seconds(path) - 0.5) > 200]).toEqual([true, true])
+    expect([pixelsOf('blue', path, 1.5) > 500, pixelsOf('red', path, lastFrame(path)) > 200]).toEqual([true, true])
   })
   expect(strangers).toEqual([])
 })

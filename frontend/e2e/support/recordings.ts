@@ -16,6 +16,13 @@ const ffmpeg = (...args: string[]) => execFileSync('ffmpeg', ['-v', 'error', ...
 export const seconds = (path: string) =>
   Number(execFileSync('ffprobe', ['-v', 'error', '-show_entries', 'format=duration', '-of', 'csv=p=0', path]))
 
+/** Returns a time just before a video's last frame. On a busy machine that can be seconds before the sound ends. */
+export function lastFrame(path: string) {
+  const ofFrames = ['-select_streams', 'v', '-show_entries', 'packet=pts_time', '-of', 'csv=p=0']
+  const times = execFileSync('ffprobe', ['-v', 'error', ...ofFrames, path], { encoding: 'utf8' })
+  return Math.max(...times.match(/[\d.]+/g).map(Number)) - 0.1
+}
+
 /**
  * Checks a recording: both halves of the gallery show the fake camera's purple at second `at`, and the audio is not
  * silent.
