@@ -61,6 +61,7 @@ nfpms:
     scripts: { postinstall: build/linux/postinstall, preremove: build/linux/preremove }
     contents:
       - { src: build/linux/meetclub.service, dst: /usr/lib/systemd/system/meetclub.service }
+      # Leave this file as released. If it changes, dpkg stops each upgrade to ask an administrator who has edited it.
       - { src: build/linux/meetclub.env, dst: /etc/meetclub/meetclub.env, type: config|noreplace, file_info: { mode: 0600 } }
       - { src: docs, dst: /usr/share/doc/meetclub, type: tree }
       - { src: build/notices, dst: /usr/share/meetclub/third-party, type: tree }

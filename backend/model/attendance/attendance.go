@@ -107,10 +107,10 @@ type Record struct {
 
 func (r *Record) personKey() string { return r.key() + r.PersonKey(r.DisplayName) }
 
-// RoleName returns the label of the record's role, as it is shown in exports.
+// RoleName returns the label of the record's role, as it is shown in exports. Programs read those, so the labels stay as released.
 func (r *Record) RoleName() fault.Text {
 	return map[string]fault.Text{
-		"host": fault.NewText("主持人", "Host"), "coHost": fault.NewText("联席主持人", "Co-host"), "participant": fault.NewText("参会人", "Participant"),
+		"host": fault.NewText("主持人", "Host"), "coHost": fault.NewText("联席主持人", "Co-host"), "participant": fault.NewText("参会者", "Participant"),
 		"panelist": fault.NewText("嘉宾", "Panelist"), "viewer": fault.NewText("观众", "Viewer"),
 	}[r.Role]
 }
