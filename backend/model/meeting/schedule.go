@@ -154,6 +154,9 @@ func (s *Schedule) Occurrences(from, to time.Time) iter.Seq[Occurrence] {
 
 // Moved lists the occurrences that have been moved, in order.
 func (s *Schedule) Moved() (moved []Occurrence) {
+	if len(s.Exceptions) == 0 { // Most meetings have none, and a calendar asks thousands of them.
+		return nil
+	}
 	for _, id := range slices.Sorted(maps.Keys(s.Exceptions)) {
 		if e := s.Exceptions[id]; !e.Deleted() {
 			moved = append(moved, s.occurrence(id, e))

@@ -55,7 +55,7 @@ type Span struct {
 // Merge cuts spans to [from, to), sorts them, and joins those that touch. The result is in UTC, and never nil.
 func Merge(spans []Span, from, to time.Time) []Span {
 	slices.SortFunc(spans, func(a, b Span) int { return a.Start.Compare(b.Start) })
-	merged := []Span{}
+	merged := make([]Span, 0, len(spans))
 	for _, span := range spans {
 		span = Span{later(span.Start, from).UTC(), earlier(span.End, to).UTC()}
 		switch last := len(merged) - 1; {

@@ -35,6 +35,8 @@ func (s *Service) FreeBusy(by workflow.Caller, q FreeBusyQuery) ([]FreeBusy, err
 func (p *planner) freeBusy(q FreeBusyQuery) ([]FreeBusy, error) {
 	hidden, all := account.HiddenFrom(p.Tx, p.Caller), []FreeBusy{}
 	datesOf := map[store.ID][]meeting.Occurrence{q.Except: nil} // Colleagues share many meetings, so each is expanded once.
+
+	var busy []planning.Span // One buffer serves everybody, which spares the garbage collector.
 	for _, user := range p.existing(distinct(q.Users)) {
 		if !user.IsContact(hidden) {
 			continue
@@ -43,7 +45,7 @@ func (p *planner) freeBusy(q FreeBusyQuery) ([]FreeBusy, error) {
 		if err != nil {
 			return nil, err
 		}
-		var busy []planning.Span
+		busy = busy[:0]
 		for _, id := range meeting.IDsInRange(p.Tx, account.MemberOf(p.Tx, user), q.From, q.To) {
 			if _, known := datesOf[id]; !known {
 				if datesOf[id], err = meeting.PlannedDates(p.Tx, id, q.From, q.To); err != nil {
