@@ -97,6 +97,28 @@ func camera(peer media.PeerID) media.TrackInfo { return media.TrackInfo{Peer: pe
 
 var ann, bob = capture.Participant{Peer: "a", Name: "安娜", Camera: true}, capture.Participant{Peer: "b", Name: "Bob: '%{x}'", Camera: true}
 
+func TestEveryPictureIsShownWithinOneFrameOfItsTime(t *testing.T) {
+	folder := t.TempDir()
+	w := newSegmentWriter(t, folder, "1")
+	clips := map[string]mediaclient.Clip{"red": apitest.VideoClip(t, "color=red:320x180", 1), "lime": apitest.VideoClip(t, "color=lime:320x180", 1)}
+	colours := slices.Repeat([]string{"red", "lime"}, 4)
+	const each = .205 // The changes fall on every part of the 40 ms between two frames.
+	var parts []part
+	for i, colour := range colours {
+		parts = append(parts, part{clips[colour], float64(i) * each, float64(i+1) * each})
+	}
+	w.track(camera("a"), parts...)
+	w.stage(0, ann)
+	w.end(2)
+
+	film, _ := run(t, folder)
+	var shown time.Duration
+	for i, colour := range colours {
+		shown = film.First(shown, func(at time.Duration) bool { return film.Colour(at, .5, .5) == colour })
+		assert.LessOrEqual(t, (shown - s(parts[i].from)).Abs(), 40*time.Millisecond, "change %d", i)
+	}
+}
+
 func TestALateJoinerAMuteAndChangingResolutions(t *testing.T) {
 	folder := t.TempDir()
 	w := newSegmentWriter(t, folder, "1")

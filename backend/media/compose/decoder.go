@@ -48,6 +48,9 @@ func (t *videoTrack) keyframeFor(at time.Duration) keyframe {
 // Several input frames can fall on one output frame. All must be decoded, but only the last gets a timestamp that is a
 // whole multiple of frameTime, and the select filter in [decoderArgs] keeps only those. We do not let ffmpeg convert the
 // frame rate itself: its methods run two frames late, or lose a still frame when the resolution changes.
+//
+// ffmpeg fills a gap in the track by repeating a frame, but it lets its output get one frame ahead before it does. We
+// round the times up, so that a picture is never shown more than that one frame early.
 func (t *videoTrack) writeIVF(w io.Writer, from time.Duration) {
 	out := bufio.NewWriterSize(w, 64<<10)
 	defer out.Flush()
@@ -64,7 +67,7 @@ func (t *videoTrack) writeIVF(w io.Writer, from time.Duration) {
 	}
 	start := t.keyframeFor(from)
 	_ = t.Frames(start.position, func(position capture.Position, frame capture.Frame) bool { // indexKeyframes has already reported any read error.
-		if frame.At = max(0, frame.At-from).Round(frameTime) + frameTime; position == start.position {
+		if frame.At = (max(0, frame.At-from) + frameTime - 1).Truncate(frameTime) + frameTime; position == start.position {
 			frame.At = 0
 		} else {
 			release(frame.At != held.At)
