@@ -56,7 +56,7 @@ func startSpokenMeeting(t *testing.T, adjust ...func(*server.Config)) *spokenMee
 func (m *spokenMeeting) join(c *apitest.Client, name string) *speaker {
 	person, _ := c.Join(room.Join{Number: m.number, Name: name, Microphone: true, Features: room.Features})
 	s := &speaker{person, play(m.t, person.Media(), sfu.Microphone, mediaclient.Clip{speechtest.SilentPacket})}
-	playOn(m.t, s.microphone, time.Second)
+	apitest.PlayOn(m.t, s.microphone, time.Second)
 	return s
 }
 
@@ -159,7 +159,7 @@ func TestOnlyWhatIsSaidWhileSavingIsSavedUpToTheLastWord(t *testing.T) {
 
 	do(m.host.Person, room.SaveTranscript{On: true})
 	m.host.microphone.Play(speechtest.Saying(t, speechtest.Deadline))
-	playOn(t, m.host.microphone, 600*time.Millisecond)
+	apitest.PlayOn(t, m.host.microphone, 600*time.Millisecond)
 	m.host.Send(room.End{})
 	line := m.awaitLines(1)[0]
 	assert.Equal(t, []any{"owner", speechtest.Sentences[speechtest.Deadline]}, []any{line["name"], line["text"]})

@@ -275,11 +275,11 @@ func TestMarksAreInTheCloudRecordingAndRecalledLinesAreNot(t *testing.T) {
 	host.Send(room.Say{Text: "oops"})
 	apitest.Next[room.ChatLine](host)
 	host.Send(room.DeleteLine{ID: apitest.Next[room.ChatLine](host).ID})
-	playOn(t, voice, time.Second)
+	apitest.PlayOn(t, voice, time.Second)
 	marks.Put("1", 2, nil)
 	marks.Put("2", 1, dot("#0000ff", .9))
 	marks.AwaitSaved()
-	playOn(t, voice, 500*time.Millisecond)
+	apitest.PlayOn(t, voice, 500*time.Millisecond)
 	host.Send(room.End{})
 
 	awaitStatus(s.Owner, "ready")

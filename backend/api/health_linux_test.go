@@ -61,7 +61,7 @@ func TestARecordingThatAFullDiskStoppedPlaysOnceThereIsSpace(t *testing.T) {
 		voice := play(t, host.Media(), sfu.Microphone, apitest.Tone(t, 400))
 		host.Send(room.Record{Cloud: room.CloudOn})
 		awaitCapture(t, s)
-		playOn(t, voice, 1500*time.Millisecond)
+		apitest.PlayOn(t, voice, 1500*time.Millisecond)
 
 		disk.Fill()
 		useUpDatabase(t, s.Owner)

@@ -45,12 +45,6 @@ func play(t *testing.T, c *mediaclient.Client, source sfu.Source, clip mediaclie
 	return layer
 }
 
-// playOn waits until a layer has sent d more of its audio, so that the recording has that length.
-func playOn(t *testing.T, audio *mediaclient.Layer, d time.Duration) {
-	until := audio.Sent.Load() + int64(d/mediaclient.FrameInterval)
-	apitest.Until(t, "the audio plays on", func() bool { return audio.Sent.Load() >= until })
-}
-
 // awaitCapture waits until the host's audio is being captured.
 func awaitCapture(t *testing.T, s *apitest.Server) {
 	apitest.Until(t, "a track is captured", func() bool {
@@ -60,29 +54,27 @@ func awaitCapture(t *testing.T, s *apitest.Server) {
 }
 
 func TestARecordingHasItsColoursAndTonesInStepThroughAKill(t *testing.T) {
-	red, lime, blue, cyan := apitest.VideoClip(t, "color=red:320x180", 1), apitest.VideoClip(t, "color=lime:1280x720", 1),
-		apitest.VideoClip(t, "color=blue:640x360", 1), apitest.VideoClip(t, "color=cyan:800x600", 1)
-	low, middle, high := apitest.Tone(t, 400), apitest.Tone(t, 700), apitest.Tone(t, 1000)
+	blue, cyan, high := apitest.VideoClip(t, "color=blue:640x360", 1), apitest.VideoClip(t, "color=cyan:800x600", 1), apitest.Tone(t, 1000)
+	lips := apitest.NewLipSync(t)
 	s := apitest.Start(t)
 	number := s.Owner.Call("POST /meetings", fields{"topic": "周会: A/B", "options": fields{"autoRecord": "cloud"}}).Text("number")
 	host, _ := s.Owner.Join(room.Join{Number: number, Microphone: true, Camera: true})
 	hostMedia := host.Media()
-	camera, voice := play(t, hostMedia, sfu.Camera, red), play(t, hostMedia, sfu.Microphone, low)
-	playOn(t, voice, 2*time.Second)
-	camera.Play(lime)
-	voice.Play(middle)
-	playOn(t, voice, time.Second)
+	lips.Publish(hostMedia)
+	awaitCapture(t, s)
+	apitest.PlayOn(t, lips.Voice, 2*time.Second)
+	lips.Change()
 
 	ann, annSeat := s.Guest.Join(room.Join{Number: number, Name: "安娜", Microphone: true, Camera: true})
 	annMedia := ann.Media()
 	play(t, annMedia, sfu.Camera, blue)
 	play(t, annMedia, sfu.Microphone, high)
 	ann.Send(room.Say{Text: "大家好"})
-	playOn(t, voice, 2*time.Second)
+	apitest.PlayOn(t, lips.Voice, 2*time.Second)
 	host.Send(room.Stop{Seat: annSeat.Self, Source: room.Microphone})
 	host.Send(room.Share{On: true})
 	play(t, hostMedia, sfu.Screen, cyan)
-	playOn(t, voice, 3*time.Second)
+	apitest.PlayOn(t, lips.Voice, 3*time.Second)
 
 	started, _ := time.Parse(time.RFC3339, awaitStatus(s.Owner, "recording")["startedAt"].(string))
 	killedAt := time.Since(started)
@@ -96,8 +88,7 @@ func TestARecordingHasItsColoursAndTonesInStepThroughAKill(t *testing.T) {
 	shows := func(from time.Duration, colour string, x float64) time.Duration {
 		return video.First(from, func(at time.Duration) bool { return video.Colour(at, x, .5) == colour })
 	}
-	changed := shows(shows(0, "red", .5), "lime", .5)
-	assert.InDelta(t, changed.Seconds(), video.First(0, func(at time.Duration) bool { return video.HasTone(at, 700) }).Seconds(), .1, "lips")
+	changed := lips.Check(video)
 	joined := shows(changed, "blue", .75)
 	shared := shows(joined, "cyan", .4)
 	require.Less(t, shared, video.Length())
@@ -124,7 +115,7 @@ func recordBriefly(t *testing.T, s *apitest.Server, by *apitest.Client, others .
 	voice := play(t, host.Media(), sfu.Microphone, apitest.Tone(t, 400))
 	host.Send(room.Record{Cloud: room.CloudOn})
 	awaitCapture(t, s)
-	playOn(t, voice, 500*time.Millisecond)
+	apitest.PlayOn(t, voice, 500*time.Millisecond)
 	host.Send(room.End{})
 	records(s.Owner, 1+len(others), 1+len(others))
 }

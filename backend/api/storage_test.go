@@ -54,7 +54,7 @@ func TestFilesWaitOutAnOutageOfTheStoreAndThenLiveInIt(t *testing.T) {
 
 	number := s.Owner.Call("POST /meetings", fields{"topic": "Outage", "options": fields{"autoRecord": "cloud"}}).Text("number")
 	host, seat := s.Owner.Join(room.Join{Number: number, Microphone: true})
-	playOn(t, play(t, host.Media(), sfu.Microphone, tone), 500*time.Millisecond)
+	apitest.PlayOn(t, play(t, host.Media(), sfu.Microphone, tone), 500*time.Millisecond)
 	file := postFile(s.Guest, host, number, seat.Key, "notes")
 	host.Send(room.Record{Cloud: room.CloudOff})
 	awaitStatus(s.Owner, "ready")
@@ -101,12 +101,12 @@ func TestWithoutAStoreEachLeaderKeepsItsOwnRecording(t *testing.T) {
 	host, seat := owner.Join(room.Join{Number: number, Microphone: true})
 	voice := play(t, host.Media(), sfu.Microphone, tone)
 	file := postFile(others[0].Guest, host, number, seat.Key, "notes")
-	playOn(t, voice, 1500*time.Millisecond)
+	apitest.PlayOn(t, voice, 1500*time.Millisecond)
 
 	first.Stop()
 	others.Leader()
 	host, _ = owner.Join(room.Join{Number: number, Key: seat.Key, Microphone: true})
-	playOn(t, play(t, host.Media(), sfu.Microphone, tone), 500*time.Millisecond)
+	apitest.PlayOn(t, play(t, host.Media(), sfu.Microphone, tone), 500*time.Millisecond)
 	assert.Equal(t, "file_on_other_node", owner.Call(file).Reason)
 	host.Send(room.End{})
 	awaitStatus(owner, "ready")

@@ -15,7 +15,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"meetclub/backend/loadtest/mediaclient"
-	"meetclub/backend/media/sfu"
 	"meetclub/backend/server"
 	"meetclub/backend/testkit/apitest"
 	"meetclub/backend/testkit/speechtest"
@@ -55,33 +54,23 @@ func probe(path string) (found probedStream, err error) {
 }
 
 func TestNginxGetsAWholeStreamInSyncFromBothEngines(t *testing.T) {
-	red, lime := apitest.VideoClip(t, "color=red:320x180", 1), apitest.VideoClip(t, "color=lime:640x360", 1)
-	low, high := apitest.Tone(t, 400), apitest.Tone(t, 1000)
-	changes := []struct {
-		video, audio mediaclient.Clip
-		colour       string
-		hertz        int
-	}{{lime, high, "lime", 1000}, {red, low, "red", 400}, {lime, high, "lime", 1000}}
 	for name, engine := range map[string]func(*server.Config){"sfu": func(*server.Config) {}, "livekit": apitest.OnLiveKit(apitest.StartLiveKit(t).URL)} {
 		t.Run(name, func(t *testing.T) {
+			lips := apitest.NewLipSync(t)
 			address, folder := startNginx(t)
 			s := apitest.Start(t, engine)
 			s.Owner.Call("PUT /settings/streaming", fields{"addresses": address}).OK()
 			host, _ := hostOfNewMeeting(s)
 			devices := host.Media()
-			camera, voice := play(t, devices, sfu.Camera, red), play(t, devices, sfu.Microphone, low)
-			playOn(t, voice, time.Second)
+			lips.Publish(devices)
+			apitest.PlayOn(t, lips.Voice, time.Second)
 
 			host.Send(room.StartStream{Address: address, Key: "town-hall?token=1"})
 			require.Equal(t, room.StreamLive, awaitStream(host, room.StreamLive).Status)
-			playOn(t, voice, 5*time.Second)
-			for _, change := range changes {
-				camera.Play(change.video)
-				voice.Play(change.audio)
-				playOn(t, voice, time.Second)
-			}
-			voice.Play(mediaclient.Clip{speechtest.SilentPacket})
-			playOn(t, voice, 3*time.Second)
+			apitest.PlayOn(t, lips.Voice, 5*time.Second)
+			lips.Change()
+			lips.Voice.Play(mediaclient.Clip{speechtest.SilentPacket})
+			apitest.PlayOn(t, lips.Voice, 3*time.Second)
 			host.Send(room.StopStream{})
 			awaitStream(host, "")
 			devices.Close()
@@ -105,23 +94,8 @@ func TestNginxGetsAWholeStreamInSyncFromBothEngines(t *testing.T) {
 			assert.InDelta(t, last["video"], last["audio"], .1)
 
 			film := apitest.DecodeVideo(t, path)
-			shows := func(from time.Duration, colour string) time.Duration {
-				return film.First(from, func(at time.Duration) bool { return film.Colour(at, .5, .5) == colour })
-			}
-			sounds := func(from time.Duration, hertz int, want bool) time.Duration {
-				return film.First(from, func(at time.Duration) bool { return film.HasTone(at, hertz) == want })
-			}
-			// Our own camera and microphone change on two goroutines, either of which a busy machine may hold up. An error of
-			// the server's would be in every change, so the closest one is judged.
-			seen, heard, closest := shows(0, "red"), sounds(0, 400, true), time.Hour
-			for _, change := range changes {
-				seen, heard = shows(seen, change.colour), sounds(heard, change.hertz, true)
-				t.Logf("of %v, %s is seen at %v and its tone is heard at %v", film.Length(), change.colour, seen, heard)
-				require.Less(t, max(seen, heard), film.Length())
-				closest = min(closest, (seen - heard).Abs())
-			}
-			assert.LessOrEqual(t, closest, 120*time.Millisecond)
-			assert.Less(t, sounds(heard+100*time.Millisecond, 1000, false), film.Length(), "the stream goes on in silence")
+			silent := film.First(lips.Check(film)+100*time.Millisecond, func(at time.Duration) bool { return !film.HasTone(at, 700) })
+			assert.Less(t, silent, film.Length(), "the stream goes on in silence")
 		})
 	}
 }

@@ -166,7 +166,7 @@ func TestAVideoHasOnlyItsOwnLinesAndCanBeTranscribedLater(t *testing.T) {
 		sentence speechtest.Pitch
 	}{{room.CloudOn, m.host, speechtest.Budget}, {room.CloudPaused, m.host, speechtest.Secret}, {room.CloudOn, guest, speechtest.Chinese}} {
 		do(m.host.Person, room.Record{Cloud: turn.cloud})
-		playOn(t, turn.who.microphone, 500*time.Millisecond)
+		apitest.PlayOn(t, turn.who.microphone, 500*time.Millisecond)
 		m.say(turn.who, turn.sentence)
 	}
 	m.awaitLines(4)

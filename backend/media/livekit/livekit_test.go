@@ -119,38 +119,22 @@ func TestWhoeverSlipsInIsPutOut(t *testing.T) {
 }
 
 func TestAMeetingIsRecordedInStep(t *testing.T) {
-	red, lime, low, high := apitest.VideoClip(t, "color=red:320x180", 1), apitest.VideoClip(t, "color=lime:320x180", 1), apitest.Tone(t, 400), apitest.Tone(t, 1000)
+	lips := apitest.NewLipSync(t)
 	s := apitest.Start(t, apitest.OnLiveKit(apitest.StartLiveKit(t).URL))
 	number := s.Owner.Call("POST /meetings", apitest.Fields{"topic": "x", "options": apitest.Fields{"autoRecord": "cloud"}}).Text("number")
 	host, _ := s.Owner.Join(room.Join{Number: number, Microphone: true, Camera: true})
-	client := host.Media()
-	camera, err := client.PublishClip(sfu.Camera, red)
-	require.NoError(t, err)
-	voice, err := client.PublishClip(sfu.Microphone, low)
-	require.NoError(t, err)
-	playOn := func(packets int64) {
-		until := voice.Sent.Load() + packets
-		apitest.Until(t, "the audio plays on", func() bool { return voice.Sent.Load() >= until })
-	}
+	lips.Publish(host.Media())
 	apitest.Until(t, "both are captured", func() bool {
 		tracks, _ := filepath.Glob(filepath.Join(s.Config.Data, "recordings/*/tape/*/*.ivf"))
 		return len(tracks) == 2
 	})
-	playOn(200)
-	camera.Play(lime)
-	voice.Play(high)
-	playOn(100)
+	apitest.PlayOn(t, lips.Voice, 4*time.Second)
+	lips.Change()
 	host.Send(room.End{})
 
 	var reply apitest.Reply
 	apitest.Until(t, "the film is ready", func() bool { reply = s.Owner.Call("GET /recordings/1/file"); return reply.Status == 200 })
 	path := filepath.Join(t.TempDir(), "film.mp4")
 	require.NoError(t, os.WriteFile(path, reply.Body, 0o600))
-	film := apitest.DecodeVideo(t, path)
-	shows := func(colour string) time.Duration {
-		return film.First(0, func(at time.Duration) bool { return film.Colour(at, .5, .5) == colour })
-	}
-	assert.Less(t, shows("red"), shows("lime"))
-	require.Less(t, shows("lime"), film.Length())
-	assert.InDelta(t, shows("lime").Seconds(), film.First(0, func(at time.Duration) bool { return film.HasTone(at, 1000) }).Seconds(), .1, "lips")
+	lips.Check(apitest.DecodeVideo(t, path))
 }
