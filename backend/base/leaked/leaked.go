@@ -5,7 +5,6 @@ package leaked
 
 import (
 	_ "embed"
-	"slices"
 	"strings"
 )
 
@@ -13,4 +12,11 @@ import (
 var passwords string
 
 // Has reports whether a password in lower case is on the list.
-func Has(password string) bool { return slices.Contains(strings.Fields(passwords), password) }
+func Has(password string) bool {
+	for listed := range strings.FieldsSeq(passwords) {
+		if listed == password {
+			return true
+		}
+	}
+	return false
+}
