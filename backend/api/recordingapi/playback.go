@@ -39,13 +39,14 @@ type opened struct {
 	URL     string `json:"url" doc:"Good for at least five minutes. It answers ranges."`
 	Address string `json:"address" doc:"The caller's own, for the watermark of a guest."`
 	Pass    string `json:"pass" doc:"Renews the address for 12 hours, for as long as the recording is shared."`
+	InBin   bool   `json:"inBin" required:"false" doc:"It has been deleted, so only its owner can open it."`
 }
 
 func viewPlayback(c *rest.Call, p recordings.Playback, err error) (opened, error) {
 	if err != nil {
 		return opened{}, err
 	}
-	return opened{viewSummary(p.Recording, p.AsOwner), fileURL(p.Recording.ID, p.Ticket), c.Address, p.Pass}, nil
+	return opened{viewSummary(p.Recording, p.AsOwner), fileURL(p.Recording.ID, p.Ticket), c.Address, p.Pass, p.Recording.InBin()}, nil
 }
 
 func (h *Handlers) openRecording(c *rest.Call, in *rest.BodyByID[Opening]) (opened, error) {

@@ -5744,6 +5744,8 @@ export interface components {
             hasChat: boolean;
             /** Format: int64 */
             id: number;
+            /** @description It has been deleted, so only its owner can open it. */
+            inBin?: boolean;
             /**
              * @description Left out for a video.
              * @enum {string}

@@ -1,5 +1,5 @@
-import { Button, Group, Skeleton } from '@mantine/core'
-import { IconLinkOff, IconPlayerPlay } from '@tabler/icons-react'
+import { Alert, Button, Group, Skeleton } from '@mantine/core'
+import { IconLinkOff, IconPlayerPlay, IconTrash } from '@tabler/icons-react'
 import { type ReactNode, useCallback, useRef, useState } from 'react'
 import { api, callApi, type ErrorHandler, handledInline } from '@/api/client'
 import type { Schemas } from '@/api/types'
@@ -8,7 +8,6 @@ import { dismissDialogs, openDialog } from '@/ui/dialogs/dialogs'
 import { Loaded } from '@/ui/layout/Loaded'
 import { Notice } from '@/ui/layout/Notice'
 import { type Renew, renewerOf, useAccessDenied } from './access'
-import { BinNotice } from './BinNotice'
 import type { Open } from './DownloadItems'
 import { Player, type PlayerHandle } from './Player'
 import { useText } from './text'
@@ -38,11 +37,21 @@ export async function openViewer(id: number, moment?: number, firstTab?: SideTab
     opened.topic,
     () => (
       <>
-        <BinNotice opened={opened} />
+        {opened.inBin && <BinNotice />}
         <Viewer {...{ opened, open, renew, moment, firstTab }} />
       </>
     ),
     opened.kind ? 'xl' : '78rem',
+  )
+}
+
+/** Tells the owner that what they have opened is in their bin, which an old link or notice does not show. */
+function BinNotice(): ReactNode {
+  const t = useText()
+  return (
+    <Alert color="orange" p="sm" mb="sm" icon={<IconTrash size={18} />}>
+      {t('inBin')}
+    </Alert>
   )
 }
 
