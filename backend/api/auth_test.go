@@ -6,11 +6,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"go.uber.org/goleak"
 
+	"meetclub/backend/model/account"
 	"meetclub/backend/server"
 	"meetclub/backend/testkit/apitest"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	account.HashCheaply() // Under the race detector, real hashes would take a third of these tests' time.
+	goleak.VerifyTestMain(m)
+}
 
 type fields = apitest.Fields
 

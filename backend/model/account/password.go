@@ -37,6 +37,9 @@ type cost struct {
 // currentCost is OWASP's recommendation for Argon2id.
 var currentCost = cost{memory: 19 * 1024, passes: 2, threads: 1}
 
+// HashCheaply makes new hashes nearly free, and worthless. It is for the TestMain of tests that create many accounts.
+func HashCheaply() { currentCost = cost{memory: 8, passes: 1, threads: 1} }
+
 const (
 	hashPrefix = "$argon2id$v=19$"
 	costFormat = "m=%d,t=%d,p=%d"

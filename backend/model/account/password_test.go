@@ -16,6 +16,7 @@ func TestAPasswordMatchesOnlyItself(t *testing.T) {
 	require.NoError(t, err)
 
 	assert.NotEqual(t, hash, again, "each has its own salt")
+	assert.Contains(t, string(hash), "$argon2id$v=19$m=19456,t=2,p=1$")
 	assert.True(t, hash.Matches(" 灯笼-ｒｉｖｅｒ "))
 	assert.False(t, hash.Matches("灯笼-river"), "width and spaces count")
 	assert.False(t, Hash("").Matches(""))
