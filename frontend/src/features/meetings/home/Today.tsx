@@ -13,6 +13,7 @@ import { useNow } from '@/ui/time/useNow'
 import { UserAvatar } from '@/ui/UserAvatar'
 import { MeetingMenu } from '../list/MeetingMenu'
 import { MeetingRows } from '../list/MeetingRow'
+import { useText as usePlanningText } from '../planning/text'
 import { type AgendaEntry, joinPathOf, readAgenda, refreshMs } from '../queries'
 import { spanOf } from '../status'
 import { useText } from '../text'
@@ -61,6 +62,7 @@ export function Today(): ReactNode {
 
 function NextMeeting({ entry, now }: { entry: AgendaEntry; now: number }): ReactNode {
   const t = useText()
+  const planning = usePlanningText()
   const format = useFormat()
   const { topic, number, date, host, mayHost, inProgress } = entry
   const isToday = format(date.start, 'fullDay') === format(now, 'fullDay')
@@ -80,6 +82,7 @@ function NextMeeting({ entry, now }: { entry: AgendaEntry; now: number }): React
           {formatSpan(format, spanOf(entry), !isToday)} · <MeetingNumber number={number} />
           {entry.place && ` · ${entry.place.name}`}
           {entry.kind === 'webinar' && ` · ${t('webinar')}`}
+          {entry.answer === 'no' && ` · ${planning('answer_no')}`}
         </Text>
       </div>
       <Group justify="space-between" wrap="nowrap">

@@ -16,6 +16,7 @@ const over = meeting('over', -120, -60)
 const unattended = meeting('unattended', -40, 60)
 const live = meeting('live', -90, -5, { inProgress: true, people: 3 })
 const soon = meeting('soon', 5, 60)
+const declined = meeting('declined', -5, 60, { answer: 'no', inProgress: true })
 const tonight = meeting('tonight', 500, 560)
 const tomorrow = meeting('tomorrow', 1440, 1500)
 
@@ -26,6 +27,8 @@ test.each([
   [[live, soon], live, 'live', ['soon']],
   [[unattended, soon], unattended, 'soon', ['unattended']],
   [[unattended, tonight], unattended, 'unattended', ['tonight']],
+  [[declined, tonight], declined, 'tonight', ['declined']],
+  [[declined], declined, 'declined', []],
   [[over], over, undefined, ['over']],
 ])('the next meeting is never listed again (%#)', (today, later, next, rest) => {
   const day = splitDay(today, later, now)

@@ -8,7 +8,8 @@ const imminentMs = 10 * minuteMs
 
 /**
  * Splits the day into the meeting that the user will most likely join next, and the rest, of which those that are over
- * come last. `later` is the first of all upcoming meetings, and is next if nothing is left today.
+ * come last. `later` is the first of all upcoming meetings, and is next if the user has no other meeting left today than
+ * those that they have declined.
  */
 export function splitDay(
   today: AgendaEntry[],
@@ -16,11 +17,12 @@ export function splitDay(
   now: number,
 ): { next?: AgendaEntry; rest: AgendaEntry[] } {
   const open = today.filter((entry) => !isOver(entry, now))
+  const wanted = open.filter(({ answer }) => answer !== 'no')
   const untilStart = ({ date }: AgendaEntry) => Date.parse(date.start) - now
   const next =
-    open.findLast(({ inProgress }) => inProgress) ??
-    open.find((entry) => Math.abs(untilStart(entry)) <= imminentMs) ??
-    open[0] ??
+    wanted.findLast(({ inProgress }) => inProgress) ??
+    wanted.find((entry) => Math.abs(untilStart(entry)) <= imminentMs) ??
+    wanted[0] ??
     (later && !isOver(later, now) ? later : undefined)
   const others = (entry: AgendaEntry) => !next || keyOf(entry) !== keyOf(next)
   return { next, rest: [...open, ...today.filter((entry) => isOver(entry, now))].filter(others) }
