@@ -65,6 +65,10 @@ export const { useText, text } = defineText('meetings', {
     '您预定的会议和邀请您参加的会议都会显示在这里。',
     'Meetings that you schedule or are invited to show here.',
   ],
+  delegateAdvice: [
+    '这里只显示您自己的会议。替他人预定的会议，请在“日历”中查看。',
+    'Your own meetings show here. Those that you schedule for others are in the calendar.',
+  ],
   searchMeetings: ['搜索主题或会议号', 'Topic or number'],
   saveTranscript: ['保存会议转写', 'Save a transcript'],
   transcriptRequired: ['会议策略要求保存', 'Meeting policy requires it'],

@@ -6,11 +6,14 @@ import { useLanguage } from '@/i18n/language'
 import { Notice } from '@/ui/layout/Notice'
 import { Paged, SearchBox, useLinkedList } from '@/ui/lists/PagedList'
 import { schedule } from '../dialogs'
+import { usePrincipals } from '../planning/queries'
 import { refreshMs } from '../queries'
 import { useText } from '../text'
 import { MeetingRows } from './MeetingRow'
 
-export function MeetingList({ when, kind }: { when: 'upcoming' | 'previous'; kind?: 'webinar' }): ReactNode {
+type When = 'upcoming' | 'previous'
+
+export function MeetingList({ when, kind }: { when: When; kind?: 'webinar' }): ReactNode {
   const t = useText()
   const list = useLinkedList(
     ['meetings', when, kind, useLanguage()],
@@ -25,13 +28,11 @@ export function MeetingList({ when, kind }: { when: 'upcoming' | 'previous'; kin
       <Paged
         list={list}
         empty={
-          <Notice
-            icon={IconCalendarEvent}
-            title={t(kind ? 'noWebinars' : `none_${when}`)}
-            text={t(kind ? 'noWebinarsAdvice' : 'noneAdvice')}
-          >
-            {!kind && when === 'upcoming' && <Button onClick={() => schedule()}>{t('schedule')}</Button>}
-          </Notice>
+          kind ? (
+            <Notice icon={IconCalendarEvent} title={t('noWebinars')} text={t('noWebinarsAdvice')} />
+          ) : (
+            <NoMeetings when={when} />
+          )
         }
       >
         {(entries) => (
@@ -41,5 +42,16 @@ export function MeetingList({ when, kind }: { when: 'upcoming' | 'previous'; kin
         )}
       </Paged>
     </>
+  )
+}
+
+/** A meeting that a delegate schedules for somebody else is not in the delegate's list, so this says where it is. */
+function NoMeetings({ when }: { when: When }): ReactNode {
+  const t = useText()
+  const isDelegate = usePrincipals().length > 0
+  return (
+    <Notice icon={IconCalendarEvent} title={t(`none_${when}`)} text={t(isDelegate ? 'delegateAdvice' : 'noneAdvice')}>
+      {when === 'upcoming' && <Button onClick={() => schedule()}>{t('schedule')}</Button>}
+    </Notice>
   )
 }
