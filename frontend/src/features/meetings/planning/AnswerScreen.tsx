@@ -9,6 +9,7 @@ import { PublicCard } from '@/session/PublicCard'
 import { formatSpan, useFormat, useZone } from '@/session/time'
 import { useSave } from '@/session/useSave'
 import { Loaded } from '@/ui/layout/Loaded'
+import { zoneTitle } from '@/ui/time/zoneTitle'
 import { joinPathOf } from '../queries'
 import { answers } from './Answers'
 import { useText } from './text'
@@ -50,6 +51,7 @@ function Choices({
   const t = useText()
   const format = useFormat()
   const zone = useZone()
+  const language = useLanguage()
   const [dateId, setDateId] = useState(linkedDate)
   const chosen = dates.find(({ date }) => date.id === dateId)
   const given = chosen ? chosen.answer : forSeries
@@ -64,7 +66,9 @@ function Choices({
   return (
     <>
       <Text size="sm" style={{ whiteSpace: 'pre-line' }}>
-        {[`${formatSpan(format, next.date)} (${zone})`, repeats, place].filter(Boolean).join('\n')}
+        {[formatSpan(format, next.date), zoneTitle(zone, language, next.date.start), repeats, place]
+          .filter(Boolean)
+          .join('\n')}
       </Text>
       {repeats && (
         <NativeSelect
