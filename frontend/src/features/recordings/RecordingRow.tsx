@@ -23,7 +23,7 @@ export function RecordingRow({ recording, preview, facts = [], status, onPlay, c
   const { topic, startedAt, seconds, size, kind } = recording
   const Glyph = kind ? IconFileText : IconMovie
   return (
-    <Group component="article" aria-label={topic} gap="sm" wrap="nowrap">
+    <Group component="article" aria-label={topic} gap="sm">
       <UnstyledButton
         flex="none"
         aria-label={t(kind ? 'readOne' : 'playOne', { topic })}
@@ -48,7 +48,7 @@ export function RecordingRow({ recording, preview, facts = [], status, onPlay, c
           )}
         </Center>
       </UnstyledButton>
-      <Stack gap={2} flex={1} miw={0}>
+      <Stack gap={2} flex="1 1 8rem" miw={0}>
         <Text fw={500} size="sm" truncate onClick={onPlay} style={{ cursor: onPlay && 'pointer' }}>
           {topic}
         </Text>
@@ -57,7 +57,9 @@ export function RecordingRow({ recording, preview, facts = [], status, onPlay, c
         </Text>
         {status}
       </Stack>
-      {children}
+      <Group gap="sm" wrap="nowrap" ml="auto">
+        {children}
+      </Group>
     </Group>
   )
 }

@@ -122,7 +122,9 @@ function NextDates({ series }: Pick<Props, 'series'>): ReactNode {
   return (
     data && (
       <Alert p="sm" title={data.repeats}>
-        <Text size="sm">{t('nextDates', { dates: data.starts.map(formatDate).join(' · ') })}</Text>
+        <Text size="sm" style={{ wordBreak: 'keep-all' }}>
+          {t('nextDates', { dates: data.starts.map(formatDate).join(' · ') })}
+        </Text>
       </Alert>
     )
   )
