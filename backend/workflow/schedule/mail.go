@@ -32,7 +32,7 @@ var (
 	cancelled = mailKind{cancel, fault.NewText("会议取消：", "Cancelled: "), fault.NewText("%s 取消了%s", "%s has cancelled a %s")}
 
 	shortened = mailKind{request, fault.NewText("后续场次取消：", "Later dates cancelled: "), fault.NewText("%s 取消了%s的后续场次", "%s has cancelled the later dates of a %s")}
-	replaced  = mailKind{request, updated.subject, fault.NewText("%s 修改了%s的后续场次，它们将另发邀请", "%s has changed the later dates of a %s, which get an invitation of their own")}
+	replaced  = mailKind{request, updated.subject, fault.NewText("%s 修改了%s的后续场次，新的邀请将另行发送", "%s has changed the later dates of a %s, which get an invitation of their own")}
 
 	onPanel    = mailKind{request, fault.NewText("嘉宾邀请：", "Invitation: "), fault.NewText("%s 邀请您担任%s的嘉宾", "%s invites you to the panel of a %s")}
 	registered = mailKind{request, fault.NewText("报名成功：", "Registered: "), fault.NewText("您已成功报名 %s 的%s", "You are registered for %s’s %s")}

@@ -72,7 +72,7 @@ export const { useText, text } = defineText('recordings', {
     '确定彻底删除“{{topic}}”的转写和纪要吗？此操作无法撤销。',
     'Delete the transcript and the minutes of “{{topic}}” from the bin? That cannot be undone.',
   ],
-  readers_participants: ['已登录的参会人可以查看', 'Signed-in participants may read'],
+  readers_participants: ['实际参会的登录用户可以查看', 'Signed-in participants may read'],
   readers_company: ['全公司可以查看', 'Everyone in the company may read'],
   readers_download: ['查看者可以导出', 'Readers may export'],
 
@@ -105,7 +105,7 @@ export const { useText, text } = defineText('recordings', {
   ],
 
   share: ['分享', 'Share'],
-  sharing_participants: ['已登录的参会人可以观看', 'Signed-in participants may watch'],
+  sharing_participants: ['实际参会的登录用户可以观看', 'Signed-in participants may watch'],
   sharing_company: ['全公司可以观看', 'Everyone in the company may watch'],
   sharing_download: ['观看者可以下载', 'Viewers may download'],
   withDepartments: ['分享给部门（含下级部门）', 'Share with departments, and those beneath them'],

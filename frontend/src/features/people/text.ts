@@ -60,7 +60,7 @@ export const { useText, text } = defineText('peopleAdmin', {
   ],
   deleteUsers: ['删除用户', 'Delete users'],
   deleteAbout: ['将永久删除 {{names}} 的账号。', 'This deletes the accounts of {{names}} for good.'],
-  transferTo: ['把他们的会议转给', 'Hand their meetings to'],
+  transferTo: ['将其会议转给', 'Hand their meetings to'],
   cancelMeetings: ['不转交，全部取消', 'Nobody: cancel them'],
 
   import: ['导入', 'Import'],

@@ -64,11 +64,11 @@ export const { useText, text } = defineText('transcript', {
   send: ['发送', 'Send'],
   sendMinutes: ['发送纪要', 'Send the minutes'],
   sendByMail: [
-    '已登录的参会人将收到邮件，并可以查看这份纪要和完整的转写。',
+    '实际参会的登录用户将收到邮件，并可以查看这份纪要和完整的转写。',
     'The signed-in participants get them by mail, and may read them and the whole transcript.',
   ],
   sendWithoutMail: [
-    '已登录的参会人将可以在“录制 → 转写与纪要”中查看这份纪要和完整的转写。系统未配置邮件，他们只会收到站内通知。',
+    '实际参会的登录用户将可以在“录制 → 转写与纪要”中查看这份纪要和完整的转写。系统未配置邮件，他们只会收到站内通知。',
     'The signed-in participants may then read them and the whole transcript, under Recordings. Mail is not set up, so only the bell tells them.',
   ],
   sent: ['纪要已发送', 'The minutes have been sent'],
