@@ -43,12 +43,12 @@ func TestAConfidentialTopicShowsNowhere(t *testing.T) {
 			assert.Equal(t, topic, host.Call("GET "+path).Text("topic"))
 			seat.Send(room.Say{Text: "hello"})
 			apitest.Next[room.ChatLine](seat)
-			tab := openTab(t, ann, presence.MissedCallsFeature)
+			tab := ann.OpenTab(presence.MissedCallsFeature)
 			host.Call("POST /contacts/"+annID+"/ring", fields{"number": join.Number}).OK()
 			claim := fields{"number": join.Number, "passcode": join.Passcode}
 
 			outputs := map[string]string{
-				"a ring":                   fmt.Sprint(next[presence.Ring](t, tab)),
+				"a ring":                   fmt.Sprint(apitest.Next[presence.Ring](tab)),
 				"the dashboard":            get("/dashboard"),
 				"a colleague's preview":    string(s.Owner.Call("POST /rooms/preview", claim).Body),
 				"a guest's preview":        string(s.Guest.Call("POST /rooms/preview", claim).Body),
@@ -56,7 +56,7 @@ func TestAConfidentialTopicShowsNowhere(t *testing.T) {
 				"the webhook of its start": <-hooks,
 			}
 			s.Owner.Call("DELETE /dashboard/rooms/" + join.Number).OK()
-			outputs["a missed call"] = fmt.Sprint(next[presence.MissedCalls](t, tab))
+			outputs["a missed call"] = fmt.Sprint(apitest.Next[presence.MissedCalls](tab))
 			outputs["the webhook of its end"] = <-hooks
 			outputs["the audit entry of its end"] = get("/audit/page")
 			outputs["the records"] = get("/joinedUsers/page")

@@ -1,14 +1,11 @@
 package api_test
 
 import (
-	"context"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"meetclub/backend/api/accountapi"
 	"meetclub/backend/base/socket"
 	"meetclub/backend/base/store"
 	"meetclub/backend/model/presence"
@@ -17,55 +14,33 @@ import (
 	"meetclub/backend/workflow/live/room"
 )
 
-// openTab opens a presence socket, and returns once the server has accepted it.
-func openTab(t *testing.T, c *apitest.Client, features ...socket.Feature) *socket.Conn {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-	tab, err := socket.Dial(ctx, c.URL+accountapi.PresenceSocket, presence.FromServer)
-	require.NoError(t, err)
-	t.Cleanup(func() { cancel(); tab.Close() })
-	tab.Send(presence.SignOn{Token: c.Token, Features: features})
-	next[presence.Status](t, tab)
-	return tab
-}
-
-func next[M socket.Message](t *testing.T, tab *socket.Conn) M {
-	t.Helper()
-	for {
-		message, err := tab.Receive()
-		require.NoError(t, err)
-		if wanted, ok := message.(M); ok {
-			return wanted
-		}
-	}
-}
-
 func TestPresenceAcrossTabs(t *testing.T) {
 	t.Parallel()
 	s := apitest.Start(t)
 	_, ann := addAndSignIn(s, "ann", nil)
 	const annID store.ID = 2
-	watcher := openTab(t, s.Owner)
+	watcher := s.Owner.OpenTab()
 	shows := func(want presence.State) {
 		t.Helper()
-		status := next[presence.Status](t, watcher)
+		status := apitest.Next[presence.Status](watcher)
 		for status.UserID != annID {
-			status = next[presence.Status](t, watcher)
+			status = apitest.Next[presence.Status](watcher)
 		}
 		require.Equal(t, want, status.State)
 	}
 	watcher.Send(presence.Follow{Users: []store.ID{annID}})
 	shows(presence.Offline)
 
-	first, second := openTab(t, ann), openTab(t, ann)
+	first, second := ann.OpenTab(), ann.OpenTab()
 	shows(presence.Online)
-	first.Close()
+	first.Disconnect()
 	seat, _ := ann.Join(room.Join{Number: ann.Call("POST /meetings", fields{"topic": "x"}).Text("number")})
 	shows(presence.InMeeting)
 	seat.Send(room.Leave{})
 	shows(presence.Online)
 	ann.Call("PUT /presence", fields{"state": "break"}).OK()
 	shows(presence.OnBreak)
-	second.Close()
+	second.Disconnect()
 	shows(presence.Offline)
 
 	ann.Call("PUT /presence", fields{"state": "inMeeting"}).Invalid("state")
@@ -83,18 +58,18 @@ func TestARingIsAnsweredOnceAndOnlyByItsCallee(t *testing.T) {
 	ring := "POST /contacts/" + annID + "/ring"
 	assert.Equal(t, "offline", s.Owner.Call(ring, form).Reason)
 
-	caller, laptop, phone := openTab(t, s.Owner), openTab(t, ann), openTab(t, ann)
+	caller, laptop, phone := s.Owner.OpenTab(), ann.OpenTab(), ann.OpenTab()
 	eve.Call(ring, form).Refused(401, "A0301")
 	s.Owner.Call(ring, form).OK()
-	ringing := next[presence.Ring](t, laptop)
+	ringing := apitest.Next[presence.Ring](laptop)
 	assert.Contains(t, ringing.Path, "?pwd=1234")
 
 	answer := "POST /rings/" + ringing.ID + "/answer"
 	eve.Call(answer, fields{"accept": true}).Refused(404, "A0401")
 	ann.Call(answer, fields{"accept": false}).OK()
 	ann.Call(answer, fields{"accept": true}).Refused(404, "A0401")
-	assert.Equal(t, ringing.ID, next[presence.RingStopped](t, phone).ID)
-	assert.Equal(t, presence.RingAnswered{Name: "ann", Outcome: presence.Declined}, next[presence.RingAnswered](t, caller))
+	assert.Equal(t, ringing.ID, apitest.Next[presence.RingStopped](phone).ID)
+	assert.Equal(t, presence.RingAnswered{Name: "ann", Outcome: presence.Declined}, apitest.Next[presence.RingAnswered](caller))
 }
 
 func TestARingStopsWhenTheCallerHangsUpAndLeavesAMissedCall(t *testing.T) {
@@ -102,22 +77,22 @@ func TestARingStopsWhenTheCallerHangsUpAndLeavesAMissedCall(t *testing.T) {
 	s := apitest.Start(t)
 	annID, ann := addAndSignIn(s, "ann", nil)
 	join := startMeeting(s.Owner)
-	tab := openTab(t, ann, presence.MissedCallsFeature)
+	tab := ann.OpenTab(presence.MissedCallsFeature)
 	s.Owner.Call("POST /contacts/"+annID+"/ring", fields{"number": join.Number}).OK()
-	ringing := next[presence.Ring](t, tab)
+	ringing := apitest.Next[presence.Ring](tab)
 	caller, _ := s.Owner.Join(join)
 	caller.Send(room.Leave{})
 
-	assert.Equal(t, ringing.ID, next[presence.RingStopped](t, tab).ID)
-	missed := next[presence.MissedCalls](t, tab).Calls
+	assert.Equal(t, ringing.ID, apitest.Next[presence.RingStopped](tab).ID)
+	missed := apitest.Next[presence.MissedCalls](tab).Calls
 	require.Len(t, missed, 1)
 	assert.Equal(t, "owner", missed[0].From)
 
 	s.Restart()
-	tab = openTab(t, ann, presence.MissedCallsFeature)
-	assert.Equal(t, missed, next[presence.MissedCalls](t, tab).Calls)
+	tab = ann.OpenTab(presence.MissedCallsFeature)
+	assert.Equal(t, missed, apitest.Next[presence.MissedCalls](tab).Calls)
 	ann.Call("DELETE /rings/missed").OK()
-	assert.Empty(t, next[presence.MissedCalls](t, tab).Calls)
+	assert.Empty(t, apitest.Next[presence.MissedCalls](tab).Calls)
 }
 
 func TestAMissedCallAndASharedRecordingArriveAsCards(t *testing.T) {
@@ -135,9 +110,9 @@ func TestAMissedCallAndASharedRecordingArriveAsCards(t *testing.T) {
 	for _, sharing := range []fields{{"departments": []any{sales}}, {"download": true}} {
 		s.Owner.Call("PATCH /recordings/1", fields{"sharing": sharing}).OK()
 	}
-	join, tab := startMeeting(s.Owner), openTab(t, ann)
+	join, tab := startMeeting(s.Owner), ann.OpenTab()
 	s.Owner.Call("POST /contacts/2/ring", fields{"number": join.Number}).OK()
-	next[presence.Ring](t, tab)
+	apitest.Next[presence.Ring](tab)
 	caller, _ := s.Owner.Join(join)
 	caller.Send(room.Leave{})
 	apitest.Until(t, "the cards arrive", func() bool { return len(platform.Cards("ann")) >= 2 })
@@ -147,20 +122,20 @@ func TestAMissedCallAndASharedRecordingArriveAsCards(t *testing.T) {
 
 func TestThePresenceSocketRefusesAnUnknownCommandAndStays(t *testing.T) {
 	t.Parallel()
-	tab := openTab(t, apitest.Start(t).Owner)
+	tab := apitest.Start(t).Owner.OpenTab()
 	tab.Send(socket.Unknown("wave"))
-	assert.Equal(t, "wave", next[presence.UnknownCommand](t, tab).Command)
+	assert.Equal(t, "wave", apitest.Next[presence.UnknownCommand](tab).Command)
 	tab.Send(presence.Follow{})
-	assert.Equal(t, presence.Online, next[presence.Status](t, tab).State)
+	assert.Equal(t, presence.Online, apitest.Next[presence.Status](tab).State)
 }
 
 func TestAnOpenTabLearnsThatItsAccountHasChanged(t *testing.T) {
 	t.Parallel()
 	s := apitest.Start(t)
 	id, ann := addAndSignIn(s, "ann", nil)
-	tab := openTab(t, ann, presence.AccountChangesFeature)
+	tab := ann.OpenTab(presence.AccountChangesFeature)
 	s.Owner.Form("POST /users/edit", fields{"userId": id, "role": "1"}).OK()
-	next[presence.AccountChanged](t, tab)
+	apitest.Next[presence.AccountChanged](tab)
 	assert.Contains(t, string(ann.Call("GET /users/me").Data), `"roles":["1"`)
 }
 
@@ -176,9 +151,9 @@ func TestAHiddenGroupIsSeenFromInsideOnly(t *testing.T) {
 	assert.Empty(t, rows(ann, "/contacts/page?groupId="+board))
 	ann.Call("PUT /contacts/"+bossID+"/favourite", fields{"favourite": true}).Refused(404, "A0401")
 	ann.Call("POST /meetings", fields{"topic": "x", "invitees": fields{"groups": ids(board)}}).Invalid("invitees")
-	tab := openTab(t, ann)
+	tab := ann.OpenTab()
 	tab.Send(presence.Follow{Users: []store.ID{2, 1}})
-	assert.EqualValues(t, 1, next[presence.Status](t, tab).UserID)
+	assert.EqualValues(t, 1, apitest.Next[presence.Status](tab).UserID)
 
 	assert.Len(t, rows(boss, "/contacts/page"), 3)
 	assert.Empty(t, rows(boss, "/contacts/page?favourites=true"))

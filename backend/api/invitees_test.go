@@ -149,11 +149,11 @@ func TestWhomARestrictedMeetingAdmits(t *testing.T) {
 		assert.Equal(t, "offline", host.Call(ring, form).Reason)
 		_, hostSaw := host.Join(join)
 		ann.Join(join)
-		tab := openTab(t, bob)
+		tab := bob.OpenTab()
 		assert.Equal(t, "callee_not_invited", ann.Call(ring, form).Reason)
 		assert.Equal(t, "not_invited", entersAs(bob, join))
 		host.Call(ring, form).OK()
-		next[presence.Ring](t, tab)
+		apitest.Next[presence.Ring](tab)
 		assert.Equal(t, "inside", entersAs(bob, join))
 
 		s.Restart()
@@ -163,7 +163,7 @@ func TestWhomARestrictedMeetingAdmits(t *testing.T) {
 		hosting.Send(room.End{})
 		apitest.Until(t, "the invitation lapses", func() bool { return entersAs(bob, join) == "not_invited" })
 
-		openTab(t, bob)
+		bob.OpenTab()
 		host.Call(ring, form).OK()
 		assert.Equal(t, "lobby", entersAs(bob, join), "he may arrive before the host")
 	})

@@ -33,9 +33,9 @@ func TestTheBell(t *testing.T) {
 		annID, ann := addAndSignIn(s, "ann", nil)
 		helperID, helper := addAndSignIn(s, "helper", nil)
 		host.Call("PUT /profile/delegates", fields{"users": userIDs(helperID)}).OK()
-		tab := openTab(t, ann, presence.NoticesFeature)
+		tab := ann.OpenTab(presence.NoticesFeature)
 		path, _ := planMeeting(helper, with(with(monday, inviting(annID)), fields{"hostId": numeric(hostID)}))
-		next[presence.NoticesChanged](t, tab)
+		apitest.Next[presence.NoticesChanged](tab)
 		invitation := listOf(ann, "/notices")[0]
 		assert.Subset(t, invitation, fields{
 			"text": "helper, on behalf of hilda, invites you to a meeting", "topic": "Budget", "start": "2037-01-05T09:00:00+08:00", "read": false,
@@ -43,7 +43,7 @@ func TestTheBell(t *testing.T) {
 		})
 		assert.Equal(t, "helper 代表 hilda 邀请您参加会议", listOf(ann.With("Accept-Language", "zh-CN"), "/notices")[0]["text"])
 		ann.Call("POST /notices/read", fields{"ids": []any{invitation["id"], 999}}).OK()
-		next[presence.NoticesChanged](t, tab)
+		apitest.Next[presence.NoticesChanged](tab)
 		assert.Equal(t, true, listOf(ann, "/notices")[0]["read"])
 		assert.Equal(t, false, listOf(host, "/notices")[0]["read"], "the host has the same notice")
 		assert.Contains(t, unzipped(t, ann.Call("GET /profile/data"))["notices.json"], "Budget")
@@ -98,10 +98,10 @@ func TestTheBell(t *testing.T) {
 		s.Owner.Call("PATCH "+path, monday).OK()
 		require.Len(t, awaitNotice(dee, "changed"), 2)
 
-		tab := openTab(t, dee)
+		tab := dee.OpenTab()
 		s.Owner.Join(join)
 		s.Owner.Call("POST /contacts/"+deeID+"/ring", fields{"number": join.Number}).OK()
-		next[presence.Ring](t, tab)
+		apitest.Next[presence.Ring](tab)
 		s.Owner.Call("DELETE /dashboard/rooms/" + join.Number).OK()
 		assert.Equal(t, "Budget", awaitNotice(dee, "missedCall")[0]["topic"])
 	})

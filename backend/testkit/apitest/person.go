@@ -8,15 +8,17 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"meetclub/backend/api/accountapi"
 	"meetclub/backend/api/meetingapi"
 	"meetclub/backend/base/socket"
 	"meetclub/backend/loadtest/mediaclient"
+	"meetclub/backend/model/presence"
 	"meetclub/backend/workflow/live/room"
 )
 
 // waitTimeout bounds every wait. It is long because composing a recording runs at a lower priority than every other
 // test.
-const waitTimeout = 2 * time.Minute
+const waitTimeout = 5 * time.Minute
 
 // Until polls until a condition holds, and fails the test if it never does.
 func Until(t T, what string, holds func() bool) {
@@ -24,7 +26,8 @@ func Until(t T, what string, holds func() bool) {
 	require.Eventually(t, holds, waitTimeout, 5*time.Millisecond, what)
 }
 
-// Person is a client on the room socket.
+// Person is a client on the room socket, or on another of ours. It reads all the time, because a socket that nobody reads
+// answers no ping, and is closed.
 type Person struct {
 	*socket.Conn
 	Options mediaclient.Options // They are used by [Person.Media].
@@ -43,6 +46,16 @@ func (c *Client) Dial(join room.Join) *Person {
 	require.NoError(c.T, err)
 	join.Token, join.Language = c.Token, "en"
 	return c.start(conn, join)
+}
+
+// OpenTab opens a presence socket as a console does, and returns once the server has accepted it.
+func (c *Client) OpenTab(features ...socket.Feature) *Person {
+	c.T.Helper()
+	conn, err := socket.Dial(context.Background(), c.URL+accountapi.PresenceSocket, presence.FromServer)
+	require.NoError(c.T, err)
+	tab := c.start(conn, presence.SignOn{Token: c.Token, Features: features})
+	Next[presence.Status](tab)
+	return tab
 }
 
 func (c *Client) start(conn *socket.Conn, first socket.Message) *Person {
