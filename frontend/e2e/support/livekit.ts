@@ -38,10 +38,12 @@ export class Cluster {
     const program = spawn(command, args, { stdio: 'ignore' })
     this.programs.push(program)
     await expect(async () => {
+      if (program.exitCode !== null) return
       const socket = connect(port, '127.0.0.1')
       await once(socket, 'connect')
       socket.destroy()
     }).toPass({ intervals: [50] })
+    expect(program.exitCode, `${command} is running`).toBeNull()
     return program
   }
 }

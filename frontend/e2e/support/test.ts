@@ -39,9 +39,12 @@ export const test = base.extend<Fixtures, { chromium: Browser }>({
 
   cluster: async ({ liveKitNodes }, use) => {
     const cluster = new Cluster()
-    await cluster.start(liveKitNodes)
-    await use(cluster)
-    cluster.stop()
+    try {
+      await cluster.start(liveKitNodes)
+      await use(cluster)
+    } finally {
+      cluster.stop()
+    }
   },
 
   chromium: [
