@@ -1,7 +1,8 @@
 import { type ChildProcess, spawn } from 'node:child_process'
+import { randomInt } from 'node:crypto'
 import { createSocket } from 'node:dgram'
 import { once } from 'node:events'
-import { type AddressInfo, createServer } from 'node:net'
+import { createServer } from 'node:net'
 import { fileURLToPath } from 'node:url'
 import { expect } from '@playwright/test'
 
@@ -9,21 +10,19 @@ export const binary = fileURLToPath(new URL('../../../build/bin/meetclub', impor
 
 export const owner = { email: 'owner@example.com', password: 'Lantern-river-42' }
 
-const handedOut = new Set<number>()
+// The ports lie below those that the system gives to outgoing connections, so none is taken before its user has bound it.
+// They are a few apart, because some programs also take the next port. Browsers refuse 10080.
+const [firstPort, portCount, portStep] = [10_100, 475, 4]
+let lastSlot = randomInt(portCount)
 
-/** Returns a port that is free for both TCP and UDP. The system may offer one again before its user has bound it. */
+/** Returns a port that is free for both TCP and UDP. */
 export async function freePort(): Promise<number> {
-  const [tcp, udp] = [createServer().listen(0, '127.0.0.1'), createSocket('udp4')]
-  await once(tcp, 'listening')
-  const { port } = tcp.address() as AddressInfo
-  const taken = await once(udp.bind(port, '127.0.0.1'), 'listening').then(
-    () => false,
-    () => true,
-  )
+  lastSlot = (lastSlot + 1) % portCount
+  const port = firstPort + lastSlot * portStep
+  const [tcp, udp] = [createServer().listen(port, '127.0.0.1'), createSocket('udp4').bind(port, '127.0.0.1')]
+  const bound = await Promise.allSettled([once(tcp, 'listening'), once(udp, 'listening')])
   await Promise.all([once(tcp.close(), 'close'), once(udp.close(), 'close')])
-  if (taken || handedOut.has(port)) return freePort()
-  handedOut.add(port)
-  return port
+  return bound.every(({ status }) => status === 'fulfilled') ? port : freePort()
 }
 
 /** The built binary on loopback, with a data folder of its own. */
