@@ -73,6 +73,18 @@ func (x exchange) told(p *phonetest.Phone, prompts ...string) {
 	}
 }
 
+// toldOneOf waits for any of the prompts, and returns the one that came.
+func (x exchange) toldOneOf(p *phonetest.Phone, prompts ...string) string {
+	x.t.Helper()
+	var tones []int
+	for _, name := range prompts {
+		tones = append(tones, toneOfPrompt(name))
+	}
+	heard := 0
+	apitest.Until(x.t, fmt.Sprint("the caller is told one of ", prompts), func() bool { heard = p.FirstNoticed(3, tones...); return heard != 0 })
+	return prompts[slices.Index(tones, heard)]
+}
+
 // turnedAway waits for a prompt and the end of the call.
 func (x exchange) turnedAway(p *phonetest.Phone, prompt string) {
 	x.t.Helper()

@@ -171,17 +171,20 @@ func callersWatchWebinars(x exchange) {
 
 func callersGuessesAreLimited(x exchange) {
 	m := x.host(fields{"passcode": "123456"})
-	guess := func(from, passcode, prompt string) {
-		x.t.Helper()
+	guess := func(from, passcode string) (told string) {
 		p := phonetest.New(x.t, x.address, from).Call(m.number + "." + passcode)
-		x.told(p, prompt)
-		p.HangUp()
+		if told = x.toldOneOf(p, "joined", "wrongPasscode", "tooMany"); told == "tooMany" {
+			p.Respond(p.Await("BYE"), 200)
+		} else {
+			p.HangUp()
+		}
+		return told
 	}
 	for range 10 {
-		guess("2001", "000000", "wrongPasscode")
+		require.Equal(x.t, "wrongPasscode", guess("2001", "000000"))
 	}
-	guess("2001", "123456", "tooMany")
-	guess("2002", "123456", "joined")
+	assert.Equal(x.t, "tooMany", guess("2001", "123456"))
+	assert.Equal(x.t, "joined", guess("2002", "123456"))
 
 	var forged []*phonetest.Phone
 	for range 45 {
@@ -190,7 +193,16 @@ func callersGuessesAreLimited(x exchange) {
 	for _, p := range forged[:30] {
 		x.told(p, "wrongPasscode")
 	}
-	guess("2003", "123456", "tooMany")
+	for _, p := range forged[30:] {
+		x.toldOneOf(p, "wrongPasscode", "tooMany")
+	}
+	// The trunk gets a guess back every 12 s. If that has just happened, another wrong one uses it up.
+	told := guess("2003", "123456")
+	if told == "joined" {
+		guess("2004", "000000")
+		told = guess("2003", "123456")
+	}
+	assert.Equal(x.t, "tooMany", told)
 	for _, p := range forged {
 		p.Request("BYE", "")
 	}
