@@ -95,7 +95,7 @@ func TestAMeetingsFilesReachTheDesktopApp(t *testing.T) {
 
 	m.host.Send(room.Control{KeepChat: new(true)})
 	m.host.Send(room.Record{Cloud: room.CloudOn})
-	awaitCapture(t, m.Server)
+	apitest.AwaitCapture(t, m.Config.Data, 1)
 	m.host.Send(room.Say{Text: "大家好"})
 	m.host.Send(room.DraftPoll{Definition: poll.Definition{Question: "When?", Options: []string{"Now", "Later"}}})
 	do(m.host.Person, room.RunPoll{ID: apitest.Next[room.Poll](m.host.Person).ID, Phase: poll.Open})

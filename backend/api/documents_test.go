@@ -270,7 +270,7 @@ func TestMarksAreInTheCloudRecordingAndRecalledLinesAreNot(t *testing.T) {
 	marks.AwaitSaved()
 
 	host.Send(room.Record{Cloud: room.CloudOn})
-	awaitCapture(t, s)
+	apitest.AwaitCapture(t, s.Config.Data, 2)
 	host.Send(room.Say{Text: "stays"})
 	host.Send(room.Say{Text: "oops"})
 	apitest.Next[room.ChatLine](host)

@@ -60,7 +60,7 @@ func TestARecordingThatAFullDiskStoppedPlaysOnceThereIsSpace(t *testing.T) {
 		host, _ := s.Owner.Join(room.Join{Number: s.Owner.Call("POST /meetings", fields{"topic": "x"}).Text("number"), Microphone: true})
 		voice := play(t, host.Media(), sfu.Microphone, apitest.Tone(t, 400))
 		host.Send(room.Record{Cloud: room.CloudOn})
-		awaitCapture(t, s)
+		apitest.AwaitCapture(t, s.Config.Data, 1)
 		apitest.PlayOn(t, voice, 1500*time.Millisecond)
 
 		disk.Fill()

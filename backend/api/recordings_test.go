@@ -45,12 +45,11 @@ func play(t *testing.T, c *mediaclient.Client, source sfu.Source, clip mediaclie
 	return layer
 }
 
-// awaitCapture waits until the host's audio is being captured.
-func awaitCapture(t *testing.T, s *apitest.Server) {
-	apitest.Until(t, "a track is captured", func() bool {
-		tracks, _ := filepath.Glob(filepath.Join(s.Config.Data, "recordings/*/tape/*/*.ivf"))
-		return len(tracks) > 0
-	})
+// speakInRecording opens a microphone, and returns once the server with this data folder has recorded d of it.
+func speakInRecording(t *testing.T, who *apitest.Person, clip mediaclient.Clip, data string, d time.Duration) {
+	voice := play(t, who.Media(), sfu.Microphone, clip)
+	apitest.AwaitCapture(t, data, 1)
+	apitest.PlayOn(t, voice, d)
 }
 
 func TestARecordingHasItsColoursAndTonesInStepThroughAKill(t *testing.T) {
@@ -61,7 +60,7 @@ func TestARecordingHasItsColoursAndTonesInStepThroughAKill(t *testing.T) {
 	host, _ := s.Owner.Join(room.Join{Number: number, Microphone: true, Camera: true})
 	hostMedia := host.Media()
 	lips.Publish(hostMedia)
-	awaitCapture(t, s)
+	apitest.AwaitCapture(t, s.Config.Data, 2)
 	apitest.PlayOn(t, lips.Voice, 2*time.Second)
 	lips.Change()
 
@@ -70,10 +69,12 @@ func TestARecordingHasItsColoursAndTonesInStepThroughAKill(t *testing.T) {
 	play(t, annMedia, sfu.Camera, blue)
 	play(t, annMedia, sfu.Microphone, high)
 	ann.Send(room.Say{Text: "大家好"})
+	apitest.AwaitCapture(t, s.Config.Data, 4)
 	apitest.PlayOn(t, lips.Voice, 2*time.Second)
 	host.Send(room.Stop{Seat: annSeat.Self, Source: room.Microphone})
 	host.Send(room.Share{On: true})
 	play(t, hostMedia, sfu.Screen, cyan)
+	apitest.AwaitCapture(t, s.Config.Data, 5)
 	apitest.PlayOn(t, lips.Voice, 3*time.Second)
 
 	started, _ := time.Parse(time.RFC3339, awaitStatus(s.Owner, "recording")["startedAt"].(string))
@@ -112,10 +113,8 @@ func recordBriefly(t *testing.T, s *apitest.Server, by *apitest.Client, others .
 	for _, other := range others {
 		other.Join(room.Join{Number: number})
 	}
-	voice := play(t, host.Media(), sfu.Microphone, apitest.Tone(t, 400))
 	host.Send(room.Record{Cloud: room.CloudOn})
-	awaitCapture(t, s)
-	apitest.PlayOn(t, voice, 500*time.Millisecond)
+	speakInRecording(t, host, apitest.Tone(t, 400), s.Config.Data, 500*time.Millisecond)
 	host.Send(room.End{})
 	records(s.Owner, 1+len(others), 1+len(others))
 }

@@ -68,10 +68,10 @@ func TestARecordingOutlivesItsNodeInARealStore(t *testing.T) {
 	recorded := time.Since(began)
 	leader.Stop()
 
-	others.Leader()
+	successor, _ := others.Leader()
 	host, _ = owner.Join(room.Join{Number: number, Key: seat.Key, Microphone: true})
 	began = time.Now()
-	apitest.PlayOn(t, play(t, host.Media(), sfu.Microphone, after), 2*time.Second)
+	speakInRecording(t, host, after, successor.Config.Data, 2*time.Second)
 	assert.Equal(t, "notes", string(owner.Call(file).Body))
 	host.Send(room.End{})
 	recorded += time.Since(began)

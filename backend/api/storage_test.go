@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"meetclub/backend/connector/s3"
-	"meetclub/backend/media/sfu"
 	"meetclub/backend/server"
 	"meetclub/backend/testkit/apitest"
 	"meetclub/backend/testkit/s3test"
@@ -54,7 +53,7 @@ func TestFilesWaitOutAnOutageOfTheStoreAndThenLiveInIt(t *testing.T) {
 
 	number := s.Owner.Call("POST /meetings", fields{"topic": "Outage", "options": fields{"autoRecord": "cloud"}}).Text("number")
 	host, seat := s.Owner.Join(room.Join{Number: number, Microphone: true})
-	apitest.PlayOn(t, play(t, host.Media(), sfu.Microphone, tone), 500*time.Millisecond)
+	speakInRecording(t, host, tone, s.Config.Data, 500*time.Millisecond)
 	file := postFile(s.Guest, host, number, seat.Key, "notes")
 	host.Send(room.Record{Cloud: room.CloudOff})
 	awaitStatus(s.Owner, "ready")
@@ -99,14 +98,13 @@ func TestWithoutAStoreEachLeaderKeepsItsOwnRecording(t *testing.T) {
 	awaitWarning(owner, "stay on the node that made them", true)
 	number := owner.Call("POST /meetings", fields{"topic": "Split", "options": fields{"autoRecord": "cloud"}}).Text("number")
 	host, seat := owner.Join(room.Join{Number: number, Microphone: true})
-	voice := play(t, host.Media(), sfu.Microphone, tone)
+	speakInRecording(t, host, tone, first.Config.Data, 1500*time.Millisecond)
 	file := postFile(others[0].Guest, host, number, seat.Key, "notes")
-	apitest.PlayOn(t, voice, 1500*time.Millisecond)
 
 	first.Stop()
-	others.Leader()
+	successor, _ := others.Leader()
 	host, _ = owner.Join(room.Join{Number: number, Key: seat.Key, Microphone: true})
-	apitest.PlayOn(t, play(t, host.Media(), sfu.Microphone, tone), 500*time.Millisecond)
+	speakInRecording(t, host, tone, successor.Config.Data, 500*time.Millisecond)
 	assert.Equal(t, "file_on_other_node", owner.Call(file).Reason)
 	host.Send(room.End{})
 	awaitStatus(owner, "ready")

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -45,10 +46,8 @@ func populate(t *testing.T, s *apitest.Server) {
 	host, _ := owner.Join(room.Join{Number: owner.Call("POST /meetings", fields{"topic": "快速会议", "options": fields{"autoRecord": "cloud"}}).Text("number"), Microphone: true})
 	voice, err := host.Media().PublishClip(sfu.Microphone, apitest.Tone(t, 400))
 	require.NoError(t, err)
-	apitest.Until(t, "some audio has been captured", func() bool {
-		tracks, _ := filepath.Glob(filepath.Join(s.Config.Data, "recordings/*/tape/*/*.ivf"))
-		return len(tracks) > 0 && voice.Sent.Load() > 50
-	})
+	apitest.AwaitCapture(t, s.Config.Data, 1)
+	apitest.PlayOn(t, voice, time.Second)
 	host.Send(room.End{})
 	apitest.Until(t, "the recording is ready", func() bool { return owner.Call("GET /recordings/1/file").Status == 200 })
 	owner.Call("POST /webhooks", fields{"url": "http://127.0.0.1:9/hook", "events": []string{"recording.ready"}}).OK()

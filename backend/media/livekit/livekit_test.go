@@ -124,10 +124,7 @@ func TestAMeetingIsRecordedInStep(t *testing.T) {
 	number := s.Owner.Call("POST /meetings", apitest.Fields{"topic": "x", "options": apitest.Fields{"autoRecord": "cloud"}}).Text("number")
 	host, _ := s.Owner.Join(room.Join{Number: number, Microphone: true, Camera: true})
 	lips.Publish(host.Media())
-	apitest.Until(t, "both are captured", func() bool {
-		tracks, _ := filepath.Glob(filepath.Join(s.Config.Data, "recordings/*/tape/*/*.ivf"))
-		return len(tracks) == 2
-	})
+	apitest.AwaitCapture(t, s.Config.Data, 2)
 	apitest.PlayOn(t, lips.Voice, 4*time.Second)
 	lips.Change()
 	host.Send(room.End{})

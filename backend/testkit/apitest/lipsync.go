@@ -82,10 +82,3 @@ func (l *LipSync) Check(video DecodedVideo) time.Duration {
 	assert.LessOrEqual(l.t, slices.Min(distances), maxLipSyncError, "sound and picture changed this far apart: %v", distances)
 	return max(seen, heard)
 }
-
-// PlayOn waits until a layer has sent d more of its audio, so that a recording has that length.
-func PlayOn(t T, audio *mediaclient.Layer, d time.Duration) {
-	t.Helper()
-	until := audio.Sent.Load() + int64(d/mediaclient.FrameInterval)
-	Until(t, "the audio plays on", func() bool { return audio.Sent.Load() >= until })
-}
