@@ -60,10 +60,11 @@ test-quick: test-console
 
 test: test-go test-console test-browsers
 
-# On two busy cores, the API's tests come near Go's default limit of ten minutes.
+# Many tests wait for media in real time, so four run at once even on two cores. On a busy machine, the API's tests come
+# near Go's default limit of ten minutes.
 test-go:
 	@build/scripts/needs test
-	RAPID_SEED=$(SEED) go test -race -timeout 20m $(NO_DWARF) ./...
+	RAPID_SEED=$(SEED) go test -race -parallel 4 -timeout 20m $(NO_DWARF) ./...
 
 test-console: $(MODULES)
 	$(NPM) test
