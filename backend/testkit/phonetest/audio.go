@@ -84,16 +84,17 @@ func (a *audio) listen() {
 		decoders[number] = phone.NewDecoder(codec)
 	}
 	for buffer := make([]byte, 1500); ; {
-		size, err := a.conn.Read(buffer)
+		size, from, err := a.conn.ReadFromUDP(buffer)
 		if err != nil {
 			return
 		}
 		var p rtp.Packet
-		if p.Unmarshal(buffer[:size]) == nil {
-			a.mu.Lock()
+		a.mu.Lock()
+		// Another call may still be sending to this port, if an earlier phone had it and never hung up.
+		if from.Port == a.peer.Port && p.Unmarshal(buffer[:size]) == nil {
 			a.heard = append(a.heard, slices.Clone(decoders[p.PayloadType].Decode(p.Payload)))
-			a.mu.Unlock()
 		}
+		a.mu.Unlock()
 	}
 }
 

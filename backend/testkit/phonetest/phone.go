@@ -51,6 +51,9 @@ func New(t apitest.T, server, user string) *Phone {
 				return
 			}
 			if message, err := wire.ParseMessage(slices.Clone(buffer[:size])); err == nil {
+				if req, ok := message.(*wire.Request); ok && req.Method == wire.BYE {
+					p.fallSilent()
+				}
 				p.inboxMu.Lock()
 				p.inbox = append(p.inbox, message)
 				p.inboxMu.Unlock()
@@ -117,6 +120,9 @@ func take[M wire.Message](p *Phone, what string, wanted func(M) bool) (found M) 
 // the INVITE had none.
 func (p *Phone) Request(method, body string, headers ...string) *wire.Response {
 	p.t.Helper()
+	if method == "BYE" {
+		p.fallSilent()
+	}
 	p.seq++
 	branch := rand.Text()
 	p.send(method, branch, body, headers...)
@@ -151,8 +157,11 @@ func (p *Phone) Call(user string) *Phone {
 func (p *Phone) HangUp() {
 	p.t.Helper()
 	require.Equal(p.t, wire.StatusOK, p.Request("BYE", "").StatusCode)
-	p.Play(nil)
 }
+
+// fallSilent stops the RTP of a call that is ending. The server may give its port to the next call, which would take
+// this phone for its own caller behind a NAT.
+func (p *Phone) fallSilent() { p.Play(nil) }
 
 // Await waits for a request from the server.
 func (p *Phone) Await(method string) *wire.Request {
